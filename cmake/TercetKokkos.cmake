@@ -1,0 +1,16 @@
+# Provides Kokkos::kokkos, unless the enclosing project has. Tercet's build and its installed package share this.
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos CONFIG REQUIRED HINTS ${Tercet_KOKKOS_HINT})
+endif()
+
+# Debian's libtrilinos-kokkos-dev names an include folder that does not exist.
+get_target_property(tercet_kokkos_imported Kokkos::kokkos IMPORTED)
+get_target_property(tercet_kokkos_includes Kokkos::kokkos INTERFACE_INCLUDE_DIRECTORIES)
+if(tercet_kokkos_imported AND tercet_kokkos_includes AND Kokkos_INCLUDE_DIRS)
+  list(GET tercet_kokkos_includes 0 tercet_kokkos_includes)
+  if(NOT EXISTS "${tercet_kokkos_includes}")
+    set_target_properties(Kokkos::kokkos PROPERTIES INTERFACE_INCLUDE_DIRECTORIES "${Kokkos_INCLUDE_DIRS}")
+  endif()
+endif()
+unset(tercet_kokkos_imported)
+unset(tercet_kokkos_includes)

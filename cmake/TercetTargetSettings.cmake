@@ -1,0 +1,19 @@
+# tercet_target_settings(TARGET) gives one of Tercet's own targets its warnings and its arithmetic.
+function(tercet_target_settings target)
+  target_compile_features(${target} PUBLIC cxx_std_17)
+  # Compensated sums and the checks for NaN need IEEE arithmetic, whatever flags the enclosing project uses.
+  target_compile_options(${target} PRIVATE -fno-fast-math -Wall -Wextra -Wshadow
+                                           $<$<BOOL:${TERCET_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# tercet_add_library(NAME SOURCE...) builds Tercet::NAME, whose headers are under tercet/ in the current folder.
+function(tercet_add_library name)
+  add_library(tercet_${name} ${ARGN})
+  add_library(Tercet::${name} ALIAS tercet_${name})
+  tercet_target_settings(tercet_${name})
+  set_target_properties(tercet_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(tercet_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
+                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+  install(TARGETS tercet_${name} EXPORT TercetTargets)
+  install(DIRECTORY tercet TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+endfunction()

@@ -1,0 +1,65 @@
+/// \file
+/// The only place that asks which version of Kokkos this is, or which back ends it has.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <type_traits>
+
+#if KOKKOS_VERSION < 30400
+#error "Tercet needs Kokkos 3.4 or later"
+#endif
+
+#if KOKKOS_VERSION < 40000 && \
+    (defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL))
+#error "Tercet needs Kokkos 4.0 or later on a GPU"
+#endif
+
+#ifdef KOKKOS_ENABLE_SERIAL
+#define TERCET_WITH_SERIAL(apply) apply(Kokkos::Serial)
+#else
+#define TERCET_WITH_SERIAL(apply)
+#endif
+
+#if defined(KOKKOS_ENABLE_OPENMP) || defined(KOKKOS_ENABLE_THREADS) || defined(KOKKOS_ENABLE_HPX)
+#define TERCET_WITH_THREADS(apply) apply(Kokkos::DefaultHostExecutionSpace)
+#else
+#define TERCET_WITH_THREADS(apply)
+#endif
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#define TERCET_WITH_DEVICE(apply) apply(Kokkos::DefaultExecutionSpace)
+#else
+#define TERCET_WITH_DEVICE(apply)
+#endif
+
+/// Expands `apply(Space)` once for each execution space of this Kokkos.
+#define TERCET_FOR_EACH_SPACE(apply) \
+  TERCET_WITH_SERIAL(apply) TERCET_WITH_THREADS(apply) TERCET_WITH_DEVICE(apply)
+
+namespace tercet::detail {
+
+/// Whether the kernels of `Exec` run on the CPU.
+template <class Exec>
+inline constexpr bool is_host = std::is_same_v<typename Exec::memory_space, Kokkos::HostSpace>;
+
+/// Whether `Exec` has finished each kernel when the launch returns, so that the caller may do its work.
+template <class Exec>
+inline constexpr bool is_blocking_host = is_host<Exec>;
+
+#ifdef KOKKOS_ENABLE_HPX
+template <>
+inline constexpr bool is_blocking_host<Kokkos::Experimental::HPX> = false;
+#endif
+
+/// Waits for the one instance `exec`.
+template <class Exec>
+void fence(const Exec& exec, [[maybe_unused]] const char* label) {
+#if KOKKOS_VERSION >= 30500
+  exec.fence(label);
+#else
+  exec.fence();
+#endif
+}
+
+}  // namespace tercet::detail

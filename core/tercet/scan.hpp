@@ -1,0 +1,43 @@
+#pragma once
+
+#include <tercet/detail/arguments.hpp>
+#include <tercet/detail/fold.hpp>
+#include <tercet/monoid.hpp>
+
+namespace tercet {
+namespace detail {
+
+template <bool Inclusive, class Exec, class In, class Out, class Monoid>
+void scan(const char* call, const Exec& exec, const In& in, const Out& out, const Monoid& monoid) {
+  expect_input<Exec, In>();
+  expect_output<Exec, Out>();
+  expect_monoid<Monoid>();
+  using Value = typename Monoid::value_type;
+  using Chunks = ChunksFor<Exec, Value>;
+
+  const Index n = length(in);
+  require_same_length(call, "the input", n, "the output", length(out));
+  require_same_or_disjoint(call, footprint(in), footprint(out));
+  if (n == 0) return;
+  const auto work = allocate<Value>(call, exec, scan_workspace<Chunks>(n));
+  queue_scan<Chunks, Inclusive>(exec, n, monoid, ReadFrom<Value, In>{in}, WriteTo<Value, Out>{out},
+                                work.data());
+  fence(exec, call);
+}
+
+}  // namespace detail
+
+/// Sets out(i) = in(0) ∘ ... ∘ in(i) under `monoid`. `out` may be `in`. Waits for `exec`.
+/// Moves three words per element. Throws std::invalid_argument if the lengths differ.
+template <class Exec, class In, class Out, class Monoid = Sum<typename Out::non_const_value_type>>
+void inclusive_scan(const Exec& exec, const In& in, const Out& out, const Monoid& monoid = {}) {
+  detail::scan<true>("tercet::inclusive_scan", exec, in, out, monoid);
+}
+
+/// Sets out(0) to the identity and out(i) = in(0) ∘ ... ∘ in(i - 1). Otherwise as `inclusive_scan`.
+template <class Exec, class In, class Out, class Monoid = Sum<typename Out::non_const_value_type>>
+void exclusive_scan(const Exec& exec, const In& in, const Out& out, const Monoid& monoid = {}) {
+  detail::scan<false>("tercet::exclusive_scan", exec, in, out, monoid);
+}
+
+}  // namespace tercet

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <tercet/index.hpp>
+
+#include <string>
+
+namespace tercet {
+
+/// Why a computation failed. Later releases may add causes.
+enum class Cause {
+  ok,
+  singular,             ///< The matrix is singular, or within rounding of a matrix that is.
+  not_dominant,         ///< The method needs a diagonally dominant matrix.
+  non_finite_matrix,    ///< An entry of the matrix is NaN or infinite.
+  non_finite_solution,  ///< The right side holds a NaN or an infinity, or the solution overflows.
+};
+
+/// The enumerator's name, such as "not_dominant".
+const char* to_string(Cause cause);
+
+/// The outcome of a solve; true when it succeeded.
+struct [[nodiscard]] Status {
+  Cause cause = Cause::ok;
+  Index failed_lines = 0;  ///< How many lines failed.
+  Index line = -1;         ///< The first of them, or -1.
+  Index row = -1;          ///< The first row at fault in that line, or -1 if no one row is.
+
+  explicit operator bool() const { return cause == Cause::ok; }
+};
+
+/// A phrase for the user, such as "the matrix is not diagonally dominant (row 1)".
+std::string to_string(const Status& status);
+
+}  // namespace tercet
