@@ -1,0 +1,5 @@
+foreach(example 01_heat_steps 02_recurrences 03_monoid_scan)
+  add_executable(example_${example} ${example}.cpp)
+  tercet_target_settings(example_${example})
+  target_link_libraries(example_${example} PRIVATE Tercet::tercet)
+endforeach()

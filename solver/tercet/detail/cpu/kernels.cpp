@@ -1,0 +1,244 @@
+/// \file
+/// The CPU's tile kernels, in the vector extension of GCC and Clang. The build compiles this file once per
+/// instruction set, with TERCET_VECTOR_BYTES and TERCET_ISA_NAME to match. All but `kernels_of_width` has
+/// internal linkage and nothing inline is called from the standard library, so the copies cannot be mixed up.
+#include <tercet/detail/cpu/kernels.hpp>
+#include <tercet/detail/ramp.hpp>
+
+#include <cstddef>
+#include <cstring>
+#include <utility>
+
+namespace tercet::detail::cpu {
+namespace {
+
+constexpr int vector_bytes = TERCET_VECTOR_BYTES;
+constexpr int cache_line = 64;
+
+template <class Scalar>
+struct Simd {
+  using Vector [[gnu::vector_size(vector_bytes)]] = Scalar;
+  static constexpr int lanes = vector_bytes / sizeof(Scalar);
+  static constexpr int piece = piece_vectors * lanes;
+
+  static Vector load(const Scalar* from) {
+    Vector vector;
+    std::memcpy(&vector, from, sizeof vector);
+    return vector;
+  }
+
+  static void store(Scalar* to, Vector vector) { std::memcpy(to, &vector, sizeof vector); }
+
+  static Vector splat(Scalar value) { return value - Vector{}; }
+
+  /// Lane l of the result is lane `source(l)` of `vector`.
+  template <int (*Source)(int)>
+  static Vector permute(Vector vector) {
+    return permute<Source>(vector, std::make_integer_sequence<int, lanes>{});
+  }
+
+  template <int (*Source)(int), int... Lane>
+  static Vector permute(Vector vector, std::integer_sequence<int, Lane...> /*lanes*/) {
+#ifdef __clang__
+    return __builtin_shufflevector(vector, vector, Source(Lane)...);
+#else
+    return __builtin_shuffle(vector, decltype(vector < vector){Source(Lane)...});
+#endif
+  }
+
+  template <int Half>
+  static constexpr int partner(int lane) {
+    return lane ^ Half;
+  }
+
+  /// The sum of the lanes, taken pairwise.
+  template <int Half = lanes / 2>
+  static Scalar sum(Vector vector) {
+    if constexpr (Half == 0) {
+      return vector[0];
+    } else {
+      return sum<Half / 2>(vector + permute<partner<Half>>(vector));
+    }
+  }
+
+  /// Asks for one piece's worth of memory to be brought to the level 2 cache.
+  static void prefetch(const Scalar* from) {
+    for (int row = 0; row < piece; row += cache_line / sizeof(Scalar)) __builtin_prefetch(from + row, 0, 2);
+  }
+};
+
+/// A running value that keeps what rounding takes from it (Kahan's summation).
+template <class Vector>
+struct Compensated {
+  Vector value{};
+  Vector lost{};
+
+  /// value = kept value + term, where `kept` is 0 or 1.
+  template <class Factor>
+  void update(Factor kept, Vector term) {
+    const Vector addend = term + lost;
+    const Vector next = (kept * value) + addend;
+    lost = addend - (next - (kept * value));
+    value = next;
+  }
+};
+
+/// One sweep, v[i] += ratio v[i-1] or its mirror image, a piece at a time.
+///
+/// A piece is swept from zero and the carry is added last. Pieces then depend on each other only through the
+/// carry, so the processor overlaps them, and a large carry costs a row one rounding, not one per row before
+/// it.
+template <class Scalar, bool Backward>
+class Sweeper : Simd<Scalar> {
+  using S = Simd<Scalar>;
+  using Vector = typename S::Vector;
+
+ public:
+  Sweeper(const Sweep<Scalar>& sweep, Scalar incoming) : sweep_(sweep) { carry_.value = S::splat(incoming); }
+
+  /// Sweeps `input(load(from))` into `to`, and shows each result to `inspect`.
+  template <class Input, class Inspect>
+  [[gnu::always_inline]] void run(const Scalar* from, Scalar* to, const Input& input,
+                                  const Inspect& inspect) {
+    Vector total{};
+#pragma GCC unroll 4
+    for (int k = 0; k < piece_vectors; ++k) {
+      const int offset = (Backward ? piece_vectors - 1 - k : k) * S::lanes;
+      Vector local = across_lanes(input(S::load(from + offset)));
+      if (k > 0) local += S::load(sweep_.from_carry[0]) * total;
+      total = S::template permute<end_of_block<S::lanes>>(local);
+      const Vector result = local + (S::load(sweep_.from_carry[k]) * carry_.value);
+      inspect(result);
+      S::store(to + offset, result);
+    }
+    carry_.update(sweep_.kept, total + (sweep_.drift * carry_.value));
+  }
+
+ private:
+  /// The lane that the sweep reaches last among the first `Size` of each block of 2 `Size` lanes.
+  template <int Size>
+  static constexpr int end_of_block(int lane) {
+    if (Size == S::lanes) return Backward ? 0 : Size - 1;
+    return (lane / (2 * Size) * (2 * Size)) + (Backward ? Size : Size - 1);
+  }
+
+  template <int Level = 0>
+  [[nodiscard]] Vector across_lanes(Vector vector) const {
+    if constexpr ((1 << Level) == S::lanes) {
+      return vector;
+    } else {
+      const Vector from_half = S::template permute<end_of_block<(1 << Level)>>(vector);
+      return across_lanes<Level + 1>(vector + (S::load(sweep_.from_half[Level]) * from_half));
+    }
+  }
+
+  const Sweep<Scalar>& sweep_;
+  Compensated<Vector> carry_;
+};
+
+/// Reads one word per row and writes one; z lives in x, in cache, between the sweeps. Each sweep prefetches
+/// half of what the next tile needs, which keeps memory busy throughout.
+template <class Scalar>
+bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
+  using S = Simd<Scalar>;
+  using Vector = typename S::Vector;
+  const auto [b, x, rows, scale, z_before, x_first, x_after, ramp, ramp_rows, next] = tile;
+  const int whole = rows / S::piece * S::piece;
+  const int ragged = rows - whole;
+  const auto prefetch = [b = b + next, x = x + next](int progress) {
+    if (progress % (2 * S::piece) != 0) return;
+    S::prefetch(b + (progress / 2));
+    if (b != x) S::prefetch(x + (progress / 2));
+  };
+
+  Vector zero_if_finite{};
+  const auto scaled = [scale = scale](Vector vector) { return scale * vector; };
+  const auto as_is = [](Vector vector) { return vector; };
+  const auto ignore = [](Vector /*vector*/) {};
+  const auto check = [&](Vector vector) { zero_if_finite += vector * Scalar{0}; };
+
+  // A ragged end is padded to a piece, in which the incoming x stands in the row after the last.
+  alignas(cache_line) Scalar end[S::piece] = {};  // NOLINT(*-avoid-c-arrays)
+  if (ragged > 0) std::memcpy(end, b + whole, ragged * sizeof(Scalar));
+
+  Sweeper<Scalar, false> forward(sweeps.forward, z_before);
+  for (int row = 0; row < whole; row += S::piece) {
+    prefetch(row);
+    forward.run(b + row, x + row, scaled, ignore);
+  }
+
+  Sweeper<Scalar, true> backward(sweeps.backward, ragged > 0 ? 0 : x_after);
+  if (ragged > 0) {
+    forward.run(end, end, scaled, ignore);
+    std::memset(end + ragged, 0, (S::piece - ragged) * sizeof(Scalar));
+    end[ragged] = x_after;
+    backward.run(end, end, as_is, check);
+    std::memcpy(x + whole, end, ragged * sizeof(Scalar));
+  }
+  for (int row = whole - S::piece; row >= 0; row -= S::piece) {
+    prefetch((2 * whole) - S::piece - row);
+    backward.run(x + row, x + row, as_is, check);
+  }
+
+  const Scalar miss = x_first - x[0];
+  if (needs_ramp(miss, x_first)) {
+    int row = 0;
+    for (; row + S::lanes <= ramp_rows; row += S::lanes) {
+      S::store(x + row, S::load(x + row) + (miss * S::load(ramp + row)));
+    }
+    for (; row < ramp_rows; ++row) x[row] += miss * ramp[row];
+  }
+  return S::sum(zero_if_finite) + (miss * 0) == 0;
+}
+
+/// Reads one word per row. Pieces are summed apart and then added with compensation, so the error does not
+/// grow with the length.
+template <class Scalar>
+Sums<Scalar> summarise(const Runs<Scalar>& runs) {
+  using S = Simd<Scalar>;
+  using Vector = typename S::Vector;
+  const auto term = [scale = runs.scale](const Scalar* values, const Scalar* weights, int row) {
+    return S::load(weights + row) * (scale * S::load(values + row));
+  };
+  const auto piece_sum = [&](const Scalar* values, const Scalar* weights, int row) {
+    Vector sum = term(values, weights, row);
+#pragma GCC unroll 4
+    for (int k = 1; k < piece_vectors; ++k) sum += term(values, weights, row + (k * S::lanes));
+    return sum;
+  };
+
+  Compensated<Vector> forward;
+  Compensated<Vector> backward;
+  int row = 0;
+  for (; row + S::piece <= runs.rows; row += S::piece) {
+    S::prefetch(runs.next_forward + row);
+    if (runs.next_backward != runs.next_forward) S::prefetch(runs.next_backward + row);
+    forward.update(Scalar{1}, piece_sum(runs.forward, runs.forward_weights, row));
+    backward.update(Scalar{1}, piece_sum(runs.backward, runs.backward_weights, row));
+  }
+  for (; row + S::lanes <= runs.rows; row += S::lanes) {
+    forward.lost += term(runs.forward, runs.forward_weights, row);
+    backward.lost += term(runs.backward, runs.backward_weights, row);
+  }
+  Sums<Scalar> rest{};
+  for (; row < runs.rows; ++row) {
+    rest.forward += runs.forward_weights[row] * (runs.scale * runs.forward[row]);
+    rest.backward += runs.backward_weights[row] * (runs.scale * runs.backward[row]);
+  }
+  return {S::sum(forward.value + forward.lost) + rest.forward,
+          S::sum(backward.value + backward.lost) + rest.backward};
+}
+
+}  // namespace
+
+template <>
+Kernels<float> kernels_of_width<float, vector_bytes>() {
+  return {TERCET_ISA_NAME, Simd<float>::lanes, summarise<float>, finish<float>};
+}
+
+template <>
+Kernels<double> kernels_of_width<double, vector_bytes>() {
+  return {TERCET_ISA_NAME, Simd<double>::lanes, summarise<double>, finish<double>};
+}
+
+}  // namespace tercet::detail::cpu

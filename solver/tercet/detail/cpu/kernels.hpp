@@ -1,0 +1,85 @@
+/// \file
+/// The interface of the vector kernels. `kernels.cpp` is compiled once per instruction set and without
+/// Kokkos, so this header holds plain data only: an inline function here could be linked from the wrong set.
+#pragma once
+
+namespace tercet::detail {
+
+/// What a tile's own right side adds to z at its last row and to x at its first.
+template <class Scalar>
+struct Sums {
+  Scalar forward;
+  Scalar backward;
+};
+
+namespace cpu {
+
+/// A sweep works through a tile in pieces of this many vectors.
+inline constexpr int piece_vectors = 4;
+
+/// The powers of one sweep's ratio, lane by lane.
+template <class Scalar>
+struct alignas(64) Sweep {
+  static constexpr int most_lanes = 64 / sizeof(Scalar);
+  // NOLINTBEGIN(*-avoid-c-arrays): std::array would bring inline functions.
+  Scalar from_half[4][most_lanes];  ///< Of the lower half's last value, in blocks of 2, 4, ... lanes.
+  Scalar from_carry[piece_vectors][most_lanes];  ///< Of the value before the piece.
+  // NOLINTEND(*-avoid-c-arrays)
+  Scalar kept;   ///< The ratio across a piece is kept + drift, where `kept` is 0 or 1, so that a ratio
+  Scalar drift;  ///< near 1 is not rounded.
+};
+
+template <class Scalar>
+struct Sweeps {
+  Sweep<Scalar> forward;
+  Sweep<Scalar> backward;
+};
+
+/// Two runs of `rows` right sides, to be scaled, weighted and summed.
+template <class Scalar>
+struct Runs {
+  const Scalar* forward;
+  const Scalar* forward_weights;
+  const Scalar* backward;
+  const Scalar* backward_weights;
+  int rows;
+  Scalar scale;
+  const Scalar* next_forward;  ///< Runs to prefetch, at least as long.
+  const Scalar* next_backward;
+};
+
+/// A tile to sweep; `b` may be `x`.
+template <class Scalar>
+struct Tile {
+  const Scalar* b;
+  Scalar* x;
+  int rows;
+  Scalar scale;
+  Scalar z_before;
+  Scalar x_first;
+  Scalar x_after;
+  const Scalar* ramp;
+  int ramp_rows;
+  int next;  ///< The offset of the rows to prefetch.
+};
+
+template <class Scalar>
+struct Kernels {
+  const char* name;
+  int lanes;
+  Sums<Scalar> (*summarise)(const Runs<Scalar>& runs);
+  /// Returns whether all that it wrote is finite.
+  bool (*finish)(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps);
+};
+
+/// The kernels for vectors of `Bytes` bytes: 16 runs anywhere, 32 needs AVX2 and FMA, and 64 needs AVX-512.
+template <class Scalar, int Bytes>
+Kernels<Scalar> kernels_of_width();
+
+/// The widest kernels that this CPU runs and the environment variable TERCET_ISA allows.
+/// Throws std::invalid_argument if that variable names no instruction set.
+template <class Scalar>
+Kernels<Scalar> best_kernels();
+
+}  // namespace cpu
+}  // namespace tercet::detail

@@ -1,0 +1,176 @@
+#include <tercet/detail/factors.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace tercet::detail {
+namespace {
+
+using std::abs;
+
+/// `system` with zeros for the entries that a matrix of n rows does not have. One row becomes two uncoupled
+/// copies of itself, so that every size has a first and a last row.
+System cut_to_size(System system, Index n) {
+  if (n <= 2) system.interior = {0, 1, 0};
+  if (n == 1) {
+    system.first = system.last = {0, (system.first_is_replaced ? system.first : system.last).diagonal, 0};
+    system.first_offset = system.last_offset = system.first_offset + system.last_offset;
+  }
+  return system;
+}
+
+/// A failure with `cause` at the first row for which `is_faulty` holds, if there is one.
+template <class Predicate>
+Status find_row(const System& system, Index n, Cause cause, const Predicate& is_faulty) {
+  if (is_faulty(system.first)) return {cause, 1, 0, 0};
+  if (is_faulty(system.interior)) return {cause, 1, 0, 1};
+  if (is_faulty(system.last)) return {cause, 1, 0, n - 1};
+  return {};
+}
+
+bool is_dominant(const Row& row, double tolerance) {
+  return abs(row.lower) + abs(row.upper) - abs(row.diagonal) <= tolerance * abs(row.diagonal);
+}
+
+bool has_dominant_columns(const System& system, Index n, double tolerance) {
+  const auto row = [&](Index i) {
+    if (i < 0 || i >= n) return Row{};
+    if (i == 0) return system.first;
+    return i == n - 1 ? system.last : system.interior;
+  };
+  const std::array<Index, 4> columns{0, 1, n - 2, n - 1};
+  return is_dominant(system.interior, tolerance) && std::all_of(columns.begin(), columns.end(), [&](Index j) {
+           return is_dominant({row(j - 1).upper, row(j).diagonal, row(j + 1).lower}, tolerance);
+         });
+}
+
+Status check_entries(const System& system, Index n, double tolerance, double largest) {
+  Status status = find_row(system, n, Cause::non_finite_matrix, [&](const Row& row) {
+    return !(abs(row.lower) <= largest && abs(row.diagonal) <= largest && abs(row.upper) <= largest);
+  });
+  if (status) {
+    status = find_row(system, n, Cause::singular,
+                      [](const Row& row) { return row.lower == 0 && row.diagonal == 0 && row.upper == 0; });
+  }
+  if (status && !system.is_recurrence && !has_dominant_columns(system, n, tolerance)) {
+    status = find_row(system, n, Cause::not_dominant,
+                      [&](const Row& row) { return !is_dominant(row, tolerance); });
+  }
+  return status;
+}
+
+/// A row scaled by a power of two so that products of its entries neither overflow nor underflow.
+struct ScaledRow {
+  double scale;
+  double lower;
+  double upper;
+  Wide diagonal;
+  Wide excess;  ///< |diagonal| - |lower| - |upper|, which decides how fast the sweeps decay.
+};
+
+/// The relative excess that counts as none: from -below to +above.
+struct Snap {
+  double below;
+  double above;
+};
+
+ScaledRow scale_row(const Row& row, Snap snap) {
+  const int exponent = std::ilogb(std::max({abs(row.lower), abs(row.diagonal), abs(row.upper)}));
+  const double scale = std::ldexp(1.0, -std::clamp(exponent, -1020, 1020));
+  ScaledRow scaled{scale, row.lower * scale, row.upper * scale, Wide{row.diagonal * scale}, {}};
+
+  const double size = abs(scaled.diagonal.high);
+  const Wide neighbours = exact_sum(abs(scaled.lower), abs(scaled.upper));
+  scaled.excess = Wide{size} - neighbours;
+  if (-snap.below * size <= scaled.excess.high && scaled.excess.high <= snap.above * size) {
+    scaled.excess = {};
+    scaled.diagonal = row.diagonal < 0 ? -neighbours : neighbours;
+  }
+  return scaled;
+}
+
+/// The root of u² - diagonal u + lower upper = 0 with the larger modulus.
+Wide larger_root(const ScaledRow& row) {
+  if (row.lower == 0 || row.upper == 0) return row.diagonal;
+  const Wide size = row.diagonal.high < 0 ? -row.diagonal : row.diagonal;
+  // Both forms of the discriminant add terms of one sign, so a double root loses no digits.
+  const Wide skew = exact_sum(abs(row.lower), -abs(row.upper));
+  const Wide discriminant = (row.lower < 0) == (row.upper < 0)
+                                ? skew * skew + row.excess * (size + size - row.excess)
+                                : size * size - exact_product(4 * row.lower, row.upper);
+  return (size + square_root(discriminant)) * Wide{std::copysign(0.5, row.diagonal.high)};
+}
+
+Factors failure(Status status) {
+  Factors factors;
+  factors.status = status;
+  return factors;
+}
+
+Factors factor_checked(const System& system, Index n, Snap snap, double largest) {
+  const ScaledRow interior = scale_row(system.interior, snap);
+  const ScaledRow first = scale_row(system.first, snap);
+  const ScaledRow last = scale_row(system.last, snap);
+
+  const Wide u = larger_root(interior);
+  const Wide alpha = Wide{-interior.lower} / u;
+  const Wide beta = Wide{-interior.upper} / u;
+  const double scale = (Wide{1} / u).high * interior.scale;
+
+  // With x[0] = z[0] + beta x[1] and x[n-2] = z[n-2] + beta x[n-1], the end rows read
+  //     first.diagonal z[0] + p x[1] = b[0]        last.lower z[n-2] + q x[n-1] = b[n-1]
+  // and the interior gives x[1] and z[n-2] in terms of z[0] and x[n-1].
+  const Segment inside = homogeneous_segment(alpha, beta, std::max<Index>(n - 2, 0));
+  const Wide p = first.diagonal * beta + Wide{first.upper};
+  const Wide q = Wide{last.lower} * beta + last.diagonal;
+  const Wide corner = first.diagonal + p * inside.turn;
+  const Wide above = p * inside.backward.gain;
+  const Wide below = Wide{last.lower} * inside.forward.gain;
+  const Wide determinant = corner * q - above * below;
+
+  // How far rounding in the lines above can move the determinant, in units of that rounding.
+  const double p_terms = abs(first.diagonal.high * beta.high) + abs(first.upper);
+  const double q_terms = abs(last.lower * beta.high) + abs(last.diagonal.high);
+  const double sensitivity = ((abs(first.diagonal.high) + (p_terms * abs(inside.turn.high))) * abs(q.high)) +
+                             (abs(corner.high) * q_terms) +
+                             (p_terms * abs(inside.backward.gain.high * below.high));
+  const Wide inverse = Wide{1} / determinant;
+  if (!(abs(determinant.high) > 0x1p-90 * sensitivity) || !std::isfinite(inverse.high) ||
+      abs(scale) > largest) {
+    return failure({Cause::singular, 1, 0, -1});
+  }
+
+  return {{},
+          alpha,
+          beta,
+          scale,
+          {first.scale, system.first_offset, p, q * inverse, -below * inverse},
+          {last.scale, system.last_offset, Wide{last.lower}, -above * inverse, corner * inverse}};
+}
+
+}  // namespace
+
+Factors factor(const System& system, Index n, Precision precision) {
+  const System sized = cut_to_size(system, n);
+  // Entries such as (-0.1, 0.3, -0.2) are meant to balance, and miss by a rounding.
+  const double tolerance = 2 * std::min(system.epsilon, precision.epsilon);
+  if (const Status status = check_entries(sized, n, tolerance, precision.largest); !status)
+    return failure(status);
+
+  // A row that falls short by that little is taken to balance. One that exceeds is solved as it is, unless
+  // such excesses are all that keeps the matrix from being singular.
+  const Factors balanced = factor_checked(sized, n, {tolerance, tolerance}, precision.largest);
+  return balanced.status ? factor_checked(sized, n, {tolerance, 0}, precision.largest) : balanced;
+}
+
+double decay_rows(const Factors& factors, double epsilon) {
+  const double ratio = std::max(abs(factors.alpha.high), abs(factors.beta.high));
+  if (ratio >= 1) return std::numeric_limits<double>::infinity();
+  if (ratio == 0) return 1;
+  // All that lies beyond k rows weighs ratio^k / (1 - ratio).
+  return std::ceil(std::log(epsilon / 8 * (1 - ratio)) / std::log(ratio));
+}
+
+}  // namespace tercet::detail

@@ -1,0 +1,55 @@
+/// \file
+/// Turns a system into two first-order recurrences and a 2x2 system for their starting values.
+///
+/// With u the larger root of u² - diagonal u + lower upper = 0, alpha = -lower/u and beta = -upper/u, the
+/// sweeps
+///
+///     z[i] = b[i]/u + alpha z[i-1]        x[i] = z[i] + beta x[i+1]
+///
+/// satisfy every interior row whatever z[0] and x[n-1] are. The first and last rows then fix those two.
+/// Dominance gives |alpha|, |beta| <= 1, so neither sweep grows.
+#pragma once
+
+#include <tercet/detail/segment.hpp>
+#include <tercet/detail/system.hpp>
+#include <tercet/detail/wide.hpp>
+#include <tercet/status.hpp>
+
+namespace tercet::detail {
+
+/// The first or the last row, scaled by a power of two so that its entries are near 1.
+struct EndRow {
+  double scale = 1;
+  double offset = 0;  ///< Added to the right side before it is scaled.
+  Wide coupling;      ///< The weight in this row of what the interior sweeps deliver to its end.
+  Wide on_z_first;    ///< The weight of this row's remainder in z[0].
+  Wide on_x_last;     ///< The weight of this row's remainder in x[n-1].
+
+  /// What is left of the right side `b` when the interior rows alone have delivered `swept`.
+  KOKKOS_FUNCTION Wide remainder(double b, Wide swept) const {
+    return exact_sum(b * scale, offset * scale) - coupling * swept;
+  }
+};
+
+struct Factors {
+  Status status;  ///< If this is a failure, nothing else is set.
+  Wide alpha;
+  Wide beta;
+  double scale = 1;  ///< 1/u
+  EndRow first;
+  EndRow last;
+};
+
+/// The range and the precision of the type that a solve works in.
+struct Precision {
+  double epsilon;
+  double largest;
+};
+
+/// Checks and factors `system` for n > 0 rows.
+Factors factor(const System& system, Index n, Precision precision);
+
+/// How many rows it takes for both sweeps to forget a value to within `epsilon`; huge if they never do.
+double decay_rows(const Factors& factors, double epsilon);
+
+}  // namespace tercet::detail

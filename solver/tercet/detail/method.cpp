@@ -1,0 +1,58 @@
+#include <tercet/detail/factors.hpp>
+#include <tercet/detail/host_tiles.hpp>
+#include <tercet/detail/method.hpp>
+#include <tercet/detail/ordered_method.hpp>
+#include <tercet/detail/team_tiles.hpp>
+#include <tercet/detail/tiled_method.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <type_traits>
+
+namespace tercet::detail {
+namespace {
+
+/// Leaves x alone, because it is empty or because the matrix cannot be solved.
+template <class Scalar>
+class IdleMethod final : public Method<Scalar> {
+ public:
+  explicit IdleMethod(Status status) : status_(status) {}
+  void solve(Line<const Scalar> /*b*/, Line<Scalar> /*x*/) override {}
+  Status status() const override { return status_; }
+  [[nodiscard]] std::size_t workspace_bytes() const override { return 0; }
+
+ private:
+  Status status_;
+};
+
+/// Whether `system` is a recurrence that magnifies an early error too much to be regrouped.
+bool grows(const System& system, Index n) {
+  constexpr double most_growth = 256;
+  const double ratio = std::abs(system.interior.lower + system.interior.upper);
+  return system.is_recurrence && std::isfinite(ratio) &&
+         std::pow(ratio, static_cast<double>(n)) > most_growth;
+}
+
+}  // namespace
+
+template <class Scalar, class Exec>
+std::unique_ptr<Method<Scalar>> choose_method(const Exec& exec, const System& system, Index n) {
+  if (n == 0) return std::make_unique<IdleMethod<Scalar>>(Status{});
+  if (grows(system, n)) return std::make_unique<OrderedMethod<Exec, Scalar>>(exec, system, n);
+
+  using Limits = std::numeric_limits<Scalar>;
+  const Factors factors = factor(system, n, {Limits::epsilon(), Limits::max()});
+  if (!factors.status) return std::make_unique<IdleMethod<Scalar>>(factors.status);
+
+  using Tiles = std::conditional_t<is_host<Exec>, HostTiles<Exec, Scalar>, TeamTiles<Exec, Scalar>>;
+  return make_tiled_method<Scalar, Tiles>(exec, factors, n);
+}
+
+#define TERCET_INSTANTIATE(Exec)                                                                   \
+  template std::unique_ptr<Method<float>> choose_method<float>(const Exec&, const System&, Index); \
+  template std::unique_ptr<Method<double>> choose_method<double>(const Exec&, const System&, Index);
+TERCET_FOR_EACH_SPACE(TERCET_INSTANTIATE)
+
+}  // namespace tercet::detail

@@ -1,0 +1,137 @@
+#pragma once
+
+#include <tercet/detail/ramp.hpp>
+#include <tercet/detail/tiles.hpp>
+#include <tercet/detail/tuning.hpp>
+
+#include <cstddef>
+
+namespace tercet::detail {
+
+/// Sweeps one tile forward and backward with one team. Reads and writes each row once.
+///
+/// The tile passes through scratch so that each thread holds neighbouring rows in registers. A sweep is the
+/// same three steps at three levels (rows of a thread, threads of a group, groups of the team): run from
+/// zero, pass the totals on, and add what comes in. Adding it last costs one rounding, however large it is.
+template <class Scalar, int Group>
+struct TeamFinish {
+  static constexpr int threads = Group * Group;
+  static constexpr int rows = tuning::thread_bytes / sizeof(Scalar);
+  static constexpr int size = threads * rows;
+
+  /// A sweep across the threads of a group, or across the groups.
+  struct Level {
+    Scalar ratio;          ///< Across one member.
+    int reach;             ///< Members further away than this have no effect.
+    const Scalar* powers;  ///< ratio^0 to ratio^(Group-1)
+
+    /// What the members before `position` pass on to it, given their totals.
+    KOKKOS_FUNCTION Scalar inherited(const Scalar* totals, int position) const {
+      Scalar value = 0;
+      for (int k = position - lesser(position, reach); k < position; ++k) value = totals[k] + ratio * value;
+      return value;
+    }
+  };
+
+  struct Sweep {
+    Kokkos::Array<Scalar, rows> powers;  ///< ratio^1 to ratio^rows
+    Level threads;
+    Level groups;
+  };
+
+  /// A gap after each 128 bytes puts both ways of walking the tile on distinct banks.
+  KOKKOS_FUNCTION static constexpr unsigned slot(unsigned row) {
+    return row + (row / (128 / sizeof(Scalar)));
+  }
+  static constexpr int stage_words = size + (size / (128 / sizeof(Scalar)));
+  static constexpr int sweep_words = threads + Group;
+  static constexpr std::size_t scratch_bytes = (stage_words + (2 * sweep_words)) * sizeof(Scalar);
+
+  Job<Scalar> job;
+  Sweep forward;
+  Sweep backward;
+
+  using Values = Kokkos::Array<Scalar, rows>;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    auto* stage = static_cast<Scalar*>(team.team_shmem().get_shmem(std::size_t{scratch_bytes}));
+    Scalar* totals = stage + stage_words;
+    const int thread = team.team_rank();
+    const Index tile = team.league_rank();
+    const Index begin = job.tiling.begin(tile);
+    const int length = job.tiling.rows(tile);
+
+    Values values;
+    const Line<const Scalar> b = job.b.from(begin);
+    for (int k = 0; k < rows; ++k) {
+      const int row = (k * threads) + thread;
+      values[k] = row < length ? b[row] : 0;
+    }
+    const Carry<Scalar> carry = job.carries[tile];
+    const Scalar x_after = job.carries[tile + 1].x;
+    for (int k = 0; k < rows; ++k) stage[slot((k * threads) + thread)] = values[k];
+    team.team_barrier();
+
+    Scalar* own = stage + slot(thread * rows);
+    for (int k = 0; k < rows; ++k) values[k] = job.scale * own[k];
+    sweep<false>(team, forward, carry.z, totals, values);
+    if (length < size) {  // The incoming x stands in the row after the last.
+      for (int k = 0; k < rows; ++k) {
+        const int row = (thread * rows) + k;
+        if (row >= length) values[k] = row == length ? x_after : 0;
+      }
+    }
+    sweep<true>(team, backward, length < size ? 0 : x_after, totals + sweep_words, values);
+    for (int k = 0; k < rows; ++k) own[k] = values[k];
+    team.team_barrier();
+
+    write(tile, thread, stage, carry.x);
+  }
+
+  template <bool Backward, class Team>
+  KOKKOS_FUNCTION static void sweep(const Team& team, const Sweep& with, Scalar incoming, Scalar* totals,
+                                    Values& values) {
+    const auto value = [&](int step) -> Scalar& { return values[Backward ? rows - 1 - step : step]; };
+    const unsigned position = Backward ? threads - 1 - team.team_rank() : team.team_rank();
+    const auto group = static_cast<int>(position / Group);
+    const auto member = static_cast<int>(position % Group);
+    const Scalar group_gain = with.groups.powers[group];
+    const Scalar member_gain = with.threads.powers[member];
+    Scalar* group_totals = totals + threads;
+
+    for (int step = 1; step < rows; ++step) value(step) += with.powers[0] * value(step - 1);
+    totals[position] = value(rows - 1);
+    team.team_barrier();
+
+    const Scalar from_group = with.threads.inherited(totals + (group * Group), member);
+    if (member == Group - 1) group_totals[group] = value(rows - 1) + with.threads.ratio * from_group;
+    team.team_barrier();
+
+    const Scalar into_group = with.groups.inherited(group_totals, group) + (group_gain * incoming);
+    const Scalar into_thread = from_group + (member_gain * into_group);
+    for (int step = 0; step < rows; ++step) value(step) += with.powers[step] * into_thread;
+  }
+
+  /// Writes the tile out, bent so that its first row meets `x_first`. See `needs_ramp`.
+  KOKKOS_FUNCTION void write(Index tile, int thread, const Scalar* stage, Scalar x_first) const {
+    const Line<Scalar> x = job.x.from(job.tiling.begin(tile));
+    const int length = job.tiling.rows(tile);
+    const Weights<Scalar> weights = job.weights.of(job.tiling, tile);
+    const Scalar miss = x_first - stage[0];
+    const int ramp_rows = needs_ramp(miss, x_first) ? weights.rows : 0;
+
+    Scalar zero_if_finite = 0;
+    for (int k = 0; k < rows; ++k) {
+      const int row = (k * threads) + thread;
+      if (row >= length) continue;
+      Scalar value = stage[slot(row)];
+      if (row < ramp_rows) value += miss * weights.ramp[row];
+      zero_if_finite += value * 0;
+      x[row] = value;
+    }
+    if (zero_if_finite != 0) job.report_not_finite();
+  }
+};
+
+}  // namespace tercet::detail

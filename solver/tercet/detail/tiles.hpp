@@ -1,0 +1,85 @@
+/// \file
+/// How the interior rows are cut into tiles, and what kernels are told about each.
+#pragma once
+
+#include <tercet/detail/cpu/kernels.hpp>
+#include <tercet/detail/launch.hpp>
+#include <tercet/detail/line.hpp>
+#include <tercet/detail/segment.hpp>
+
+namespace tercet::detail {
+
+/// Rows 1 to n-2, cut at multiples of `size` so that tiles of an aligned line are aligned.
+struct Tiling {
+  Index end;    ///< One past the last interior row.
+  Index count;  ///< At least 1: a line with no interior has one empty tile.
+  int size;
+  int shortest;  ///< The last cut moves back if it would leave fewer rows than this.
+
+  Tiling(Index n, int tile_size, int shortest_tile)
+      : end(n > 2 ? n - 1 : 1), count(ceil_div(end, tile_size)), size(tile_size), shortest(shortest_tile) {}
+
+  /// The first row of `tile`; for tile == count, `end`.
+  KOKKOS_FUNCTION Index begin(Index tile) const {
+    if (tile == 0) return 1;
+    return tile == count ? end : lesser(tile * size, end - shortest);
+  }
+
+  KOKKOS_FUNCTION int rows(Index tile) const { return static_cast<int>(begin(tile + 1) - begin(tile)); }
+};
+
+/// Something that depends on a tile's length, and so takes at most three values.
+template <class T>
+struct PerShape {
+  T first;
+  T middle;
+  T last;
+
+  KOKKOS_FUNCTION T of(const Tiling& tiling, Index tile) const {
+    if (tile == 0) return first;
+    return tile == tiling.count - 1 ? last : middle;
+  }
+};
+
+/// Tables of `rows` entries each, for a tile of the rows [s, e).
+template <class Scalar>
+struct Weights {
+  const Scalar* forward;   ///< Of the tile's last `rows` right sides in z[e-1].
+  const Scalar* backward;  ///< Of its first `rows` right sides in x[s].
+  const Scalar* ramp;      ///< How x[s], x[s+1], ... answer a change in b[s], relative to x[s].
+  int rows;
+};
+
+/// Two weighted sums to take over `weights.rows` rows each.
+template <class Scalar>
+struct Windows {
+  Index forward_begin;
+  Index backward_begin;
+  Weights<Scalar> weights;
+};
+
+/// The values that cross the cut before row s.
+template <class Scalar>
+struct Carry {
+  Scalar z;  ///< z[s-1]
+  Scalar x;  ///< x[s]
+};
+
+/// One solve, as its kernels see it.
+template <class Scalar>
+struct Job {
+  Line<const Scalar> b;
+  Line<Scalar> x;
+  Index n;
+  Scalar scale;
+  Tiling tiling;
+  PerShape<Weights<Scalar>> weights;
+  Carry<Scalar>* carries;  ///< One for each cut, and for both ends of the interior.
+  int* not_finite;         ///< Set by the join, and raised by any tile that writes a NaN or an infinity.
+
+  KOKKOS_FUNCTION void report_not_finite() const {
+    static_cast<void>(Kokkos::atomic_fetch_or(not_finite, 1));
+  }
+};
+
+}  // namespace tercet::detail

@@ -1,0 +1,17 @@
+/// \file
+/// The sizes that measurements chose. docs/performance.md describes the machines.
+#pragma once
+
+namespace tercet::detail::tuning {
+
+inline constexpr int host_tile_bytes = 16384;
+
+inline constexpr int host_inline_rows = 8192;
+
+inline constexpr int team_group = 16;
+
+inline constexpr int thread_bytes = 64;
+
+inline constexpr int resident_teams = 5;
+
+}  // namespace tercet::detail::tuning

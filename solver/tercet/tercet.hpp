@@ -1,0 +1,12 @@
+/// \file
+/// The whole library.
+#pragma once
+
+#include <tercet/matrix.hpp>
+#include <tercet/monoid.hpp>
+#include <tercet/plan.hpp>
+#include <tercet/recurrence.hpp>
+#include <tercet/reduce.hpp>
+#include <tercet/scan.hpp>
+#include <tercet/solve.hpp>
+#include <tercet/status.hpp>
