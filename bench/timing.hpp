@@ -1,0 +1,36 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace bench {
+
+/// The times of one operation.
+class Times {
+ public:
+  /// Runs `operation` `repeats` times, waits for `exec`, and records and returns the seconds for one.
+  template <class Exec, class Operation>
+  double measure(const Exec& exec, int repeats, const Operation& operation) {
+    exec.fence();
+    const Kokkos::Timer timer;
+    for (int k = 0; k < repeats; ++k) operation();
+    exec.fence();
+    return seconds_.emplace_back(timer.seconds() / repeats);
+  }
+
+  [[nodiscard]] bool empty() const { return seconds_.empty(); }
+
+  [[nodiscard]] double median() {
+    const auto middle = seconds_.begin() + static_cast<std::ptrdiff_t>(seconds_.size() / 2);
+    std::nth_element(seconds_.begin(), middle, seconds_.end());
+    return *middle;
+  }
+
+ private:
+  std::vector<double> seconds_;
+};
+
+}  // namespace bench

@@ -1,0 +1,42 @@
+# shellcheck shell=bash
+# The set-up that scripts/run, scripts/test and scripts/bench share.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+build=$root/build
+# shellcheck source=scripts/lib/packages.sh
+source "$root/scripts/lib/packages.sh"
+# shellcheck source=scripts/lib/kokkos.sh
+source "$root/scripts/lib/kokkos.sh"
+
+# The libraries that tests and benchmarks compare with.
+# shellcheck disable=SC2034
+peer_packages=(libopenblas-dev libeigen3-dev)
+
+# configure [OPTION...]: makes build/ ready, with each CMake OPTION switched on. Does nothing if it is.
+configure() {
+  local option options=() stamp=$build/environment
+  local environment="$root|${CXX:-}|${Kokkos_ROOT:-}|${Kokkos_DIR:-}|${CMAKE_PREFIX_PATH:-}"
+  install_packages "g++:${CXX:-c++}" cmake:cmake ninja-build:ninja libcli11-dev nlohmann-json3-dev
+
+  if [[ ! -e $build/build.ninja || ! -e $stamp || $(<"$stamp") != "$environment" ]]; then
+    choose_kokkos
+    rm -rf "$stamp" "$build/CMakeCache.txt" "$build/CMakeFiles"
+    options+=(-G Ninja "-DKokkos_DIR=$kokkos_dir")
+  fi
+  for option in TERCET_BUILD_CLI TERCET_BUILD_EXAMPLES "$@"; do
+    grep -qsx "$option:BOOL=ON" "$build/CMakeCache.txt" || options+=("-D$option=ON")
+  done
+  ((${#options[@]})) || return 0
+  quietly "$build/configure.log" cmake -S "$root" -B "$build" "${options[@]}"
+  echo "$environment" >"$stamp"
+}
+
+# compile TARGET...: builds the targets, and is silent when they are up to date.
+compile() {
+  ninja -C "$build" -j "$(nproc)" "$@" </dev/null | sed -u '/^ninja: \(no work\|Entering\)/d' >&2
+}
+
+# Pins OpenMP threads unless the user has said how; Kokkos warns when they are free to move.
+pin_threads() {
+  export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}
+}
