@@ -17,3 +17,10 @@ function(tercet_add_library name)
   install(TARGETS tercet_${name} EXPORT TercetTargets)
   install(DIRECTORY tercet TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 endfunction()
+
+# A target that does not link Kokkos goes to the host compiler, unless nvcc_wrapper compiles the whole project.
+function(tercet_keep_from_gpu_compiler target)
+  if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    target_compile_options(${target} PRIVATE --host-only)
+  endif()
+endfunction()

@@ -18,7 +18,7 @@ class Toeplitz {
   static_assert(detail::is_scalar<T>, "tercet::Toeplitz: expected float or double entries");
 
  public:
-  Toeplitz(T lower, T diagonal, T upper) {
+  Toeplitz(detail::Entry<T> lower, detail::Entry<T> diagonal, detail::Entry<T> upper) {
     system_.interior = {lower, diagonal, upper};
     system_.first = {0, diagonal, upper};
     system_.last = {lower, diagonal, 0};

@@ -16,7 +16,7 @@ class Recurrence {
   static_assert(detail::is_scalar<T>, "tercet::Recurrence: expected a float or double coefficient");
 
  public:
-  explicit Recurrence(T a) : a_(a) {}
+  explicit Recurrence(detail::Entry<T> a) : a_(a) {}
 
   /// This recurrence run from the far end: x[i] = b[i] + a x[i+1].
   [[nodiscard]] Recurrence backward() const {

@@ -61,15 +61,6 @@ Status check_entries(const System& system, Index n, double tolerance, double lar
   return status;
 }
 
-/// A row scaled by a power of two so that products of its entries neither overflow nor underflow.
-struct ScaledRow {
-  double scale;
-  double lower;
-  double upper;
-  Wide diagonal;
-  Wide excess;  ///< |diagonal| - |lower| - |upper|, which decides how fast the sweeps decay.
-};
-
 /// The relative excess that counts as none: from -below to +above.
 struct Snap {
   double below;
@@ -78,7 +69,8 @@ struct Snap {
 
 ScaledRow scale_row(const Row& row, Snap snap) {
   const int exponent = std::ilogb(std::max({abs(row.lower), abs(row.diagonal), abs(row.upper)}));
-  const double scale = std::ldexp(1.0, -std::clamp(exponent, -1020, 1020));
+  // Entries below 1/2, so that an end row's scaled right side is no larger than the solution.
+  const double scale = std::ldexp(1.0, -std::clamp(exponent + 2, -1020, 1020));
   ScaledRow scaled{scale, row.lower * scale, row.upper * scale, Wide{row.diagonal * scale}, {}};
 
   const double size = abs(scaled.diagonal.high);
@@ -146,6 +138,7 @@ Factors factor_checked(const System& system, Index n, Snap snap, double largest)
           alpha,
           beta,
           scale,
+          {first, interior, last},
           {first.scale, system.first_offset, p, q * inverse, -below * inverse},
           {last.scale, system.last_offset, Wide{last.lower}, -above * inverse, corner * inverse}};
 }

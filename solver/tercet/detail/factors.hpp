@@ -17,7 +17,22 @@
 
 namespace tercet::detail {
 
-/// The first or the last row, scaled by a power of two so that its entries are near 1.
+/// A row scaled by a power of two so that products of its entries neither overflow nor underflow.
+struct ScaledRow {
+  double scale = 1;
+  double lower = 0;
+  double upper = 0;
+  Wide diagonal;
+  Wide excess;  ///< |diagonal| - |lower| - |upper|, which decides how fast the sweeps decay.
+};
+
+struct ScaledRows {
+  ScaledRow first;
+  ScaledRow interior;
+  ScaledRow last;
+};
+
+/// How the first or the last row bears on the starts of the sweeps.
 struct EndRow {
   double scale = 1;
   double offset = 0;  ///< Added to the right side before it is scaled.
@@ -36,6 +51,7 @@ struct Factors {
   Wide alpha;
   Wide beta;
   double scale = 1;  ///< 1/u
+  ScaledRows rows;
   EndRow first;
   EndRow last;
 };

@@ -2,6 +2,7 @@
 #include <tercet/detail/host_tiles.hpp>
 #include <tercet/detail/method.hpp>
 #include <tercet/detail/ordered_method.hpp>
+#include <tercet/detail/short_method.hpp>
 #include <tercet/detail/team_tiles.hpp>
 #include <tercet/detail/tiled_method.hpp>
 
@@ -46,6 +47,9 @@ std::unique_ptr<Method<Scalar>> choose_method(const Exec& exec, const System& sy
   const Factors factors = factor(system, n, {Limits::epsilon(), Limits::max()});
   if (!factors.status) return std::make_unique<IdleMethod<Scalar>>(factors.status);
 
+  if (is_blocking_host<Exec> && n >= 3 && n <= tuning::short_rows) {
+    return std::make_unique<ShortMethod<Scalar>>(factors, static_cast<int>(n));
+  }
   using Tiles = std::conditional_t<is_host<Exec>, HostTiles<Exec, Scalar>, TeamTiles<Exec, Scalar>>;
   return make_tiled_method<Scalar, Tiles>(exec, factors, n);
 }

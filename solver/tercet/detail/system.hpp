@@ -20,6 +20,10 @@ inline constexpr bool is_scalar = std::is_same_v<T, float> || std::is_same_v<T, 
 template <class... Ts>
 using EntryType = std::conditional_t<(std::is_integral_v<Ts> && ...), double, std::common_type_t<Ts...>>;
 
+/// T, in a form that leaves its deduction to the guides that use `EntryType`.
+template <class T>
+using Entry = std::common_type_t<T>;
+
 struct Row {
   double lower = 0;
   double diagonal = 0;

@@ -8,6 +8,8 @@ inline constexpr int host_tile_bytes = 16384;
 
 inline constexpr int host_inline_rows = 8192;
 
+inline constexpr int short_rows = 192;
+
 inline constexpr int team_group = 16;
 
 inline constexpr int thread_bytes = 64;

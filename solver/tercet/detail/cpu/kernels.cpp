@@ -61,9 +61,10 @@ struct Simd {
     }
   }
 
-  /// Asks for one piece's worth of memory to be brought to the level 2 cache.
-  static void prefetch(const Scalar* from) {
-    for (int row = 0; row < piece; row += cache_line / sizeof(Scalar)) __builtin_prefetch(from + row, 0, 2);
+  /// Asks for `rows` rows to be brought to the level 2 cache.
+  /// Always inlined, because GCC drops calls to a function that only prefetches.
+  [[gnu::always_inline]] static void prefetch(const Scalar* from, int rows) {
+    for (int row = 0; row < rows; row += cache_line / sizeof(Scalar)) __builtin_prefetch(from + row, 0, 2);
   }
 };
 
@@ -83,38 +84,82 @@ struct Compensated {
   }
 };
 
+/// The input and the output of the tile that this thread takes next.
+template <class Scalar>
+struct Ahead {
+  const Scalar* b;
+  const Scalar* x;
+
+  [[gnu::always_inline]] void fetch(int row) const {
+    Simd<Scalar>::prefetch(b + row, Simd<Scalar>::piece / 2);
+    Simd<Scalar>::prefetch(x + row, Simd<Scalar>::piece / 2);
+  }
+};
+
 /// One sweep, v[i] += ratio v[i-1] or its mirror image, a piece at a time.
 ///
 /// A piece is swept from zero and the carry is added last. Pieces then depend on each other only through the
-/// carry, so the processor overlaps them, and a large carry costs a row one rounding, not one per row before
-/// it.
+/// carry, and a large carry costs a row one rounding, not one for each row before it.
 template <class Scalar, bool Backward>
-class Sweeper : Simd<Scalar> {
+class Sweeper {
   using S = Simd<Scalar>;
   using Vector = typename S::Vector;
 
  public:
   Sweeper(const Sweep<Scalar>& sweep, Scalar incoming) : sweep_(sweep) { carry_.value = S::splat(incoming); }
 
-  /// Sweeps `input(load(from))` into `to`, and shows each result to `inspect`.
-  template <class Input, class Inspect>
-  [[gnu::always_inline]] void run(const Scalar* from, Scalar* to, const Input& input,
-                                  const Inspect& inspect) {
+  /// Continues the sweep through `rows` rows, a multiple of a piece, from `from` into `to`. A forward sweep
+  /// scales what it reads. `ahead` is asked for one row for every two that are swept.
+  [[gnu::always_inline]] void run(const Scalar* from, Scalar* to, int rows, Scalar scale,
+                                  Ahead<Scalar> ahead) {
+    if (rows == 0) return;
+    constexpr int step = Backward ? -S::piece : S::piece;
+    std::ptrdiff_t row = Backward ? rows - S::piece : 0;
+    // The next piece is begun before this one is completed: their latencies then overlap.
+    Piece piece = begin(from + row, scale);
+    for (int done = S::piece; done < rows; done += S::piece, row += step) {
+      const Piece next = begin(from + row + step, scale);
+      ahead.fetch(done / 2);
+      complete(piece, to + row);
+      piece = next;
+    }
+    complete(piece, to + row);
+  }
+
+  /// Zero if all that a backward sweep wrote is finite, else NaN.
+  [[nodiscard]] Scalar zero_if_finite() const { return S::sum(zero_if_finite_); }
+
+ private:
+  struct Piece {
+    Vector vectors[piece_vectors];  // NOLINT(*-avoid-c-arrays)
+  };
+
+  static constexpr int offset(int k) { return (Backward ? piece_vectors - 1 - k : k) * S::lanes; }
+
+  [[gnu::always_inline]] Piece begin(const Scalar* from, Scalar scale) const {
+    Piece piece;
+#pragma GCC unroll 4
+    for (int k = 0; k < piece_vectors; ++k) {
+      const Vector values = S::load(from + offset(k));
+      piece.vectors[k] = across_lanes(Backward ? values : scale * values);
+    }
+    return piece;
+  }
+
+  [[gnu::always_inline]] void complete(const Piece& piece, Scalar* to) {
     Vector total{};
 #pragma GCC unroll 4
     for (int k = 0; k < piece_vectors; ++k) {
-      const int offset = (Backward ? piece_vectors - 1 - k : k) * S::lanes;
-      Vector local = across_lanes(input(S::load(from + offset)));
-      if (k > 0) local += S::load(sweep_.from_carry[0]) * total;
+      const Vector local =
+          k == 0 ? piece.vectors[0] : piece.vectors[k] + (S::load(sweep_.from_carry[0]) * total);
       total = S::template permute<end_of_block<S::lanes>>(local);
       const Vector result = local + (S::load(sweep_.from_carry[k]) * carry_.value);
-      inspect(result);
-      S::store(to + offset, result);
+      if (Backward) zero_if_finite_ += result * Scalar{0};
+      S::store(to + offset(k), result);
     }
     carry_.update(sweep_.kept, total + (sweep_.drift * carry_.value));
   }
 
- private:
   /// The lane that the sweep reaches last among the first `Size` of each block of 2 `Size` lanes.
   template <int Size>
   static constexpr int end_of_block(int lane) {
@@ -134,6 +179,7 @@ class Sweeper : Simd<Scalar> {
 
   const Sweep<Scalar>& sweep_;
   Compensated<Vector> carry_;
+  Vector zero_if_finite_{};
 };
 
 /// Reads one word per row and writes one; z lives in x, in cache, between the sweeps. Each sweep prefetches
@@ -141,44 +187,24 @@ class Sweeper : Simd<Scalar> {
 template <class Scalar>
 bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
   using S = Simd<Scalar>;
-  using Vector = typename S::Vector;
   const auto [b, x, rows, scale, z_before, x_first, x_after, ramp, ramp_rows, next] = tile;
   const int whole = rows / S::piece * S::piece;
   const int ragged = rows - whole;
-  const auto prefetch = [b = b + next, x = x + next](int progress) {
-    if (progress % (2 * S::piece) != 0) return;
-    S::prefetch(b + (progress / 2));
-    if (b != x) S::prefetch(x + (progress / 2));
-  };
-
-  Vector zero_if_finite{};
-  const auto scaled = [scale = scale](Vector vector) { return scale * vector; };
-  const auto as_is = [](Vector vector) { return vector; };
-  const auto ignore = [](Vector /*vector*/) {};
-  const auto check = [&](Vector vector) { zero_if_finite += vector * Scalar{0}; };
-
-  // A ragged end is padded to a piece, in which the incoming x stands in the row after the last.
-  alignas(cache_line) Scalar end[S::piece] = {};  // NOLINT(*-avoid-c-arrays)
-  if (ragged > 0) std::memcpy(end, b + whole, ragged * sizeof(Scalar));
 
   Sweeper<Scalar, false> forward(sweeps.forward, z_before);
-  for (int row = 0; row < whole; row += S::piece) {
-    prefetch(row);
-    forward.run(b + row, x + row, scaled, ignore);
-  }
-
   Sweeper<Scalar, true> backward(sweeps.backward, ragged > 0 ? 0 : x_after);
+  forward.run(b, x, whole, scale, {b + next, x + next});
   if (ragged > 0) {
-    forward.run(end, end, scaled, ignore);
+    // A ragged end is padded to a piece, in which the incoming x stands in the row after the last.
+    alignas(cache_line) Scalar end[S::piece] = {};  // NOLINT(*-avoid-c-arrays)
+    std::memcpy(end, b + whole, ragged * sizeof(Scalar));
+    forward.run(end, end, S::piece, scale, {});
     std::memset(end + ragged, 0, (S::piece - ragged) * sizeof(Scalar));
     end[ragged] = x_after;
-    backward.run(end, end, as_is, check);
+    backward.run(end, end, S::piece, 1, {});
     std::memcpy(x + whole, end, ragged * sizeof(Scalar));
   }
-  for (int row = whole - S::piece; row >= 0; row -= S::piece) {
-    prefetch((2 * whole) - S::piece - row);
-    backward.run(x + row, x + row, as_is, check);
-  }
+  backward.run(x, x, whole, 1, {b + next + (whole / 2), x + next + (whole / 2)});
 
   const Scalar miss = x_first - x[0];
   if (needs_ramp(miss, x_first)) {
@@ -188,13 +214,13 @@ bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
     }
     for (; row < ramp_rows; ++row) x[row] += miss * ramp[row];
   }
-  return S::sum(zero_if_finite) + (miss * 0) == 0;
+  return backward.zero_if_finite() + (miss * 0) == 0;
 }
 
 /// Reads one word per row. Pieces are summed apart and then added with compensation, so the error does not
 /// grow with the length.
 template <class Scalar>
-Sums<Scalar> summarise(const Runs<Scalar>& runs) {
+[[gnu::always_inline]] inline Sums<Scalar> sum_runs(const Runs<Scalar>& runs) {
   using S = Simd<Scalar>;
   using Vector = typename S::Vector;
   const auto term = [scale = runs.scale](const Scalar* values, const Scalar* weights, int row) {
@@ -211,8 +237,8 @@ Sums<Scalar> summarise(const Runs<Scalar>& runs) {
   Compensated<Vector> backward;
   int row = 0;
   for (; row + S::piece <= runs.rows; row += S::piece) {
-    S::prefetch(runs.next_forward + row);
-    if (runs.next_backward != runs.next_forward) S::prefetch(runs.next_backward + row);
+    S::prefetch(runs.next_forward + row, S::piece);
+    if (runs.next_backward != runs.next_forward) S::prefetch(runs.next_backward + row, S::piece);
     forward.update(Scalar{1}, piece_sum(runs.forward, runs.forward_weights, row));
     backward.update(Scalar{1}, piece_sum(runs.backward, runs.backward_weights, row));
   }
@@ -227,6 +253,15 @@ Sums<Scalar> summarise(const Runs<Scalar>& runs) {
   }
   return {S::sum(forward.value + forward.lost) + rest.forward,
           S::sum(backward.value + backward.lost) + rest.backward};
+}
+
+template <class Scalar>
+Sums<Scalar> summarise(const Runs<Scalar>& runs) {
+  if (runs.forward != runs.backward) return sum_runs(runs);
+  Runs<Scalar> one_run = runs;  // Said in a way that lets the compiler load each row once.
+  one_run.backward = one_run.forward;
+  one_run.next_backward = one_run.next_forward;
+  return sum_runs(one_run);
 }
 
 }  // namespace

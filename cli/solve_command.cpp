@@ -1,0 +1,95 @@
+#include "solve_command.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include <array>
+#include <cstddef>
+#include <iostream>
+#include <string_view>
+#include <vector>
+
+#include "bad_input.hpp"
+#include "numbers.hpp"
+#include "solve_table.hpp"
+#include "table.hpp"
+
+namespace cli {
+namespace {
+
+template <std::size_t Count>
+std::array<double, Count> parse_entries(const char* option, const char* form, const std::string& text) {
+  std::vector<std::string_view> fields;
+  split(text, ',', fields);
+  std::array<double, Count> entries{};
+  for (std::size_t k = 0; k < Count; ++k) {
+    const auto number = fields.size() == Count ? parse_number(fields[k]) : std::nullopt;
+    if (!number) {
+      throw BadInput(std::string(option) + ": expected " + std::to_string(Count) + " numbers " + form +
+                     " but found " + quote(text));
+    }
+    entries.at(k) = *number;
+  }
+  return entries;
+}
+
+ToeplitzEntries parse_matrix(const SolveArguments& arguments) {
+  ToeplitzEntries entries{parse_entries<3>("--toeplitz", "L,D,U", arguments.toeplitz), {}, {}};
+  if (arguments.first) entries.first = parse_entries<2>("--first", "D,U", *arguments.first);
+  if (arguments.last) entries.last = parse_entries<2>("--last", "L,D", *arguments.last);
+  return entries;
+}
+
+void print_json(const SolveArguments& arguments, const Report& report, const Table& table) {
+  nlohmann::ordered_json object{{"status", report.status},
+                                {"message", report.message},
+                                {"rows", table.rows()},
+                                {"columns", table.columns},
+                                {"precision", arguments.precision},
+                                {"space", report.space},
+                                {"seconds", report.seconds},
+                                {"workspace_bytes", report.workspace_bytes}};
+  if (report.row >= 0) object["row"] = report.row;
+  if (report.solved && !arguments.out) {
+    auto& solution = object["solution"];
+    const auto columns = static_cast<std::ptrdiff_t>(table.columns);
+    for (auto row = table.values.begin(); row != table.values.end(); row += columns) {
+      solution.push_back(std::vector<double>(row, row + columns));
+    }
+  }
+  std::cout << object << '\n';
+}
+
+std::string count_of(std::size_t count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+}  // namespace
+
+bool run_solve(const SolveArguments& arguments) {
+  const ToeplitzEntries entries = parse_matrix(arguments);
+  if (arguments.out) check_output_path(*arguments.out);
+  Table table = read_table(
+      arguments.file, arguments.precision == "float" ? Precision::float32 : Precision::float64, std::cerr);
+
+  const Report report = solve_table(entries, arguments.space == "host" ? Space::host : Space::device, table);
+
+  if (report.solved && arguments.out) write_file(table, *arguments.out);
+  if (arguments.json) {
+    print_json(arguments, report, table);
+  } else if (report.solved && !arguments.out) {
+    write_text(table, ' ', std::cout);
+  }
+  if (!std::cout.flush()) throw BadInput("cannot write to standard output");
+
+  std::cerr << "tercet: " << report.message;
+  if (report.solved) {
+    std::cerr.precision(3);
+    std::cerr << ' ' << count_of(table.rows(), "row") << " for " << count_of(table.columns, "right side")
+              << " in " << arguments.precision << " on " << report.space << " in " << report.seconds * 1e3
+              << " ms";
+  }
+  std::cerr << '\n';
+  return report.solved;
+}
+
+}  // namespace cli

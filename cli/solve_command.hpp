@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace cli {
+
+/// The arguments of `tercet solve`, as typed.
+struct SolveArguments {
+  std::string toeplitz;
+  std::optional<std::string> first;
+  std::optional<std::string> last;
+  std::string file;
+  std::optional<std::string> out;
+  std::string space = "device";
+  std::string precision = "double";
+  bool json = false;
+};
+
+/// Reads, solves and prints. Returns whether the system was solved. Throws BadInput.
+bool run_solve(const SolveArguments& arguments);
+
+}  // namespace cli

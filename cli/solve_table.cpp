@@ -1,0 +1,71 @@
+#include "solve_table.hpp"
+
+#include <tercet/tercet.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <string>
+
+namespace cli {
+namespace {
+
+tercet::Toeplitz<double> to_matrix(const ToeplitzEntries& entries) {
+  tercet::Toeplitz matrix(entries.interior[0], entries.interior[1], entries.interior[2]);
+  if (entries.first) matrix = matrix.with_first_row((*entries.first)[0], (*entries.first)[1]);
+  if (entries.last) matrix = matrix.with_last_row((*entries.last)[0], (*entries.last)[1]);
+  return matrix;
+}
+
+template <class Exec, class Scalar>
+Report solve_columns(const ToeplitzEntries& entries, Table& table) {
+  const Exec exec;
+  const Kokkos::View<Scalar**, Kokkos::LayoutRight, Exec> values("tercet::table", table.rows(),
+                                                                 table.columns);
+  const auto host = Kokkos::create_mirror_view(values);
+  std::transform(table.values.begin(), table.values.end(), host.data(),
+                 [](double value) { return static_cast<Scalar>(value); });
+  Kokkos::deep_copy(values, host);
+
+  const Kokkos::Timer timer;
+  tercet::Plan plan(exec, to_matrix(entries), Kokkos::subview(values, Kokkos::ALL, 0));
+  tercet::Status status;
+  for (std::size_t column = 0; column < table.columns && status; ++column) {
+    plan.solve(Kokkos::subview(values, Kokkos::ALL, column));
+    status = plan.status();
+  }
+  const double seconds = timer.seconds();
+
+  if (status) {
+    Kokkos::deep_copy(host, values);
+    std::copy_n(host.data(), host.size(), table.values.begin());
+  }
+  return {static_cast<bool>(status),
+          to_string(status.cause),
+          to_string(status),
+          status.row,
+          Exec::name(),
+          seconds,
+          plan.workspace_bytes()};
+}
+
+template <class Exec>
+Report solve_on(const ToeplitzEntries& entries, Table& table) {
+  return table.precision == Precision::float32 ? solve_columns<Exec, float>(entries, table)
+                                               : solve_columns<Exec, double>(entries, table);
+}
+
+}  // namespace
+
+Report solve_table(const ToeplitzEntries& entries, Space space, Table& table) {
+  // Some versions of Kokkos print their warnings on standard output, where the solution goes.
+  std::string program = "tercet";
+  std::string quiet = "--kokkos-disable-warnings";
+  std::array<char*, 3> arguments{program.data(), quiet.data(), nullptr};
+  int count = 2;
+  const Kokkos::ScopeGuard kokkos(count, arguments.data());
+  if (space == Space::host) return solve_on<Kokkos::DefaultHostExecutionSpace>(entries, table);
+  return solve_on<Kokkos::DefaultExecutionSpace>(entries, table);
+}
+
+}  // namespace cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "table.hpp"
+
+namespace cli {
+
+struct ToeplitzEntries {
+  std::array<double, 3> interior;
+  std::optional<std::array<double, 2>> first;
+  std::optional<std::array<double, 2>> last;
+};
+
+enum class Space : std::uint8_t { host, device };
+
+struct Report {
+  bool solved;
+  std::string status;   ///< "ok", or the name of the cause.
+  std::string message;  ///< The same in words.
+  std::int64_t row;     ///< The row at fault, counted from 0, or -1.
+  std::string space;    ///< The name of the execution space.
+  double seconds;       ///< For the plan and the solves, without reading and writing.
+  std::size_t workspace_bytes;
+};
+
+/// Replaces each column of `table` with its solution, unless one fails. Starts and stops Kokkos.
+Report solve_table(const ToeplitzEntries& entries, Space space, Table& table);
+
+}  // namespace cli

@@ -1,0 +1,80 @@
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <charconv>
+#include <cstddef>
+#include <filesystem>
+#include <fstream>
+#include <string>
+#include <system_error>
+
+#include "bad_input.hpp"
+#include "table.hpp"
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+template <class Scalar>
+void write_npy(const Table& table, std::ostream& out) {
+  const char order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
+  const std::string shape =
+      std::to_string(table.rows()) + (table.columns == 1 ? "," : ", " + std::to_string(table.columns));
+  std::string header = std::string("{'descr': '") + order + 'f' + std::to_string(sizeof(Scalar)) +
+                       "', 'fortran_order': False, 'shape': (" + shape + "), }";
+
+  // Format 1.0: a magic string, the header's length in two bytes, and the header, padded to align the data.
+  const std::string magic("\x93NUMPY\x01\x00", 8);
+  constexpr std::size_t header_bytes = 118;
+  header.resize(header_bytes - 1, ' ');
+  out << magic << static_cast<char>(header_bytes) << '\0' << header << '\n';
+  for (const double value : table.values) {
+    const auto scalar = static_cast<Scalar>(value);
+    out.write(reinterpret_cast<const char*>(&scalar), sizeof scalar);
+  }
+}
+
+}  // namespace
+
+void write_text(const Table& table, char separator, std::ostream& out) {
+  std::array<char, 32> text{};
+  char* const limit = text.data() + text.size() - 1;
+  std::size_t count = 0;
+  for (const double value : table.values) {
+    char* end = table.precision == Precision::float32
+                    ? std::to_chars(text.data(), limit, static_cast<float>(value)).ptr
+                    : std::to_chars(text.data(), limit, value).ptr;
+    *end = ++count % table.columns == 0 ? '\n' : separator;
+    out.write(text.data(), end + 1 - text.data());
+  }
+}
+
+void check_output_path(const std::string& path) {
+  const fs::path ending = fs::path(path).extension();
+  if (ending != ".csv" && ending != ".npy")
+    throw BadInput("--out: expected a .csv or .npy file but found " + path);
+}
+
+void write_file(const Table& table, const std::string& path) {
+  const std::string draft = path + ".part" + std::to_string(getpid());
+  std::ofstream out(draft, std::ios::binary);
+  if (fs::path(path).extension() == ".csv") {
+    write_text(table, ',', out);
+  } else if (table.precision == Precision::float32) {
+    write_npy<float>(table, out);
+  } else {
+    write_npy<double>(table, out);
+  }
+  out.close();
+
+  std::error_code error(out ? 0 : errno, std::generic_category());
+  if (out) fs::rename(draft, path, error);
+  if (out && !error) return;
+  const std::string reason = error.message();
+  fs::remove(draft, error);
+  throw BadInput("cannot write " + path + ": " + reason);
+}
+
+}  // namespace cli

@@ -1,0 +1,59 @@
+include(GoogleTest)
+
+# The references do not link Kokkos, so no GPU compiler sees Eigen.
+add_library(tercet_oracles STATIC support/oracles.cpp)
+tercet_target_settings(tercet_oracles)
+target_include_directories(tercet_oracles PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tercet_oracles PRIVATE Eigen3::Eigen LAPACK::LAPACK)
+tercet_keep_from_gpu_compiler(tercet_oracles)
+
+add_executable(tercet_tests
+  support/main.cpp
+  core/fold_test.cpp
+  solver/accuracy_test.cpp
+  solver/failure_test.cpp
+  solver/large_test.cpp
+  solver/plan_test.cpp
+  solver/recurrence_test.cpp
+  solver/team_test.cpp)
+tercet_target_settings(tercet_tests)
+target_link_libraries(tercet_tests PRIVATE tercet_oracles tercet_paper_problems GTest::gtest)
+
+set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER Large* PROPERTIES LABELS large RUN_SERIAL TRUE)
+# The GPU's kernels, with teams of four CPU threads.
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER Team* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=4)
+foreach(isa baseline avx2)
+  add_test(NAME instructions.${isa} COMMAND tercet_tests --gtest_filter=Accuracy*:Failure*:Plan*:Recurrence*)
+  set_tests_properties(instructions.${isa} PROPERTIES ENVIRONMENT TERCET_ISA=${isa})
+endforeach()
+
+add_executable(tercet_print_bits solver/print_bits.cpp)
+tercet_target_settings(tercet_print_bits)
+target_link_libraries(tercet_print_bits PRIVATE tercet_oracles Tercet::tercet)
+add_test(NAME same_bits_for_any_thread_count
+         COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:tercet_print_bits>
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/solver/same_bits.cmake)
+
+if(TERCET_BUILD_CLI)
+  add_executable(tercet_cli_tests cli/solve_test.cpp)
+  tercet_target_settings(tercet_cli_tests)
+  target_link_libraries(tercet_cli_tests PRIVATE GTest::gtest_main nlohmann_json::nlohmann_json)
+  target_compile_definitions(tercet_cli_tests PRIVATE TERCET_PROGRAM="$<TARGET_FILE:tercet_cli>")
+  add_dependencies(tercet_cli_tests tercet_cli)
+  gtest_discover_tests(tercet_cli_tests ${discovery})
+endif()
+
+if(TERCET_BUILD_EXAMPLES)
+  get_directory_property(examples DIRECTORY ${PROJECT_SOURCE_DIR}/examples BUILDSYSTEM_TARGETS)
+  foreach(example ${examples})
+    add_test(NAME ${example} COMMAND ${example})
+  endforeach()
+  add_test(NAME paper_problems COMMAND tercet_paper 15)
+  # The published errors at this size, which the discretisation sets.
+  set_tests_properties(paper_problems PROPERTIES
+                       PASS_REGULAR_EXPRESSION "P1 +double +1\\.9[0-9]e-10.*P2 +double +1\\.[0-4][0-9]e-08")
+endif()
+
+add_subdirectory(package)

@@ -1,0 +1,193 @@
+/// \file
+/// Runs the `tercet` program as a user would.
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <nlohmann/json.hpp>
+
+#include <cstddef>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iterator>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+struct Result {
+  int status;
+  std::string out;
+  std::string err;
+};
+
+bool contains(const std::string& text, const std::string& part) {
+  return text.find(part) != std::string::npos;
+}
+
+void expect_numbers(const std::string& text, const std::vector<double>& expected) {
+  std::istringstream stream(text);
+  const std::vector<double> numbers(std::istream_iterator<double>(stream), {});
+  ASSERT_EQ(numbers.size(), expected.size()) << text;
+  for (std::size_t i = 0; i < numbers.size(); ++i) EXPECT_DOUBLE_EQ(numbers[i], expected[i]);
+}
+
+class Cli : public testing::Test {
+ protected:
+  void SetUp() override { fs::create_directories(folder_); }
+  void TearDown() override { fs::remove_all(folder_); }
+
+  [[nodiscard]] std::string read(const std::string& name) const {
+    std::ostringstream text;
+    text << std::ifstream(folder_ / name, std::ios::binary).rdbuf();
+    return text.str();
+  }
+
+  [[nodiscard]] bool exists(const std::string& name) const { return fs::exists(folder_ / name); }
+
+  /// Runs the program in a folder of its own, with `input` both in rhs.txt and on standard input.
+  [[nodiscard]] Result run(const std::string& arguments, const std::string& input = "6\n12\n14\n") const {
+    std::ofstream(folder_ / "rhs.txt", std::ios::binary) << input;
+    const std::string command =
+        "cd '" + folder_.string() + "' && '" TERCET_PROGRAM "' <rhs.txt >out 2>err " + arguments;
+    const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("out"), read("err")};
+  }
+
+ private:
+  fs::path folder_ = fs::path(testing::TempDir()) / ("tercet_cli_" + std::to_string(getpid()));
+};
+
+TEST_F(Cli, PrintsTheSolutionAndASummary) {
+  for (const std::string rest : {"rhs.txt", "-", "--space host rhs.txt", "rhs.txt --space device"}) {
+    const Result result = run("solve --toeplitz 1,4,1 " + rest);
+    EXPECT_EQ(result.status, 0);
+    expect_numbers(result.out, {1, 2, 3});
+    EXPECT_TRUE(contains(result.err, "solved 3 rows for 1 right side in double")) << result.err;
+  }
+}
+
+TEST_F(Cli, TakesNegativeEntriesAndReplacedRows) {
+  const Result result = run("solve --toeplitz -1,2,-1 --first -.5,.5 --last=-1,3 rhs.txt", "0.5\n-1\n10\n");
+  EXPECT_EQ(result.status, 0) << result.err;
+  expect_numbers(result.out, {1, 2, 4});
+}
+
+TEST_F(Cli, SolvesEachColumnOfALongFile) {
+  std::string input;
+  std::vector<double> expected;
+  for (int row = 0; row < 5000; ++row) {
+    input += row == 0 || row == 4999 ? "5 -10\n" : "6 -12\n";
+    expected.insert(expected.end(), {1, -2});
+  }
+  expect_numbers(run("solve --toeplitz 1,4,1 rhs.txt", input).out, expected);
+}
+
+TEST_F(Cli, PrintsDigitsThatRoundTrip) {
+  const std::string values = "0.30000000000000004 1e-300\n-2.2250738585072014e-308 123456789.12345679\n";
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 -", values).out, values);
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 --precision float -", "0.123456789\n").out, "0.12345679\n");
+}
+
+TEST_F(Cli, ReadsNumbersAsPeopleSaveThem) {
+  for (const std::string input :
+       {"1 2\n3 4", "1\t2\r\n3\t4\r\n", "1,2\r3,4\r", "1; 2\n3 ;4\n", "\xEF\xBB\xBF+1.0, 2.\n.3e1, 4E+00\n",
+        "# two columns\n\n  1   2  # first\n\n3 4\n\n"}) {
+    EXPECT_EQ(run("solve --toeplitz 0,1,0 rhs.txt", input).out, "1 2\n3 4\n") << input;
+  }
+}
+
+TEST_F(Cli, SaysHowItReadsCommasThatCouldBeDecimal) {
+  EXPECT_TRUE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2,25\n").err, "not as decimal marks"));
+  EXPECT_FALSE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2.5,25\n").err, "not as decimal marks"));
+}
+
+TEST_F(Cli, ABadFileNamesItsLine) {
+  for (const std::string input :
+       {"1\n\nabc\n", "1\n2\n3x\n", "1\r\n2\r\n3 4\r\n", "1 2\n#\n3\n", "1,2\n3,4\n5,\n", "1\n2\nnan\n",
+        "1\n2\n1e999\n", "1\n2\n+-3\n", "1;2\n3;4\n5,5;6\n", "1,5\n2,5\n3,05\n", "1\n2\n\xFF\x01\n"}) {
+    const Result result = run("solve --toeplitz 1,4,1 rhs.txt", input);
+    EXPECT_EQ(result.status, 2) << input;
+    EXPECT_EQ(result.out, "");
+    EXPECT_TRUE(contains(result.err, "rhs.txt, line 3: ")) << result.err;
+  }
+  EXPECT_TRUE(contains(run("solve --toeplitz 1,4,1 --precision float -", "1\n1e39\n").err, "line 2"));
+  EXPECT_TRUE(contains(run("solve --toeplitz 1,4,1 -",
+                           "\xFF\xFE"
+                           "1")
+                           .err,
+                       "UTF-16"));
+}
+
+TEST_F(Cli, BadArgumentsExitWith2InJsonToo) {
+  for (const std::string arguments :
+       {"", "bogus", "solve rhs.txt", "solve --toeplitz 1,4,1", "solve --toeplitz 1,4 rhs.txt",
+        "solve --toeplitz 1,4,1,0 rhs.txt", "solve --toeplitz 1,x,1 rhs.txt",
+        "solve --toeplitz 1,4,1 --first '' -", "solve --toeplitz 1,4,1 missing.txt",
+        "solve --toeplitz 1,4,1 .", "solve --toeplitz 1,4,1 /dev/null",
+        "solve --toeplitz 1,4,1 --precision half -", "solve --toeplitz 1,4,1 --out x.doc -",
+        "solve --toeplitz 1,4,1 --out missing/x.csv -"}) {
+    const Result plain = run(arguments);
+    EXPECT_EQ(plain.status, 2) << arguments;
+    EXPECT_EQ(plain.out, "") << arguments;
+    EXPECT_NE(plain.err, "") << arguments;
+    EXPECT_EQ(json::parse(run(arguments + " --json").out).at("status"), "bad_input") << arguments;
+  }
+}
+
+TEST_F(Cli, AFullDiskIsAnError) { EXPECT_EQ(run("solve --toeplitz 1,4,1 rhs.txt >/dev/full").status, 2); }
+
+TEST_F(Cli, ANumericalFailureExitsWith1AndWritesNothing) {
+  const Result result = run("solve --toeplitz -1,2,-1 --first 1,-1 --last -1,1 --out x.csv rhs.txt");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_EQ(result.out, "");
+  EXPECT_TRUE(contains(result.err, "singular"));
+  EXPECT_FALSE(exists("x.csv"));
+
+  const json object = json::parse(run("solve --toeplitz 1,4,1 --last 1,nan --json rhs.txt").out);
+  EXPECT_EQ(object.at("status"), "non_finite_matrix");
+  EXPECT_EQ(object.at("row"), 2);
+  EXPECT_FALSE(object.contains("solution"));
+}
+
+TEST_F(Cli, JsonHoldsTheSolutionOrTheLineAtFault) {
+  const json object = json::parse(run("solve --json --toeplitz 0,2,0 -", "2 4\n6 8\n10 12\n").out);
+  EXPECT_EQ(object.at("status"), "ok");
+  EXPECT_EQ(object.at("rows"), 3);
+  EXPECT_EQ(object.at("columns"), 2);
+  EXPECT_EQ(object.at("precision"), "double");
+  EXPECT_GT(object.at("seconds"), 0);
+  EXPECT_EQ(object.at("solution"), json::parse("[[1, 2], [3, 4], [5, 6]]"));
+  EXPECT_EQ(json::parse(run("solve --json --toeplitz 0,2,0 -", "2\nx\n").out).at("line"), 2);
+}
+
+TEST_F(Cli, WritesCsvAndNpy) {
+  EXPECT_EQ(run("solve --toeplitz 0,2,0 --out x.csv -", "1 2\n3 4\n").out, "");
+  EXPECT_EQ(read("x.csv"), "0.5,1\n1.5,2\n");
+
+  EXPECT_EQ(run("solve --toeplitz 0,2,0 --precision float --out x.npy -", "1 2\n3 4\n5 6\n").status, 0);
+  const std::string file = read("x.npy");
+  std::vector<float> values(6);
+  ASSERT_EQ(file.size(), 128 + (values.size() * sizeof(float)));
+  EXPECT_EQ(file.substr(0, 10), std::string("\x93NUMPY\x01\x00\x76\x00", 10));
+  EXPECT_TRUE(contains(file, "{'descr': '<f4', 'fortran_order': False, 'shape': (3, 2), }"));
+  std::memcpy(values.data(), file.data() + 128, values.size() * sizeof(float));
+  EXPECT_EQ(values, (std::vector<float>{0.5, 1, 1.5, 2, 2.5, 3}));
+
+  EXPECT_EQ(run("solve --toeplitz 0,2,0 --out x.npy -").status, 0);
+  EXPECT_TRUE(contains(read("x.npy"), "{'descr': '<f8', 'fortran_order': False, 'shape': (3,), }"));
+}
+
+TEST_F(Cli, HelpAndVersionSucceed) {
+  const Result help = run("solve --help");
+  EXPECT_EQ(help.status, 0);
+  EXPECT_TRUE(contains(help.out, "--toeplitz L,D,U"));
+  EXPECT_EQ(run("--version").out.rfind("tercet ", 0), 0U);
+}
+
+}  // namespace

@@ -1,0 +1,131 @@
+#include <gtest/gtest.h>
+#include <tercet/reduce.hpp>
+#include <tercet/scan.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "support/checks.hpp"
+
+namespace test {
+
+/// A polynomial hash of a sequence: exact, and changed by any reordering.
+struct Hash {
+  std::uint64_t value = 0;
+  std::uint64_t shift = 1;
+  bool operator==(const Hash& other) const { return value == other.value && shift == other.shift; }
+};
+
+struct Append {
+  using value_type = Hash;
+  KOKKOS_FUNCTION static Hash identity() { return {}; }
+  KOKKOS_FUNCTION Hash operator()(const Hash& left, const Hash& right) const {
+    return {(left.value * right.shift) + right.value, left.shift * right.shift};
+  }
+};
+
+/// A monoid with state, and an identity that is not zero.
+struct ProductModulo {
+  using value_type = std::int64_t;
+  value_type modulus;
+  KOKKOS_FUNCTION static value_type identity() { return 1; }
+  KOKKOS_FUNCTION value_type operator()(value_type left, value_type right) const {
+    return left * right % modulus;
+  }
+};
+
+namespace {
+
+std::vector<Hash> letters(std::size_t n) {
+  std::vector<Hash> items;
+  for (std::size_t i = 0; i < n; ++i) items.push_back({(i * i) + 7, 0x9E3779B97F4A7C15});
+  return items;
+}
+
+/// The identity, then every inclusive prefix.
+std::vector<Hash> prefixes(const std::vector<Hash>& items) {
+  std::vector<Hash> result(1);
+  for (const Hash& item : items) result.push_back(Append{}(result.back(), item));
+  return result;
+}
+
+TEST(Fold, KeepsTheOrderAroundEveryChunkEdge) {
+  auto sizes = sizes_around({512, 1024, 2048, std::size_t{512} * 512, std::size_t{1024} * 1024});
+  sizes.insert(0);
+  for (const std::size_t n : sizes) {
+    SCOPED_TRACE(n);
+    const std::vector<Hash> expected = prefixes(letters(n));
+    const auto items = to_view<Hash>(letters(n));
+    const Kokkos::View<Hash*> out("out", n);
+
+    EXPECT_TRUE(tercet::reduce(Exec{}, items, Append{}) == expected.back());
+    tercet::inclusive_scan(Exec{}, items, out, Append{});
+    EXPECT_TRUE(to_vector<Hash>(out) == std::vector(expected.begin() + 1, expected.end()));
+    tercet::exclusive_scan(Exec{}, items, items, Append{});
+    EXPECT_TRUE(to_vector<Hash>(items) == std::vector(expected.begin(), expected.end() - 1));
+  }
+}
+
+TEST(Fold, UsesTheMonoidsStateIdentityAndValueType) {
+  std::vector<int> factors(10'006);
+  std::iota(factors.begin(), factors.end(), 1);
+  // Wilson's theorem: (p - 1)! = -1 modulo a prime p.
+  EXPECT_EQ(tercet::reduce(Exec{}, to_view<int>(factors), ProductModulo{10'007}), 10'006);
+  EXPECT_EQ(tercet::reduce(Exec{}, Kokkos::View<int*>(), ProductModulo{10'007}), 1);
+}
+
+TEST(Fold, AFloatSumDoesNotStick) {
+  constexpr int n = (1 << 24) + 2;
+  const Kokkos::View<float**, Kokkos::LayoutRight> array("array", n, 2);
+  const auto ones = Kokkos::subview(array, Kokkos::ALL, 1);
+  Kokkos::deep_copy(ones, 1.0F);
+  EXPECT_EQ(tercet::reduce(Exec{}, ones), 16'777'218.0F);
+
+  const Kokkos::View<float*> sums("sums", n);
+  tercet::inclusive_scan(Exec{}, ones, sums);
+  EXPECT_EQ(to_vector<float>(sums).back(), 16'777'218.0F);
+}
+
+TEST(Fold, WrongShapesThrow) {
+  const Kokkos::View<int*> values("values", 10);
+  const auto part = [&](int begin, int end) { return Kokkos::subview(values, std::pair(begin, end)); };
+  EXPECT_THROW(tercet::inclusive_scan(Exec{}, part(0, 6), part(4, 10)), std::invalid_argument);
+  try {
+    tercet::exclusive_scan(Exec{}, part(0, 3), part(5, 10));
+    ADD_FAILURE() << "no exception";
+  } catch (const std::invalid_argument& error) {
+    EXPECT_STREQ(error.what(), "tercet::exclusive_scan: the input has length 3 but the output has length 5");
+  }
+}
+
+/// The GPU's kernels, with teams of four CPU threads.
+TEST(TeamFold, KeepsTheOrderAroundEveryChunkEdge) {
+  namespace detail = tercet::detail;
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  using Chunks = detail::TeamChunks<Hash, 4>;
+  if (Host().concurrency() < 4) GTEST_SKIP() << "needs four host threads";
+
+  for (const std::size_t size : sizes_around({8, Chunks::size, Chunks::size * Chunks::size})) {
+    SCOPED_TRACE(size);
+    const auto n = static_cast<tercet::Index>(size);
+    const std::vector<Hash> items = letters(size);
+    const std::vector<Hash> expected = prefixes(items);
+    std::vector<Hash> out(size);
+    std::vector<Hash> work(detail::scan_workspace<Chunks>(n) + 1);
+    const detail::ReadFrom<Hash, const Hash*> read{items.data()};
+    const detail::WriteTo<Hash, Hash*> write{out.data()};
+
+    EXPECT_TRUE(*detail::queue_reduce<Chunks>(Host(), n, Append{}, read, work.data()) == expected.back());
+    detail::queue_scan<Chunks, true>(Host(), n, Append{}, read, write, work.data());
+    EXPECT_TRUE(out == std::vector(expected.begin() + 1, expected.end()));
+    detail::queue_scan<Chunks, false>(Host(), n, Append{}, read, write, work.data());
+    EXPECT_TRUE(out == std::vector(expected.begin(), expected.end() - 1));
+  }
+}
+
+}  // namespace
+}  // namespace test

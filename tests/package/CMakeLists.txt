@@ -1,0 +1,38 @@
+# Tests of Tercet as other projects see it.
+
+# The README's example, taken from the README.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)
+file(READ ${PROJECT_SOURCE_DIR}/README.md readme)
+if(NOT readme MATCHES "```cpp\n([^`]*)```")
+  message(FATAL_ERROR "README.md has no C++ example")
+endif()
+set(readme_example ${CMAKE_CURRENT_BINARY_DIR}/readme_example.cpp)
+file(CONFIGURE OUTPUT ${readme_example} CONTENT "${CMAKE_MATCH_1}" @ONLY)
+
+# Builds and runs that example in the project under consumer/, with the options in ARGN.
+function(add_consumer_test name)
+  add_test(NAME package.${name}
+           COMMAND ${CMAKE_CTEST_COMMAND}
+                   --build-and-test ${CMAKE_CURRENT_SOURCE_DIR}/consumer ${CMAKE_CURRENT_BINARY_DIR}/${name}
+                   --build-generator ${CMAKE_GENERATOR} --build-noclean
+                   --build-options -DSOURCE=${readme_example} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} ${ARGN}
+                   --test-command consumer)
+  set_tests_properties(package.${name} PROPERTIES LABELS package)
+endfunction()
+
+set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
+add_test(NAME package.install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+set_tests_properties(package.install PROPERTIES LABELS package FIXTURES_SETUP installed)
+add_consumer_test(find_package -DCMAKE_PREFIX_PATH=${prefix})
+set_tests_properties(package.find_package PROPERTIES FIXTURES_REQUIRED installed)
+
+add_consumer_test(add_subdirectory -DTERCET_SOURCE=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR})
+
+# Each misuse must fail to compile, and say what was expected.
+add_library(tercet_misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
+target_link_libraries(tercet_misuse PRIVATE Tercet::tercet)
+set_target_properties(tercet_misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+add_test(NAME package.misuse COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
+                                     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp
+                                     -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cmake)
+set_tests_properties(package.misuse PROPERTIES LABELS package)

@@ -1,0 +1,77 @@
+/// \file
+/// Tests that need gigabytes. Each is skipped on a machine that has too little memory for it.
+#include <gtest/gtest.h>
+#include <unistd.h>
+#include <tercet/tercet.hpp>
+
+#include <algorithm>
+#include <fstream>
+
+#include "problems.hpp"
+#include "support/views.hpp"
+
+namespace test {
+
+using tercet::Index;
+
+/// A solution that is cheap to check anywhere, and that repeats with no power of two.
+KOKKOS_INLINE_FUNCTION float sawtooth(Index i) { return static_cast<float>(i % 7); }
+
+void fill_with_product(const Kokkos::View<float*>& x, float off_diagonal, float diagonal) {
+  const auto n = static_cast<Index>(x.size());
+  Kokkos::parallel_for(
+      paper::all_rows(Exec{}, n), KOKKOS_LAMBDA(Index i) {
+        const float neighbours = (i > 0 ? sawtooth(i - 1) : 0) + (i + 1 < n ? sawtooth(i + 1) : 0);
+        x(i) = (diagonal * sawtooth(i)) + (off_diagonal * neighbours);
+      });
+}
+
+Index count_wrong(const Kokkos::View<float*>& x, float tolerance) {
+  Index wrong = 0;
+  Kokkos::parallel_reduce(
+      paper::all_rows(Exec{}, static_cast<Index>(x.size())),
+      KOKKOS_LAMBDA(Index i, Index & count) { count += std::abs(x(i) - sawtooth(i)) <= tolerance ? 0 : 1; },
+      wrong);
+  return wrong;
+}
+
+namespace {
+
+double gibibytes_of_memory() {
+  auto bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  if (double limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit) bytes = std::min(bytes, limit);
+  return bytes / (1 << 30);
+}
+
+template <class Problem, class Scalar>
+double error_at_published_size() {
+  const Kokkos::View<Scalar*> x("x", Index{1} << 28);
+  paper::fill_right_side<Problem>(Exec{}, x);
+  EXPECT_TRUE(tercet::solve(Exec{}, paper::matrix(), x));
+  return paper::relative_error<Problem>(Exec{}, x);
+}
+
+TEST(Large, ThePapersProblemsAreSolvedToTheLastDigit) {
+  if (gibibytes_of_memory() < 3.5) GTEST_SKIP() << "needs 2 GiB";
+  EXPECT_LE((error_at_published_size<paper::P1, double>()), 2e-16);
+  EXPECT_LE((error_at_published_size<paper::P2, double>()), 5e-16);
+  EXPECT_LE((error_at_published_size<paper::P1, float>()), 1.5e-7);
+  EXPECT_LE((error_at_published_size<paper::P2, float>()), 1.5e-7);
+}
+
+TEST(Large, MoreRowsThanAnIntCanCount) {
+  if (gibibytes_of_memory() < 14) GTEST_SKIP() << "needs 8 GiB";
+  const Kokkos::View<float*> x("x", (Index{1} << 31) + 12'345);
+
+  fill_with_product(x, 1, 4);
+  EXPECT_TRUE(tercet::solve(Exec{}, tercet::Toeplitz(1, 4, 1), x));
+  EXPECT_EQ(count_wrong(x, 30 * 6 * roundoff<float>), 0);
+
+  // Here every sum is a small integer, so nothing is rounded.
+  fill_with_product(x, -1, 2);
+  EXPECT_TRUE(tercet::solve(Exec{}, tercet::Toeplitz(-1, 2, -1), x));
+  EXPECT_EQ(count_wrong(x, 30 * 6 * roundoff<float>), 0);
+}
+
+}  // namespace
+}  // namespace test

@@ -1,0 +1,167 @@
+#include <gtest/gtest.h>
+#include <tercet/tercet.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "support/checks.hpp"
+
+namespace test {
+namespace {
+
+using tercet::Toeplitz;
+
+static_assert(std::is_same_v<decltype(Toeplitz(1, 4, 1)), Toeplitz<double>>);
+static_assert(std::is_same_v<decltype(Toeplitz(1, 4.0F, 1)), Toeplitz<float>>);
+static_assert(std::is_same_v<decltype(Toeplitz(1.0F, 4.0, 1)), Toeplitz<double>>);
+static_assert(std::is_same_v<decltype(tercet::Recurrence(2)), tercet::Recurrence<double>>);
+
+/// One matrix for each kind of join.
+std::vector<Toeplitz<double>> both_joins() { return {Toeplitz(1, 4, 1), Toeplitz(-1, 2, -1)}; }
+
+template <class Call>
+std::string complaint(const Call& call) {
+  try {
+    call();
+  } catch (const std::invalid_argument& error) {
+    return error.what();
+  }
+  return "no exception";
+}
+
+TEST(Plan, SolvesOneRightSideAfterAnother) {
+  const Kokkos::View<double*> x("x", 3);
+  tercet::Plan plan(Exec{}, Toeplitz(1, 4, 1), x);
+  EXPECT_TRUE(plan.status());
+  plan.solve(to_view<double>(Vector{6, 12, 14}), x);
+  EXPECT_LE(distance(to_vector(x), {1, 2, 3}), 1e-15);
+
+  auto moved = std::move(plan);
+  moved.solve(to_view<double>(Vector{5, 6, 5}), x);
+  EXPECT_TRUE(moved.status());
+  EXPECT_LE(distance(to_vector(x), {1, 1, 1}), 1e-15);
+}
+
+TEST(Plan, OneRowIsTheFirstReplacedRowElseTheLast) {
+  EXPECT_EQ(solve<double>(Toeplitz(1, 4, 1).with_last_row(1, 8), {2}).x, Vector{0.25});
+  EXPECT_EQ(solve<double>(Toeplitz(1, 4, 1).with_first_row(2, 1).with_last_row(1, 8), {2}).x, Vector{1});
+}
+
+TEST(Plan, OutOfPlaceKeepsTheRightSideAndMatchesInPlace) {
+  const Vector values = make_vector(Shape::rough, 30'000);
+  for (const auto& matrix : both_joins()) {
+    const Kokkos::View<const double*> b = to_view<double>(values);
+    const Kokkos::View<double*> x("x", values.size());
+    EXPECT_TRUE(tercet::solve(Exec{}, matrix, b, x));
+    EXPECT_EQ(to_vector(b), values);
+    EXPECT_EQ(to_vector(x), solve<double>(matrix, values).x);
+  }
+}
+
+TEST(Plan, SolvesColumnsOfAnArrayAndWritesNothingElse) {
+  for (const std::size_t n : {50, 30'000}) {
+    // Rows 0 and n + 1 are halos; column 0 is the right side and column 2 receives the solution.
+    const Vector values = make_vector(Shape::rough, 3 * (n + 2));
+    Vector b(n);
+    for (std::size_t i = 0; i < n; ++i) b[i] = values[3 * (i + 1)];
+    for (const auto& matrix : both_joins()) {
+      const auto storage = to_view<double>(values);
+      const Kokkos::View<double**, Kokkos::LayoutRight> array(storage.data(), n + 2, 3);
+      const auto column = [&](int j) { return Kokkos::subview(array, std::pair(std::size_t{1}, n + 1), j); };
+      EXPECT_TRUE(tercet::solve(Exec{}, matrix, column(0), column(2)));
+      EXPECT_TRUE(tercet::solve(Exec{}, matrix, column(0)));
+
+      Vector expected = values;
+      const Vector x = solve<double>(matrix, b).x;
+      for (std::size_t i = 0; i < n; ++i) expected[3 * (i + 1)] = expected[(3 * (i + 1)) + 2] = x[i];
+      EXPECT_EQ(to_vector(storage), expected);
+    }
+  }
+}
+
+TEST(Plan, SolvesAnUnalignedPartOfAViewAndWritesNothingElse) {
+  const Vector values = rounded<float>(make_vector(Shape::rough, 9001));
+  for (const auto& matrix : both_joins()) {
+    const auto storage = to_view<float>(values);
+    EXPECT_TRUE(tercet::solve(Exec{}, matrix, Kokkos::subview(storage, std::pair(3, 9000))));
+    Vector expected = solve<float>(matrix, Vector(values.begin() + 3, values.end() - 1)).x;
+    expected.insert(expected.begin(), values.begin(), values.begin() + 3);
+    expected.push_back(values.back());
+    EXPECT_EQ(to_vector(storage), expected);
+  }
+}
+
+TEST(Plan, RunsOnTheHostInEveryBuild) {
+  using Host = Kokkos::DefaultHostExecutionSpace;
+  const Matrix matrix = toeplitz("Poisson", -1, 2, -1);
+  expect_accurate<double>(matrix, 20'000, [&](const Vector& b) {
+    const auto x = to_view<double, Host>(b);
+    EXPECT_TRUE(tercet::solve(Host{}, to_tercet(matrix), x));
+    return to_vector(x);
+  });
+}
+
+TEST(Plan, WrongLengthsThrowWithBothValues) {
+  const auto five = to_view<double>(Vector(5, 1));
+  const auto seven = to_view<double>(Vector(7, 1));
+  const Toeplitz matrix(1, 4, 1);
+  tercet::Plan plan(Exec{}, matrix, five);
+  EXPECT_EQ(complaint([&] { plan.solve(seven); }),
+            "tercet::Plan::solve: x has length 7 but the plan has length 5");
+  EXPECT_EQ(complaint([&] { plan.solve(seven, five); }),
+            "tercet::Plan::solve: b has length 7 but the plan has length 5");
+  EXPECT_EQ(complaint([&] { static_cast<void>(tercet::solve(Exec{}, matrix, five, seven)); }),
+            "tercet::solve: b has length 5 but x has length 7");
+  EXPECT_EQ(to_vector(five), Vector(5, 1));
+  EXPECT_EQ(to_vector(seven), Vector(7, 1));
+}
+
+TEST(Plan, PartlyOverlappingViewsThrow) {
+  const auto storage = to_view<double>(Vector(20, 1));
+  const auto part = [&](int begin) { return Kokkos::subview(storage, std::pair(begin, begin + 10)); };
+  tercet::Plan plan(Exec{}, Toeplitz(1, 4, 1), part(0));
+  EXPECT_THROW(plan.solve(part(0), part(9)), std::invalid_argument);
+  EXPECT_THROW(plan.solve(part(1), part(0)), std::invalid_argument);
+  EXPECT_EQ(to_vector(storage), Vector(20, 1));
+  EXPECT_NO_THROW(plan.solve(part(0), part(10)));
+}
+
+TEST(Plan, WorkspaceIsASmallShareOfTheRightSide) {
+  const Kokkos::View<double*> x("x", 1 << 20);
+  for (const auto& matrix : both_joins()) {
+    const std::size_t bytes = tercet::Plan(Exec{}, matrix, x).workspace_bytes();
+    EXPECT_GT(bytes, 0U);
+    EXPECT_LE(bytes, x.size() * sizeof(double) / 20);
+  }
+}
+
+TEST(Plan, SolveAllocatesNothingAndLabelsItsKernels) {
+  namespace tools = Kokkos::Tools::Experimental;
+  static std::vector<std::string> kernels;
+  static int allocations = 0;
+  const Kokkos::View<double*> x("x", 1 << 21);
+  for (const auto& matrix : both_joins()) {
+    tercet::Plan plan(Exec{}, matrix, x);
+    plan.solve(x);  // Kokkos sets up its own scratch memory at the first launch.
+    kernels.clear();
+    tools::set_begin_parallel_for_callback([](const char* label, std::uint32_t /*device*/,
+                                              std::uint64_t* /*id*/) { kernels.emplace_back(label); });
+    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle /*space*/, const char* /*label*/,
+                                         const void* /*data*/, std::uint64_t /*bytes*/) { ++allocations; });
+    plan.solve(x);
+    tools::set_begin_parallel_for_callback(nullptr);
+    tools::set_allocate_data_callback(nullptr);
+
+    EXPECT_EQ(allocations, 0);
+    EXPECT_GE(kernels.size(), 2U);
+    for (const std::string& label : kernels) EXPECT_EQ(label.rfind("tercet::", 0), 0U) << label;
+  }
+}
+
+}  // namespace
+}  // namespace test

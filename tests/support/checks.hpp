@@ -1,0 +1,52 @@
+/// \file
+/// What every solution must satisfy, and the sizes at which to ask.
+#pragma once
+
+#include <gtest/gtest.h>
+#include <tercet/detail/tuning.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+#include <set>
+
+#include "support/views.hpp"
+
+namespace test {
+
+using Scalars = testing::Types<float, double>;
+
+/// 1 to 5, and the sizes from 1 below to 3 above each of `edges`.
+inline std::set<std::size_t> sizes_around(std::initializer_list<std::size_t> edges) {
+  std::set<std::size_t> sizes{1, 2, 3, 4, 5};
+  for (const std::size_t edge : edges) {
+    for (std::size_t n = edge - 1; n <= edge + 3; ++n) sizes.insert(n);
+  }
+  return sizes;
+}
+
+/// Checks `solve(b)` for right sides of every shape, and for solutions of every shape.
+///
+/// Its residual must pass LAPACK's test. Its error must be no more than a change of 30 roundings in each
+/// entry of b could cause, which LAPACK itself does not achieve on weakly dominant matrices. A short line is
+/// swept row by row, so there the roundings can number as many as the rows.
+template <class Scalar, class Solve>
+void expect_accurate(const Matrix& matrix, std::size_t n, const Solve& solve,
+                     const Shapes& shapes = all_shapes()) {
+  const double roundings =
+      n <= tercet::detail::tuning::short_rows ? std::max<double>(30, static_cast<double>(n)) : 30;
+  for (const Shape shape : shapes) {
+    const Vector pattern = make_vector(shape, n);
+    for (const bool is_solution : {false, true}) {
+      SCOPED_TRACE(testing::Message() << matrix.name << ", n = " << n << ", shape " << static_cast<int>(shape)
+                                      << (is_solution ? " of x" : " of b"));
+      const Vector b = rounded<Scalar>(is_solution ? multiply(matrix, pattern) : pattern);
+      const Vector x = solve(b);
+      ASSERT_LT(residual_ratio(matrix, b, x, roundoff<Scalar>), 30);
+      ASSERT_LE(distance(x, solve_long_double(matrix, b)),
+                roundings * roundoff<Scalar> * sensitivity_to_right_side(matrix, b));
+    }
+  }
+}
+
+}  // namespace test

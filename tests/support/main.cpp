@@ -1,0 +1,13 @@
+#include <gtest/gtest.h>
+#include <Kokkos_Core.hpp>
+
+#include <cstdlib>
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  if (testing::GTEST_FLAG(list_tests)) return RUN_ALL_TESTS();
+  // Tests may run side by side, so their threads stay free to move. Saying so quiets a warning from Kokkos.
+  setenv("OMP_PROC_BIND", "false", 0);  // NOLINT(concurrency-mt-unsafe): there is one thread so far.
+  const Kokkos::ScopeGuard kokkos(argc, argv);
+  return RUN_ALL_TESTS();
+}
