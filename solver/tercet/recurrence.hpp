@@ -9,8 +9,8 @@ namespace tercet {
 ///     status = tercet::solve(exec, tercet::Recurrence(1.0), x);              // running sums
 ///     status = tercet::solve(exec, tercet::Recurrence(0.9).backward(), x);   // discounted returns
 ///
-/// It runs in parallel unless |a|^n exceeds 256. Regrouping a sequence that grows faster would turn exact
-/// answers into noise or NaN, so one thread then runs it in order, which is slow on a GPU.
+/// It runs in parallel unless it grows: more than 256-fold over its length or over 8192 rows. Regrouping
+/// would then turn exact answers into noise or NaN, so one thread runs it in order, which is slow on a GPU.
 template <class T>
 class Recurrence {
   static_assert(detail::is_scalar<T>, "tercet::Recurrence: expected a float or double coefficient");

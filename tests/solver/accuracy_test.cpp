@@ -13,11 +13,12 @@ namespace test {
 namespace {
 
 namespace tuning = tercet::detail::tuning;
-static_assert(tuning::host_tile_bytes == tuning::team_group * tuning::team_group * tuning::thread_bytes,
-              "the sizes below assume that tiles are as long on a GPU as on a CPU");
+
+constexpr std::size_t tile_bytes =
+    tercet::detail::is_host<Exec> ? tuning::host_tile_bytes : tuning::team_tile_bytes;
 
 template <class Scalar>
-constexpr std::size_t tile = tuning::host_tile_bytes / sizeof(Scalar);
+constexpr std::size_t tile = tile_bytes / sizeof(Scalar);
 
 template <class Scalar>
 void expect_accurate_plan(const Matrix& matrix, std::size_t n, const Shapes& shapes = all_shapes()) {

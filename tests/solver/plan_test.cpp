@@ -143,7 +143,8 @@ TEST(Plan, WorkspaceIsASmallShareOfTheRightSide) {
 TEST(Plan, SolveAllocatesNothingAndLabelsItsKernels) {
   namespace tools = Kokkos::Tools::Experimental;
   static std::vector<std::string> kernels;
-  static int allocations = 0;
+  // Bytes, not calls: Kokkos reports an empty allocation whenever it launches teams on CUDA.
+  static std::uint64_t allocated = 0;
   const Kokkos::View<double*> x("x", 1 << 21);
   for (const auto& matrix : both_joins()) {
     tercet::Plan plan(Exec{}, matrix, x);
@@ -152,12 +153,12 @@ TEST(Plan, SolveAllocatesNothingAndLabelsItsKernels) {
     tools::set_begin_parallel_for_callback([](const char* label, std::uint32_t /*device*/,
                                               std::uint64_t* /*id*/) { kernels.emplace_back(label); });
     tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle /*space*/, const char* /*label*/,
-                                         const void* /*data*/, std::uint64_t /*bytes*/) { ++allocations; });
+                                         const void* /*data*/, std::uint64_t bytes) { allocated += bytes; });
     plan.solve(x);
     tools::set_begin_parallel_for_callback(nullptr);
     tools::set_allocate_data_callback(nullptr);
 
-    EXPECT_EQ(allocations, 0);
+    EXPECT_EQ(allocated, 0U);
     EXPECT_GE(kernels.size(), 2U);
     for (const std::string& label : kernels) EXPECT_EQ(label.rfind("tercet::", 0), 0U) << label;
   }

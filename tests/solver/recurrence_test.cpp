@@ -44,7 +44,7 @@ TYPED_TEST_SUITE(Recurrence, Scalars, );
 
 TYPED_TEST(Recurrence, MatchesALoopInLongDouble) {
   for (const double a : {0.0, 0.5, -0.9, 0.9999, 1.0, -1.0, 1.0001}) {
-    for (const std::size_t n : sizes_around({100, 2048, 4096, 12'288})) {
+    for (const std::size_t n : sizes_around({100, 2048, 4096, 8192, 24'576})) {
       for (const bool backward : {false, true}) {
         expect_matches_loop<TypeParam>(a, backward,
                                        make_vector(n % 2 == 0 ? Shape::rough : Shape::smooth, n));

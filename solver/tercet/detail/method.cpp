@@ -6,6 +6,7 @@
 #include <tercet/detail/team_tiles.hpp>
 #include <tercet/detail/tiled_method.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -28,12 +29,14 @@ class IdleMethod final : public Method<Scalar> {
   Status status_;
 };
 
-/// Whether `system` is a recurrence that magnifies an early error too much to be regrouped.
+/// Whether `system` is a recurrence that magnifies an early error too much to be regrouped. A short line
+/// counts as the longest tile, since kernels raise the ratio to that power whatever the length.
 bool grows(const System& system, Index n) {
   constexpr double most_growth = 256;
+  constexpr Index longest_tile = std::max(tuning::host_tile_bytes, tuning::team_tile_bytes) / sizeof(float);
   const double ratio = std::abs(system.interior.lower + system.interior.upper);
   return system.is_recurrence && std::isfinite(ratio) &&
-         std::pow(ratio, static_cast<double>(n)) > most_growth;
+         std::pow(ratio, static_cast<double>(std::max(n, longest_tile))) > most_growth;
 }
 
 }  // namespace

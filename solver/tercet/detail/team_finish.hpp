@@ -55,22 +55,35 @@ struct TeamFinish {
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Index begin = job.tiling.begin(team.league_rank());
+    const int length = job.tiling.rows(team.league_rank());
+    const Line<const Scalar> b = job.b.from(begin);
+    const Line<Scalar> x = job.x.from(begin);
+    // Spelling out the constants of the usual case rids its copy of bounds checks and 64-bit products.
+    if (length == size && b.stride == 1 && x.stride == 1) {
+      solve_tile(team, {b.data, 1}, {x.data, 1}, size);
+    } else {
+      solve_tile(team, b, x, length);
+    }
+  }
+
+  template <class Team>
+  KOKKOS_FORCEINLINE_FUNCTION void solve_tile(const Team& team, Line<const Scalar> b, Line<Scalar> x,
+                                              int length) const {
     auto* stage = static_cast<Scalar*>(team.team_shmem().get_shmem(std::size_t{scratch_bytes}));
     Scalar* totals = stage + stage_words;
-    const int thread = team.team_rank();
+    const auto thread =
+        static_cast<int>(static_cast<unsigned>(team.team_rank()) % threads);  // Bounded, for the compiler.
     const Index tile = team.league_rank();
-    const Index begin = job.tiling.begin(tile);
-    const int length = job.tiling.rows(tile);
 
     Values values;
-    const Line<const Scalar> b = job.b.from(begin);
     for (int k = 0; k < rows; ++k) {
       const int row = (k * threads) + thread;
       values[k] = row < length ? b[row] : 0;
     }
     const Carry<Scalar> carry = job.carries[tile];
     const Scalar x_after = job.carries[tile + 1].x;
-    for (int k = 0; k < rows; ++k) stage[slot((k * threads) + thread)] = values[k];
+    for (int k = 0; k < rows; ++k) stage[slot(k * threads) + slot(thread)] = values[k];
     team.team_barrier();
 
     Scalar* own = stage + slot(thread * rows);
@@ -86,12 +99,12 @@ struct TeamFinish {
     for (int k = 0; k < rows; ++k) own[k] = values[k];
     team.team_barrier();
 
-    write(tile, thread, stage, carry.x);
+    write(stage, thread, carry.x, job.weights.of(job.tiling, tile), x, length);
   }
 
   template <bool Backward, class Team>
-  KOKKOS_FUNCTION static void sweep(const Team& team, const Sweep& with, Scalar incoming, Scalar* totals,
-                                    Values& values) {
+  KOKKOS_FORCEINLINE_FUNCTION static void sweep(const Team& team, const Sweep& with, Scalar incoming,
+                                                Scalar* totals, Values& values) {
     const auto value = [&](int step) -> Scalar& { return values[Backward ? rows - 1 - step : step]; };
     const unsigned position = Backward ? threads - 1 - team.team_rank() : team.team_rank();
     const auto group = static_cast<int>(position / Group);
@@ -114,21 +127,26 @@ struct TeamFinish {
   }
 
   /// Writes the tile out, bent so that its first row meets `x_first`. See `needs_ramp`.
-  KOKKOS_FUNCTION void write(Index tile, int thread, const Scalar* stage, Scalar x_first) const {
-    const Line<Scalar> x = job.x.from(job.tiling.begin(tile));
-    const int length = job.tiling.rows(tile);
-    const Weights<Scalar> weights = job.weights.of(job.tiling, tile);
+  KOKKOS_FORCEINLINE_FUNCTION void write(const Scalar* stage, int thread, Scalar x_first,
+                                         Weights<Scalar> weights, Line<Scalar> x, int length) const {
     const Scalar miss = x_first - stage[0];
-    const int ramp_rows = needs_ramp(miss, x_first) ? weights.rows : 0;
+
+    Values values;
+    for (int k = 0; k < rows; ++k) values[k] = stage[slot(k * threads) + slot(thread)];
+    if (needs_ramp(miss, x_first)) {
+      for (int k = 0; k < rows; ++k) {
+        if (k * threads >= weights.rows) break;
+        const int row = (k * threads) + thread;
+        if (row < weights.rows) values[k] += miss * weights.ramp[row];
+      }
+    }
 
     Scalar zero_if_finite = 0;
     for (int k = 0; k < rows; ++k) {
       const int row = (k * threads) + thread;
       if (row >= length) continue;
-      Scalar value = stage[slot(row)];
-      if (row < ramp_rows) value += miss * weights.ramp[row];
-      zero_if_finite += value * 0;
-      x[row] = value;
+      zero_if_finite += values[k] * 0;
+      x[row] = values[k];
     }
     if (zero_if_finite != 0) job.report_not_finite();
   }

@@ -33,16 +33,21 @@ struct TeamSummarise {
     const Index item = count - 1 - ((Index{team.league_rank()} * team.team_size()) + team.team_rank());
     if (item < 0) return;
     const Windows<Scalar> windows = request.windows(item);
+    const Line<const Scalar> b = request.job.b;
     LaneSums<Scalar> sums;
     Kokkos::parallel_reduce(
         Kokkos::ThreadVectorRange(team, lanes),
-        [&](int lane, LaneSums<Scalar>& total) { total += sum_lane(windows, lane); }, sums);
+        [&](int lane, LaneSums<Scalar>& total) {
+          total += b.stride == 1 ? sum_lane({b.data, 1}, windows, lane) : sum_lane(b, windows, lane);
+        },
+        sums);
     Kokkos::single(Kokkos::PerThread(team), [&] { request.store(item, {sums.forward, sums.backward}); });
   }
 
-  KOKKOS_FUNCTION LaneSums<Scalar> sum_lane(const Windows<Scalar>& windows, int lane) const {
-    const Line<const Scalar> forward = request.job.b.from(windows.forward_begin);
-    const Line<const Scalar> backward = request.job.b.from(windows.backward_begin);
+  KOKKOS_FORCEINLINE_FUNCTION LaneSums<Scalar> sum_lane(Line<const Scalar> b, const Windows<Scalar>& windows,
+                                                        int lane) const {
+    const Line<const Scalar> forward = b.from(windows.forward_begin);
+    const Line<const Scalar> backward = b.from(windows.backward_begin);
     const Weights<Scalar>& weights = windows.weights;
     const Scalar scale = request.job.scale;
     const auto term = [&](int row) -> LaneSums<Scalar> {

@@ -12,8 +12,9 @@ inline constexpr int short_rows = 192;
 
 inline constexpr int team_group = 16;
 
-inline constexpr int thread_bytes = 64;
+inline constexpr int thread_bytes = 128;
+inline constexpr int team_tile_bytes = team_group * team_group * thread_bytes;
 
-inline constexpr int resident_teams = 5;
+inline constexpr int resident_teams = 3;
 
 }  // namespace tercet::detail::tuning
