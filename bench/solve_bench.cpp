@@ -80,8 +80,10 @@ void run(benchmark::State& state, const Case& test) {
     copy.measure(exec, repeats, b, x);
     state.SetIterationTime(ours.measure(exec, repeats, [&] { plan.solve(test.in_place ? x : b, x); }));
   }
-  if (const tercet::Status status = plan.status(); !status)
-    return state.SkipWithError(to_string(status.cause));
+  if (const tercet::Status status = plan.status(); !status) {
+    state.SkipWithError(to_string(status.cause));
+    return;
+  }
 
   const double copies = ours.median() / copy.median();
   const double speedup = has_peer ? theirs.median() / ours.median() : 0;
@@ -98,7 +100,6 @@ void add(const char* space, const Case& test) {
   const std::string name = std::string(space) + (std::is_same_v<Scalar, double> ? "/double/" : "/float/") +
                            test.matrix.name + "/" + std::to_string(test.rows) +
                            (test.in_place ? "/in_place" : "/out_of_place");
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the registry owns the benchmark.
   benchmark::RegisterBenchmark(name.c_str(), run<Exec, Scalar, Peer>, test)
       ->UseManualTime()
       ->Iterations(test.rows > (1 << 20) ? 21 : 2001)

@@ -11,7 +11,7 @@
 namespace cli {
 
 struct ToeplitzEntries {
-  std::array<double, 3> interior;
+  std::array<double, 3> interior{};
   std::optional<std::array<double, 2>> first;
   std::optional<std::array<double, 2>> last;
 };

@@ -2,12 +2,13 @@
 
 #include <tercet/index.hpp>
 
+#include <cstdint>
 #include <string>
 
 namespace tercet {
 
 /// Why a computation failed. Later releases may add causes.
-enum class Cause {
+enum class Cause : std::uint8_t {
   ok,
   singular,             ///< The matrix is singular, or within rounding of a matrix that is.
   not_dominant,         ///< The method needs a diagonally dominant matrix.

@@ -41,8 +41,8 @@ struct ProductModulo {
 namespace {
 
 std::vector<Hash> letters(std::size_t n) {
-  std::vector<Hash> items;
-  for (std::size_t i = 0; i < n; ++i) items.push_back({(i * i) + 7, 0x9E3779B97F4A7C15});
+  std::vector<Hash> items(n);
+  for (std::size_t i = 0; i < n; ++i) items[i] = {(i * i) + 7, 0x9E3779B97F4A7C15};
   return items;
 }
 

@@ -11,6 +11,7 @@
 #include "support/views.hpp"
 
 namespace test {
+namespace {
 
 using tercet::Index;
 
@@ -34,8 +35,6 @@ Index count_wrong(const Kokkos::View<float*>& x, float tolerance) {
       wrong);
   return wrong;
 }
-
-namespace {
 
 double gibibytes_of_memory() {
   auto bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace test {
@@ -26,7 +27,7 @@ Matrix toeplitz(const char* name, double lower, double diagonal, double upper);
 /// Dominant matrices of every kind: fast, slow and no decay, each pattern of signs, and each kind of end.
 std::vector<Matrix> dominant_matrices();
 
-enum class Shape { rough, smooth, constant, alternating, wavy, spikes };
+enum class Shape : std::uint8_t { rough, smooth, constant, alternating, wavy, spikes };
 using Shapes = std::vector<Shape>;
 
 inline Shapes all_shapes() {

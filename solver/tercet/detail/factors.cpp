@@ -47,8 +47,9 @@ bool has_dominant_columns(const System& system, Index n, double tolerance) {
 }
 
 Status check_entries(const System& system, Index n, double tolerance, double largest) {
+  const auto fits = [&](double entry) { return abs(entry) <= largest; };
   Status status = find_row(system, n, Cause::non_finite_matrix, [&](const Row& row) {
-    return !(abs(row.lower) <= largest && abs(row.diagonal) <= largest && abs(row.upper) <= largest);
+    return !fits(row.lower) || !fits(row.diagonal) || !fits(row.upper);
   });
   if (status) {
     status = find_row(system, n, Cause::singular,

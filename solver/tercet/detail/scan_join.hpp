@@ -60,9 +60,9 @@ class ScanJoin {
   struct State {
     PerShape<Segment> shapes;
     Ends<Scalar> ends;
-    const Sums<Scalar>* sums;
-    Affine* incoming;  ///< From z[0] to the z before each tile but the first.
-    Starts* starts;
+    const Sums<Scalar>* sums = nullptr;
+    Affine* incoming = nullptr;  ///< From z[0] to the z before each tile but the first.
+    Starts* starts = nullptr;
 
     KOKKOS_FUNCTION Segment segment(const Tiling& tiling, Index tile) const {
       Segment result = shapes.of(tiling, tile);

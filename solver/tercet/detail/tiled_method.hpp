@@ -26,7 +26,7 @@ class TiledMethod final : public Method<Scalar> {
   /// `halo` is the rows that a `HaloJoin` reads on each side of a cut, and 0 for a `ScanJoin`.
   TiledMethod(const Exec& exec, const Factors& factors, Index n, int halo)
       : exec_(exec),
-        tiling_(n, Tiles::size, std::max(halo, 1)),
+        tiling_(Tiling::of_line(n, Tiles::size, std::max(halo, 1))),
         tiles_(exec, factors),
         join_(exec, factors, tiling_),
         tables_(exec, factors, tiling_, halo),

@@ -16,8 +16,10 @@ struct Tiling {
   int size;
   int shortest;  ///< The last cut moves back if it would leave fewer rows than this.
 
-  Tiling(Index n, int tile_size, int shortest_tile)
-      : end(n > 2 ? n - 1 : 1), count(ceil_div(end, tile_size)), size(tile_size), shortest(shortest_tile) {}
+  static Tiling of_line(Index n, int size, int shortest) {
+    const Index end = n > 2 ? n - 1 : 1;
+    return {end, ceil_div(end, size), size, shortest};
+  }
 
   /// The first row of `tile`; for tile == count, `end`.
   KOKKOS_FUNCTION Index begin(Index tile) const {

@@ -137,7 +137,7 @@ class Sweeper {
   static constexpr int offset(int k) { return (Backward ? piece_vectors - 1 - k : k) * S::lanes; }
 
   [[gnu::always_inline]] Piece begin(const Scalar* from, Scalar scale) const {
-    Piece piece;
+    Piece piece{};
 #pragma GCC unroll 4
     for (int k = 0; k < piece_vectors; ++k) {
       const Vector values = S::load(from + offset(k));
