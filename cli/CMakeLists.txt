@@ -11,5 +11,5 @@ tercet_keep_from_gpu_compiler(tercet_cli_text)
 
 add_executable(tercet_cli)
 target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_solve)
-set_target_properties(tercet_cli PROPERTIES OUTPUT_NAME tercet)
+set_target_properties(tercet_cli PROPERTIES OUTPUT_NAME tercet INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tercet_cli)

@@ -26,6 +26,18 @@ bool is_digits(std::string_view text) {
   return !text.empty() && text.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
+/// A comment starts at a '#' that begins a field, unless that is how a spreadsheet writes an error.
+std::string_view without_comment(std::string_view line) {
+  const std::size_t start = line.find('#');
+  if (start == std::string_view::npos || (start > 0 && !trim(line.substr(start - 1, 1)).empty())) return line;
+  const std::string_view word = line.substr(start, line.find_first_of(" \t,;", start) - start);
+  const bool is_error = word == "#N/A" || (word.size() > 3 && (word.back() == '!' || word.back() == '?'));
+  return is_error ? line : line.substr(0, start);
+}
+
+/// Whether two tabs stand between the same two numbers, as a spreadsheet writes an empty cell.
+bool has_empty_tab_field(std::string_view line) { return trim(line).find("\t\t") != std::string_view::npos; }
+
 /// Takes the lines of a file one by one. The first that holds numbers fixes the separator and the columns.
 class TableReader {
  public:
@@ -36,8 +48,10 @@ class TableReader {
   void take(std::string_view line) {
     ++line_number_;
     if (line_number_ == 1) line = without_byte_order_mark(line);
-    line = trim(line.substr(0, line.find('#')));
-    if (line.empty()) return;
+    line = without_comment(line);
+    if (trim(line).empty()) return;
+    if (has_empty_tab_field(line)) fail("expected a number but found an empty field");
+    line = trim(line);
 
     if (table_.columns == 0) separator_ = separator_of(line);
     split(line, separator_, fields_);
@@ -47,13 +61,13 @@ class TableReader {
       fail("the number of columns is " + std::to_string(fields_.size()) + " here but " +
            std::to_string(table_.columns) + " in the rows above");
     }
-    if (separator_ == ',') look_for_decimal_commas(line);
+    if (separator_ == ',') look_for_commas_in_numbers(line);
   }
 
   Table finish(std::ostream& notes) && {
     if (table_.values.empty()) throw BadInput(name_ + " holds no numbers");
-    if (separator_ == ',' && could_be_decimal_commas_) {
-      notes << "tercet: note: reading the commas in " << name_ << " as separators, not as decimal marks\n";
+    if (separator_ == ',' && could_be_single_numbers_) {
+      notes << "tercet: note: reading the commas in " << name_ << " as separators, not as parts of numbers\n";
     }
     return std::move(table_);
   }
@@ -81,24 +95,24 @@ class TableReader {
     return value;
   }
 
-  /// "1,5" may be one number or two, but "1,05" is one.
-  void look_for_decimal_commas(std::string_view line) {
+  /// "1,5" may be one number or two, but "1,05" and "1,000.5" are one.
+  void look_for_commas_in_numbers(std::string_view line) {
     const auto has_leading_zero = [](std::string_view field) {
       return field.size() > 1 && field[0] == '0' && is_digits(field.substr(1, 1));
     };
-    const bool has_point = line.find('.') != std::string_view::npos;
-    if (!has_point && std::any_of(fields_.begin() + 1, fields_.end(), has_leading_zero)) {
-      fail(quote(line) + " seems to have a decimal comma; use a decimal point");
+    if (std::any_of(fields_.begin() + 1, fields_.end(), has_leading_zero)) {
+      fail(quote(line) + " seems to have a comma inside a number; use a decimal point and no grouping");
     }
-    if (has_point || fields_.size() != 2 || !is_digits(fields_[1].substr(0, 1)))
-      could_be_decimal_commas_ = false;
+    const bool could_be_one = fields_.size() == 2 && is_digits(line.substr(fields_[0].size() + 1, 1)) &&
+                              std::count(line.begin(), line.end(), '.') <= 1;
+    if (!could_be_one) could_be_single_numbers_ = false;
   }
 
   std::string name_;
   Table table_;
   std::size_t line_number_ = 0;
   char separator_ = ' ';
-  bool could_be_decimal_commas_ = true;
+  bool could_be_single_numbers_ = true;
   std::vector<std::string_view> fields_;
 };
 

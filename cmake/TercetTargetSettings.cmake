@@ -8,7 +8,7 @@ endfunction()
 
 # tercet_add_library(NAME SOURCE...) builds Tercet::NAME, whose headers are under tercet/ in the current folder.
 function(tercet_add_library name)
-  add_library(tercet_${name} ${ARGN})
+  add_library(tercet_${name} STATIC ${ARGN})
   add_library(Tercet::${name} ALIAS tercet_${name})
   tercet_target_settings(tercet_${name})
   set_target_properties(tercet_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)

@@ -12,18 +12,18 @@ source "$root/scripts/lib/kokkos.sh"
 # shellcheck disable=SC2034
 peer_packages=(libopenblas-dev libeigen3-dev)
 
-# configure [OPTION...]: makes build/ ready, with each CMake OPTION switched on. Does nothing if it is.
+# configure OPTION...: makes build/ ready, with each CMake OPTION switched on. Does nothing if it is.
 configure() {
   local option options=() stamp=$build/environment
   local environment="$root|${CXX:-}|${Kokkos_ROOT:-}|${Kokkos_DIR:-}|${CMAKE_PREFIX_PATH:-}"
-  install_packages "g++:${CXX:-c++}" cmake:cmake ninja-build:ninja libcli11-dev nlohmann-json3-dev
+  install_packages "g++:${CXX:-c++}" cmake:cmake ninja-build:ninja xz-utils:xz libcli11-dev nlohmann-json3-dev
 
   if [[ ! -e $build/build.ninja || ! -e $stamp || $(<"$stamp") != "$environment" ]]; then
     choose_kokkos
     rm -rf "$stamp" "$build/CMakeCache.txt" "$build/CMakeFiles"
     options+=(-G Ninja "-DKokkos_DIR=$kokkos_dir")
   fi
-  for option in TERCET_BUILD_CLI TERCET_BUILD_EXAMPLES "$@"; do
+  for option in TERCET_BUILD_CLI "$@"; do
     grep -qsx "$option:BOOL=ON" "$build/CMakeCache.txt" || options+=("-D$option=ON")
   done
   ((${#options[@]})) || return 0

@@ -103,14 +103,16 @@ TEST_F(Cli, ReadsNumbersAsPeopleSaveThem) {
 }
 
 TEST_F(Cli, SaysHowItReadsCommasThatCouldBeDecimal) {
-  EXPECT_TRUE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2,25\n").err, "not as decimal marks"));
-  EXPECT_FALSE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2.5,25\n").err, "not as decimal marks"));
+  EXPECT_TRUE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2,25\n").err, "not as parts of numbers"));
+  EXPECT_FALSE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2.5,2.5\n").err, "not as parts of numbers"));
 }
 
 TEST_F(Cli, ABadFileNamesItsLine) {
   for (const std::string input :
        {"1\n\nabc\n", "1\n2\n3x\n", "1\r\n2\r\n3 4\r\n", "1 2\n#\n3\n", "1,2\n3,4\n5,\n", "1\n2\nnan\n",
-        "1\n2\n1e999\n", "1\n2\n+-3\n", "1;2\n3;4\n5,5;6\n", "1,5\n2,5\n3,05\n", "1\n2\n\xFF\x01\n"}) {
+        "1\n2\n#N/A\n", "1 2\n3 4\n#DIV/0! 6\n", "1\n2\n1.#INF\n", "1\t2\n3\t4\n5\t\t6\n",
+        "1,2\n3,4\n1,000.5\n", "1\n2\n1e999\n", "1\n2\n+-3\n", "1;2\n3;4\n5,5;6\n", "1,5\n2,5\n3,05\n",
+        "1\n2\n\xFF\x01\n"}) {
     const Result result = run("solve --toeplitz 1,4,1 rhs.txt", input);
     EXPECT_EQ(result.status, 2) << input;
     EXPECT_EQ(result.out, "");

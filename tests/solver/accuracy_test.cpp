@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <random>
 #include <type_traits>
 
@@ -78,6 +79,43 @@ TYPED_TEST(Accuracy, ASourceBesideAFixedFirstRowLosesAtMostATileOfRoundings) {
     EXPECT_LT(residual_ratio(matrix, b, x, roundoff<TypeParam>), 30);
     EXPECT_LE(distance(x, solve_long_double(matrix, b)), tile<TypeParam> * roundoff<TypeParam> * largest(x));
   }
+}
+
+TYPED_TEST(Accuracy, ASpikeInTheSolutionLeavesASmallResidualWhereverItIs) {
+  // Its right side cancels, across whichever edge of a vector, a thread or a group it lies on.
+  constexpr std::size_t n = 1100;
+  const double near = 0.645 * roundoff<TypeParam>;  // So near 1 that the ratio rounds badly.
+  for (const Matrix& matrix : {toeplitz("slow", -1, 2.00001, -1), toeplitz("slower", 1, 2 + 1e-11, 1),
+                               toeplitz("upper", 0, 1, near - 1), toeplitz("lower", (7 * near) - 1, 1, 0)}) {
+    const Kokkos::View<TypeParam*> x("x", n);
+    tercet::Plan plan(Exec{}, to_tercet(matrix), x);
+    for (std::size_t row = 0; row < n; row += row % 16 == 2 ? 14 : 1) {
+      for (const double height : {1.01, 1.2, 1.9}) {
+        Vector spike(n);
+        spike[row] = height;
+        const Vector b = rounded<TypeParam>(multiply(matrix, spike));
+        plan.solve(to_view<TypeParam>(b), x);
+        ASSERT_LT(residual_ratio(matrix, b, to_vector(x), roundoff<TypeParam>), 30)
+            << matrix.name << ", row " << row;
+      }
+    }
+  }
+}
+
+TYPED_TEST(Accuracy, ASolutionNearUnderflowKeepsItsDigits) {
+  // b over the diagonal underflows to zero, but x is n²/8 times that.
+  constexpr std::size_t n = 1'000'000;
+  const Matrix matrix = toeplitz("Poisson", -1, 2, -1);
+  const Vector b = rounded<TypeParam>(make_vector(Shape::smooth, n));
+  const double factor = 0x1p60;
+  const double tiny = std::numeric_limits<TypeParam>::min() * 0x1p-30;
+  Vector small_b = b;
+  for (double& value : small_b) value *= tiny * factor;
+
+  Vector x = solve<TypeParam>(to_tercet(matrix.scaled(factor)), small_b).x;
+  for (double& value : x) value /= tiny;
+  const Vector expected = solve<TypeParam>(to_tercet(matrix), b).x;
+  EXPECT_LE(distance(x, expected), 2 * roundoff<TypeParam> * largest(expected));
 }
 
 TYPED_TEST(Accuracy, RandomDominantMatrices) {

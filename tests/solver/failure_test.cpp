@@ -141,6 +141,7 @@ TYPED_TEST(Failure, APlanRecoversAfterABadRightSide) {
 TEST(FailureOfRange, AMatrixBeyondTheRangeOfFloatIsReported) {
   EXPECT_EQ(solve<float>(Toeplitz(0, 1e300, 0), Vector(5, 1)).status.cause, Cause::non_finite_matrix);
   EXPECT_EQ(solve<float>(Toeplitz(0, 1e-300, 0), Vector(5, 1)).status.cause, Cause::singular);
+  EXPECT_EQ(solve<float>(Toeplitz(1, 4, 1).with_last_row(0, 1e-300), Vector(5, 1)).status.row, 4);
 }
 
 TEST(FailureOfPlan, IsKnownBeforeASolveAndLeavesTheOutputAlone) {

@@ -75,9 +75,11 @@ TYPED_TEST(Recurrence, OverflowIsReported) {
 
 TYPED_TEST(Recurrence, ANonFiniteCoefficientIsReported) {
   for (const double a : {std::numeric_limits<double>::quiet_NaN(), std::numeric_limits<double>::infinity()}) {
-    const Outcome outcome = solve<TypeParam>(tercet::Recurrence(a), Vector(10, 1));
-    EXPECT_EQ(outcome.status.cause, Cause::non_finite_matrix);
-    EXPECT_EQ(outcome.x, Vector(10, 1));
+    for (const std::size_t n : {1, 10}) {
+      const Outcome outcome = solve<TypeParam>(tercet::Recurrence(a), Vector(n, 1));
+      EXPECT_EQ(outcome.status.cause, Cause::non_finite_matrix);
+      EXPECT_EQ(outcome.x, Vector(n, 1));
+    }
   }
 }
 

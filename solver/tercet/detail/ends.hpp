@@ -30,7 +30,7 @@ struct Ends {
   KOKKOS_FUNCTION void write_first(const Job<Scalar>& job, Wide z_first, Wide x_second) const {
     const auto x_first = static_cast<Scalar>((z_first + beta * x_second).high);
     const Carry<Scalar> carry{static_cast<Scalar>(z_first.high), static_cast<Scalar>(x_second.high)};
-    job.x[0] = x_first;
+    job.x[0] = job.unscale * x_first;
     job.carries[0] = carry;
     *job.not_finite = is_finite(x_first) && is_finite(carry.x) ? 0 : 1;
   }
@@ -38,7 +38,7 @@ struct Ends {
   /// Writes x[n-1] and the carry into the last tile.
   KOKKOS_FUNCTION static void write_last(const Job<Scalar>& job, Wide x_last) {
     const auto value = static_cast<Scalar>(x_last.high);
-    job.x[job.n - 1] = value;
+    job.x[job.n - 1] = job.unscale * value;
     job.carries[job.tiling.count] = {0, value};
   }
 };

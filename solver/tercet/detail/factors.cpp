@@ -59,6 +59,9 @@ Status check_entries(const System& system, Index n, double tolerance, double lar
     status = find_row(system, n, Cause::not_dominant,
                       [&](const Row& row) { return !is_dominant(row, tolerance); });
   }
+  if (status) {  // A pivot is about half its diagonal or more, and its reciprocal must fit.
+    status = find_row(system, n, Cause::singular, [&](const Row& row) { return !fits(2 / row.diagonal); });
+  }
   return status;
 }
 
@@ -102,7 +105,7 @@ Factors failure(Status status) {
   return factors;
 }
 
-Factors factor_checked(const System& system, Index n, Snap snap, double largest) {
+Factors factor_checked(const System& system, Index n, Snap snap) {
   const ScaledRow interior = scale_row(system.interior, snap);
   const ScaledRow first = scale_row(system.first, snap);
   const ScaledRow last = scale_row(system.last, snap);
@@ -110,7 +113,8 @@ Factors factor_checked(const System& system, Index n, Snap snap, double largest)
   const Wide u = larger_root(interior);
   const Wide alpha = Wide{-interior.lower} / u;
   const Wide beta = Wide{-interior.upper} / u;
-  const double scale = (Wide{1} / u).high * interior.scale;
+  const double reciprocal = (Wide{1} / u).high * interior.scale;
+  const double boost = std::ldexp(1.0, std::clamp(-std::ilogb(reciprocal) - 4, 0, 80));
 
   // With x[0] = z[0] + beta x[1] and x[n-2] = z[n-2] + beta x[n-1], the end rows read
   //     first.diagonal z[0] + p x[1] = b[0]        last.lower z[n-2] + q x[n-1] = b[n-1]
@@ -130,18 +134,18 @@ Factors factor_checked(const System& system, Index n, Snap snap, double largest)
                              (abs(corner.high) * q_terms) +
                              (p_terms * abs(inside.backward.gain.high * below.high));
   const Wide inverse = Wide{1} / determinant;
-  if (!(abs(determinant.high) > 0x1p-90 * sensitivity) || !std::isfinite(inverse.high) ||
-      abs(scale) > largest) {
+  if (!(abs(determinant.high) > 0x1p-90 * sensitivity) || !std::isfinite(inverse.high)) {
     return failure({Cause::singular, 1, 0, -1});
   }
 
   return {{},
           alpha,
           beta,
-          scale,
+          reciprocal * boost,
+          1 / boost,
           {first, interior, last},
-          {first.scale, system.first_offset, p, q * inverse, -below * inverse},
-          {last.scale, system.last_offset, Wide{last.lower}, -above * inverse, corner * inverse}};
+          {first.scale * boost, system.first_offset, p, q * inverse, -below * inverse},
+          {last.scale * boost, system.last_offset, Wide{last.lower}, -above * inverse, corner * inverse}};
 }
 
 }  // namespace
@@ -155,8 +159,8 @@ Factors factor(const System& system, Index n, Precision precision) {
 
   // A row that falls short by that little is taken to balance. One that exceeds is solved as it is, unless
   // such excesses are all that keeps the matrix from being singular.
-  const Factors balanced = factor_checked(sized, n, {tolerance, tolerance}, precision.largest);
-  return balanced.status ? factor_checked(sized, n, {tolerance, 0}, precision.largest) : balanced;
+  const Factors balanced = factor_checked(sized, n, {tolerance, tolerance});
+  return balanced.status ? factor_checked(sized, n, {tolerance, 0}) : balanced;
 }
 
 double decay_rows(const Factors& factors, double epsilon) {

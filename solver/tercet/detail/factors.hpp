@@ -50,7 +50,10 @@ struct Factors {
   Status status;  ///< If this is a failure, nothing else is set.
   Wide alpha;
   Wide beta;
-  double scale = 1;  ///< 1/u
+  /// Tiles multiply b by `scale` and x by `unscale`, whose product is 1/u. Holding back part of a tiny 1/u
+  /// keeps z from underflowing where x, which can be n² times larger, does not.
+  double scale = 1;
+  double unscale = 1;
   ScaledRows rows;
   EndRow first;
   EndRow last;

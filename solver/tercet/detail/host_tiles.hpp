@@ -68,6 +68,7 @@ class HostTiles {
                                             job.carries[tile + 1].x,
                                             weights.ramp,
                                             weights.rows,
+                                            job.unscale,
                                             prefetch ? rows : 0};
                if (!kernels_.finish(work, sweeps_)) job.report_not_finite();
                if (x.stride != 1) {
@@ -89,24 +90,17 @@ class HostTiles {
 
   [[nodiscard]] cpu::Sweep<Scalar> make_sweep(Wide ratio, bool backward) const {
     const int lanes = kernels_.lanes;
+    const auto across = [&](int rows) { return static_cast<Scalar>(power(ratio, rows).high); };
     cpu::Sweep<Scalar> sweep{};
-    Wide ratio_power{1};
-    for (int row = 0; row < cpu::piece_vectors * lanes; ++row) {
-      ratio_power = unless_negligible(ratio_power * ratio);
-      const int lane = row % lanes;
-      sweep.from_carry[row / lanes][backward ? lanes - 1 - lane : lane] =
-          static_cast<Scalar>(ratio_power.high);
-    }
-    for (int level = 0, half = 1; half < lanes; ++level, half *= 2) {
-      for (int lane = 0; lane < lanes; ++lane) {
-        if ((lane & half) == 0) continue;
-        const int distance = lane % half;
-        sweep.from_half[level][backward ? lanes - 1 - lane : lane] =
-            sweep.from_carry[0][backward ? lanes - 1 - distance : distance];
+    for (int step = 0; step < lanes; ++step) {
+      const int lane = backward ? lanes - 1 - step : step;
+      sweep.from_incoming[lane] = across(step + 1);
+      for (int level = 0, half = 1; half < lanes; ++level, half *= 2) {
+        if ((step & half) != 0) sweep.from_half[level][lane] = across((step % half) + 1);
       }
     }
-    sweep.kept = ratio_power.high > 0.5 ? 1 : 0;
-    sweep.drift = static_cast<Scalar>((ratio_power - Wide{sweep.kept}).high);
+    for (int k = 0; k < cpu::piece_vectors; ++k) sweep.across_vectors[k] = across(k * lanes);
+    sweep.across_piece = split_ratio<Scalar>(power(ratio, cpu::piece_vectors * lanes));
     return sweep;
   }
 

@@ -29,14 +29,12 @@ class IdleMethod final : public Method<Scalar> {
   Status status_;
 };
 
-/// Whether `system` is a recurrence that magnifies an early error too much to be regrouped. A short line
-/// counts as the longest tile, since kernels raise the ratio to that power whatever the length.
-bool grows(const System& system, Index n) {
+/// Whether a recurrence magnifies an early error too much to be regrouped. A short line counts as the longest
+/// tile, since kernels raise the ratio to that power whatever the length.
+bool grows(double ratio, Index n) {
   constexpr double most_growth = 256;
   constexpr Index longest_tile = std::max(tuning::host_tile_bytes, tuning::team_tile_bytes) / sizeof(float);
-  const double ratio = std::abs(system.interior.lower + system.interior.upper);
-  return system.is_recurrence && std::isfinite(ratio) &&
-         std::pow(ratio, static_cast<double>(std::max(n, longest_tile))) > most_growth;
+  return std::pow(ratio, static_cast<double>(std::max(n, longest_tile))) > most_growth;
 }
 
 }  // namespace
@@ -44,9 +42,15 @@ bool grows(const System& system, Index n) {
 template <class Scalar, class Exec>
 std::unique_ptr<Method<Scalar>> choose_method(const Exec& exec, const System& system, Index n) {
   if (n == 0) return std::make_unique<IdleMethod<Scalar>>(Status{});
-  if (grows(system, n)) return std::make_unique<OrderedMethod<Exec, Scalar>>(exec, system, n);
 
   using Limits = std::numeric_limits<Scalar>;
+  if (system.is_recurrence) {
+    const double ratio = std::abs(system.interior.lower + system.interior.upper);
+    if (!(ratio <= Limits::max()))
+      return std::make_unique<IdleMethod<Scalar>>(Status{Cause::non_finite_matrix, 1, 0, -1});
+    if (grows(ratio, n)) return std::make_unique<OrderedMethod<Exec, Scalar>>(exec, system, n);
+  }
+
   const Factors factors = factor(system, n, {Limits::epsilon(), Limits::max()});
   if (!factors.status) return std::make_unique<IdleMethod<Scalar>>(factors.status);
 

@@ -10,9 +10,9 @@ namespace tercet::detail {
 
 /// Sweeps one tile forward and backward with one team. Reads and writes each row once.
 ///
-/// The tile passes through scratch so that each thread holds neighbouring rows in registers. A sweep is the
-/// same three steps at three levels (rows of a thread, threads of a group, groups of the team): run from
-/// zero, pass the totals on, and add what comes in. Adding it last costs one rounding, however large it is.
+/// The tile passes through scratch so that each thread holds neighbouring rows in registers. In a sweep each
+/// thread totals its rows, the totals travel across its group and then across the groups, and the thread runs
+/// through its rows from the value that reaches it.
 template <class Scalar, int Group>
 struct TeamFinish {
   static constexpr int threads = Group * Group;
@@ -34,7 +34,8 @@ struct TeamFinish {
   };
 
   struct Sweep {
-    Kokkos::Array<Scalar, rows> powers;  ///< ratio^1 to ratio^rows
+    SplitRatio<Scalar> ratio;
+    Kokkos::Array<Scalar, rows> powers;  ///< ratio^0 to ratio^(rows-1)
     Level threads;
     Level groups;
   };
@@ -113,17 +114,32 @@ struct TeamFinish {
     const Scalar member_gain = with.threads.powers[member];
     Scalar* group_totals = totals + threads;
 
-    for (int step = 1; step < rows; ++step) value(step) += with.powers[0] * value(step - 1);
-    totals[position] = value(rows - 1);
+    Scalar total = 0;
+    for (int step = 0; step < rows; ++step) total += with.powers[rows - 1 - step] * value(step);
+    totals[position] = total;
     team.team_barrier();
 
     const Scalar from_group = with.threads.inherited(totals + (group * Group), member);
-    if (member == Group - 1) group_totals[group] = value(rows - 1) + with.threads.ratio * from_group;
+    if (member == Group - 1) group_totals[group] = total + with.threads.ratio * from_group;
     team.team_barrier();
 
     const Scalar into_group = with.groups.inherited(group_totals, group) + (group_gain * incoming);
-    const Scalar into_thread = from_group + (member_gain * into_group);
-    for (int step = 0; step < rows; ++step) value(step) += with.powers[step] * into_thread;
+    Scalar running = from_group + (member_gain * into_group);
+
+    const Scalar kept = with.ratio.kept;
+    const Scalar drift = with.ratio.drift;
+    if (kept == 0) {
+      for (int step = 0; step < rows; ++step) running = value(step) += drift * running;
+      return;
+    }
+    // Roundings that do not decay would add up, so each is handed to the next row (Kahan's summation).
+    Scalar lost = 0;
+    for (int step = 0; step < rows; ++step) {
+      const Scalar addend = (value(step) + (drift * running)) + (kept * lost);
+      value(step) = (kept * running) + addend;
+      lost = addend - (value(step) - (kept * running));
+      running = value(step);
+    }
   }
 
   /// Writes the tile out, bent so that its first row meets `x_first`. See `needs_ramp`.
@@ -146,7 +162,7 @@ struct TeamFinish {
       const int row = (k * threads) + thread;
       if (row >= length) continue;
       zero_if_finite += values[k] * 0;
-      x[row] = values[k];
+      x[row] = job.unscale * values[k];
     }
     if (zero_if_finite != 0) job.report_not_finite();
   }

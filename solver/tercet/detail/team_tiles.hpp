@@ -64,9 +64,11 @@ class TeamTiles {
       return typename Finish::Level{static_cast<Scalar>(power(ratio, span).high),
                                     static_cast<int>(ceil_div(reach, span)), table};
     };
-    typename Finish::Sweep sweep{
-        {}, level(Finish::rows, powers), level(Finish::rows * Group, powers + Group)};
-    for (int k = 0; k < Finish::rows; ++k) sweep.powers[k] = static_cast<Scalar>(power(ratio, k + 1).high);
+    typename Finish::Sweep sweep{split_ratio<Scalar>(ratio),
+                                 {},
+                                 level(Finish::rows, powers),
+                                 level(Finish::rows * Group, powers + Group)};
+    for (int k = 0; k < Finish::rows; ++k) sweep.powers[k] = static_cast<Scalar>(power(ratio, k).high);
     return sweep;
   }
 

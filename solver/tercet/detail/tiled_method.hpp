@@ -36,6 +36,7 @@ class TiledMethod final : public Method<Scalar> {
              {},
              n,
              static_cast<Scalar>(factors.scale),
+             static_cast<Scalar>(factors.unscale),
              tiling_,
              tables_.weights(),
              carries_.data(),

@@ -2,10 +2,12 @@
 /// How the interior rows are cut into tiles, and what kernels are told about each.
 #pragma once
 
-#include <tercet/detail/cpu/kernels.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/line.hpp>
 #include <tercet/detail/segment.hpp>
+#include <tercet/detail/sweep_terms.hpp>
+
+#include <cmath>
 
 namespace tercet::detail {
 
@@ -29,6 +31,12 @@ struct Tiling {
 
   KOKKOS_FUNCTION int rows(Index tile) const { return static_cast<int>(begin(tile + 1) - begin(tile)); }
 };
+
+template <class Scalar>
+SplitRatio<Scalar> split_ratio(Wide ratio) {
+  const double kept = std::abs(ratio.high) > 0.5 ? std::copysign(1.0, ratio.high) : 0;
+  return {static_cast<Scalar>(kept), static_cast<Scalar>((ratio - Wide{kept}).high)};
+}
 
 /// Something that depends on a tile's length, and so takes at most three values.
 template <class T>
@@ -73,7 +81,8 @@ struct Job {
   Line<const Scalar> b;
   Line<Scalar> x;
   Index n;
-  Scalar scale;
+  Scalar scale;  ///< See `Factors`: carries and sums are of x over `unscale`.
+  Scalar unscale;
   Tiling tiling;
   PerShape<Weights<Scalar>> weights;
   Carry<Scalar>* carries;  ///< One for each cut, and for both ends of the interior.

@@ -98,8 +98,8 @@ struct Ahead {
 
 /// One sweep, v[i] += ratio v[i-1] or its mirror image, a piece at a time.
 ///
-/// A piece is swept from zero and the carry is added last. Pieces then depend on each other only through the
-/// carry, and a large carry costs a row one rounding, not one for each row before it.
+/// Vectors and pieces are swept from zero, and what comes in is added last. Pieces then depend on each other
+/// only through the carry, and a large carry costs a row two roundings, not one for each row before it.
 template <class Scalar, bool Backward>
 class Sweeper {
   using S = Simd<Scalar>;
@@ -150,14 +150,14 @@ class Sweeper {
     Vector total{};
 #pragma GCC unroll 4
     for (int k = 0; k < piece_vectors; ++k) {
-      const Vector local =
-          k == 0 ? piece.vectors[0] : piece.vectors[k] + (S::load(sweep_.from_carry[0]) * total);
-      total = S::template permute<end_of_block<S::lanes>>(local);
-      const Vector result = local + (S::load(sweep_.from_carry[k]) * carry_.value);
+      const Vector incoming = k == 0 ? carry_.value : total + (sweep_.across_vectors[k] * carry_.value);
+      const Vector result = piece.vectors[k] + (S::load(sweep_.from_incoming) * incoming);
       if (Backward) zero_if_finite_ += result * Scalar{0};
       S::store(to + offset(k), result);
+      const Vector own = S::template permute<end_of_block<S::lanes>>(piece.vectors[k]);
+      total = k == 0 ? own : own + (sweep_.across_vectors[1] * total);
     }
-    carry_.update(sweep_.kept, total + (sweep_.drift * carry_.value));
+    carry_.update(sweep_.across_piece.kept, total + (sweep_.across_piece.drift * carry_.value));
   }
 
   /// The lane that the sweep reaches last among the first `Size` of each block of 2 `Size` lanes.
@@ -187,7 +187,7 @@ class Sweeper {
 template <class Scalar>
 bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
   using S = Simd<Scalar>;
-  const auto [b, x, rows, scale, z_before, x_first, x_after, ramp, ramp_rows, next] = tile;
+  const auto [b, x, rows, scale, z_before, x_first, x_after, ramp, ramp_rows, unscale, next] = tile;
   const int whole = rows / S::piece * S::piece;
   const int ragged = rows - whole;
 
@@ -213,6 +213,11 @@ bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
       S::store(x + row, S::load(x + row) + (miss * S::load(ramp + row)));
     }
     for (; row < ramp_rows; ++row) x[row] += miss * ramp[row];
+  }
+  if (unscale != 1) {
+    int row = 0;
+    for (; row + S::lanes <= rows; row += S::lanes) S::store(x + row, unscale * S::load(x + row));
+    for (; row < rows; ++row) x[row] *= unscale;
   }
   return backward.zero_if_finite() + (miss * 0) == 0;
 }

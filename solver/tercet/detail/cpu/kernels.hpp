@@ -3,14 +3,9 @@
 /// Kokkos, so this header holds plain data only: an inline function here could be linked from the wrong set.
 #pragma once
 
-namespace tercet::detail {
+#include <tercet/detail/sweep_terms.hpp>
 
-/// What a tile's own right side adds to z at its last row and to x at its first.
-template <class Scalar>
-struct Sums {
-  Scalar forward;
-  Scalar backward;
-};
+namespace tercet::detail {
 
 namespace cpu {
 
@@ -22,11 +17,11 @@ template <class Scalar>
 struct alignas(64) Sweep {
   static constexpr int most_lanes = 64 / sizeof(Scalar);
   // NOLINTBEGIN(*-avoid-c-arrays): std::array would bring inline functions.
-  Scalar from_half[4][most_lanes];  ///< Of the lower half's last value, in blocks of 2, 4, ... lanes.
-  Scalar from_carry[piece_vectors][most_lanes];  ///< Of the value before the piece.
+  Scalar from_half[4][most_lanes];       ///< Of the lower half's last value, in blocks of 2, 4, ... lanes.
+  Scalar from_incoming[most_lanes];      ///< Of the value before the vector.
+  Scalar across_vectors[piece_vectors];  ///< The ratio across 0, 1, ... vectors.
   // NOLINTEND(*-avoid-c-arrays)
-  Scalar kept;   ///< The ratio across a piece is kept + drift, where `kept` is 0 or 1, so that a ratio
-  Scalar drift;  ///< near 1 is not rounded.
+  SplitRatio<Scalar> across_piece;
 };
 
 template <class Scalar>
@@ -60,7 +55,8 @@ struct Tile {
   Scalar x_after;
   const Scalar* ramp;
   int ramp_rows;
-  int next;  ///< The offset of the rows to prefetch.
+  Scalar unscale;  ///< Applied last, to x.
+  int next;        ///< The offset of the rows to prefetch.
 };
 
 template <class Scalar>
