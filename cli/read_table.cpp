@@ -49,12 +49,13 @@ class TableReader {
     ++line_number_;
     if (line_number_ == 1) line = without_byte_order_mark(line);
     line = without_comment(line);
-    if (trim(line).empty()) return;
+    if (line.find_first_not_of(" \t,;") == std::string_view::npos) return;
     if (has_empty_tab_field(line)) fail("expected a number but found an empty field");
     line = trim(line);
 
     if (table_.columns == 0) separator_ = separator_of(line);
     split(line, separator_, fields_);
+    if (fields_.back().empty()) fields_.pop_back();  // A separator may end a line.
     if (table_.columns == 0) table_.columns = fields_.size();
     for (const std::string_view field : fields_) table_.values.push_back(to_number(field));
     if (fields_.size() != table_.columns) {
@@ -87,6 +88,8 @@ class TableReader {
   }
 
   [[nodiscard]] double to_number(std::string_view field) const {
+    if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
+      field = field.substr(1, field.size() - 2);
     const std::optional<double> number = parse_number(field);
     if (!number) fail("expected a number but found " + (field.empty() ? "an empty field" : quote(field)));
     const bool single = table_.precision == Precision::float32;

@@ -96,8 +96,8 @@ TEST_F(Cli, PrintsDigitsThatRoundTrip) {
 
 TEST_F(Cli, ReadsNumbersAsPeopleSaveThem) {
   for (const std::string input :
-       {"1 2\n3 4", "1\t2\r\n3\t4\r\n", "1,2\r3,4\r", "1; 2\n3 ;4\n", "\xEF\xBB\xBF+1.0, 2.\n.3e1, 4E+00\n",
-        "# two columns\n\n  1   2  # first\n\n3 4\n\n"}) {
+       {"1 2\n3 4", "1\t2\r\n3\t4\r\n", "1,2\r3,4\r", "\"1\",\"2\",\n,,\n3,4,\n", "1; 2\n3 ;4\n",
+        "\xEF\xBB\xBF+1.0, 2.\n.3e1, 4E+00\n", "# two columns\n\n  1   2  # first\n\n3 4\n\n"}) {
     EXPECT_EQ(run("solve --toeplitz 0,1,0 rhs.txt", input).out, "1 2\n3 4\n") << input;
   }
 }
