@@ -32,16 +32,20 @@ auto all_rows(const Exec& exec, Index n) {
   return Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, n);
 }
 
-/// Queues b(i) = h² f(ih), halved in the first row.
-template <class Problem, class Exec, class View>
-void fill_right_side(const Exec& exec, const View& b) {
+/// Sets b(i) = h² f(ih), halved in the first row, and waits.
+///
+/// The host evaluates f for every space. P2's right side nearly sums to zero, which magnifies any bias in
+/// `exp` enough to hide the solver's own error, and a GPU's `exp` has more bias than the C library's.
+template <class Problem, class View>
+void fill_right_side(const View& b) {
+  const auto host = Kokkos::create_mirror_view(b);
   const auto n = static_cast<Index>(b.extent(0));
   const double h = 1.0 / static_cast<double>(n);
-  Kokkos::parallel_for(
-      "paper::right_side", all_rows(exec, n), KOKKOS_LAMBDA(Index i) {
-        const double value = h * h * Problem::f(static_cast<double>(i) * h);
-        b(i) = static_cast<typename View::value_type>(i == 0 ? value / 2 : value);
-      });
+  Kokkos::parallel_for("paper::right_side", all_rows(Kokkos::DefaultHostExecutionSpace(), n), [=](Index i) {
+    const double value = h * h * Problem::f(static_cast<double>(i) * h);
+    host(i) = static_cast<typename View::value_type>(i == 0 ? value / 2 : value);
+  });
+  Kokkos::deep_copy(b, host);
 }
 
 /// The 2-norm of x - u over that of u.

@@ -17,8 +17,7 @@ void report(const Exec& exec, tercet::Index n, const char* precision) {
   const Kokkos::View<Scalar*> x("x", n);
   tercet::Plan plan(exec, paper::matrix(), x);
   plan.solve(x);  // The first launch of a kernel also loads it.
-  paper::fill_right_side<Problem>(exec, x);
-  exec.fence();
+  paper::fill_right_side<Problem>(x);
 
   const Kokkos::Timer timer;
   plan.solve(x);

@@ -45,7 +45,7 @@ double gibibytes_of_memory() {
 template <class Problem, class Scalar>
 double error_at_published_size() {
   const Kokkos::View<Scalar*> x("x", Index{1} << 28);
-  paper::fill_right_side<Problem>(Exec{}, x);
+  paper::fill_right_side<Problem>(x);
   EXPECT_TRUE(tercet::solve(Exec{}, paper::matrix(), x));
   return paper::relative_error<Problem>(Exec{}, x);
 }
