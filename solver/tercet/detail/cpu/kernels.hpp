@@ -5,9 +5,7 @@
 
 #include <tercet/detail/sweep_terms.hpp>
 
-namespace tercet::detail {
-
-namespace cpu {
+namespace tercet::detail::cpu {
 
 /// A sweep works through a tile in pieces of this many vectors.
 inline constexpr int piece_vectors = 4;
@@ -77,5 +75,4 @@ Kernels<Scalar> kernels_of_width();
 template <class Scalar>
 Kernels<Scalar> best_kernels();
 
-}  // namespace cpu
-}  // namespace tercet::detail
+}  // namespace tercet::detail::cpu
