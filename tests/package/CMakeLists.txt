@@ -29,10 +29,16 @@ set_tests_properties(package.find_package PROPERTIES FIXTURES_REQUIRED installed
 add_consumer_test(add_subdirectory -DTERCET_SOURCE=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR})
 
 # Each misuse must fail to compile, and say what was expected.
-add_library(tercet_misuse OBJECT EXCLUDE_FROM_ALL misuse.cpp)
-target_link_libraries(tercet_misuse PRIVATE Tercet::tercet)
-set_target_properties(tercet_misuse PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-add_test(NAME package.misuse COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR}
-                                     -DSOURCE=${CMAKE_CURRENT_SOURCE_DIR}/misuse.cpp
-                                     -P ${CMAKE_CURRENT_SOURCE_DIR}/misuse.cmake)
-set_tests_properties(package.misuse PROPERTIES LABELS package)
+set(case 0)
+foreach(expected "Views of the scalar type" "a View of rank 1" "a View of float or double" "a tercet::Toeplitz"
+                 "a View of non-const values" "a monoid")
+  add_library(tercet_misuse_${case} OBJECT EXCLUDE_FROM_ALL misuse.cpp)
+  target_link_libraries(tercet_misuse_${case} PRIVATE Tercet::tercet)
+  target_compile_definitions(tercet_misuse_${case} PRIVATE MISUSE=${case})
+  set_target_properties(tercet_misuse_${case} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  add_test(NAME package.misuse_${case}
+           COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target tercet_misuse_${case})
+  set_tests_properties(package.misuse_${case} PROPERTIES LABELS package RESOURCE_LOCK build_folder
+                                                         PASS_REGULAR_EXPRESSION "tercet: expected ${expected}")
+  math(EXPR case "${case} + 1")
+endforeach()

@@ -1,14 +1,21 @@
 /// \file
-/// Calls that must not compile. The comment after each is the message that the compiler must give.
+/// Calls that must not compile. MISUSE picks one, because some compilers report only the first.
 #include <tercet/tercet.hpp>
 
 void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double*>& x) {
   const tercet::Toeplitz a(1, 4, 1);
   tercet::Plan plan(exec, a, x);
-  plan.solve(Kokkos::View<float*>());               // expected Views of the scalar type
-  plan.solve(Kokkos::View<double**>());             // expected a View of rank 1
-  plan.solve(Kokkos::View<const double*>());        // expected a View of non-const values
-  tercet::Plan(exec, a, Kokkos::View<int*>());      // expected a View of float or double
-  tercet::Plan(exec, 4.0, x);                       // expected a tercet::Toeplitz or a tercet::Recurrence
-  tercet::inclusive_scan(exec, x, x, std::plus());  // expected a monoid
+#if MISUSE == 0
+  plan.solve(Kokkos::View<float*>());
+#elif MISUSE == 1
+  plan.solve(Kokkos::View<double**>());
+#elif MISUSE == 2
+  tercet::Plan integers(exec, a, Kokkos::View<int*>());
+#elif MISUSE == 3
+  tercet::Plan number(exec, 4.0, x);
+#elif MISUSE == 4
+  plan.solve(Kokkos::View<const double*>());
+#elif MISUSE == 5
+  tercet::inclusive_scan(exec, x, x, a);
+#endif
 }
