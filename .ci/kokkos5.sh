@@ -6,7 +6,7 @@ kokkos5=$build/deps/kokkos5
 
 # Fails if the mirror does not serve the packages.
 fetch_kokkos5() {
-  local work=$kokkos5/work packages package
+  local work=$kokkos5/work packages package archive
   [[ -e $kokkos5/complete ]] && return
   rm -rf "$kokkos5"
   private_apt "$work" deb unstable || return
@@ -20,6 +20,10 @@ fetch_kokkos5() {
   done
   sed -i "s|\"/usr/|\"$kokkos5/usr/|g" "$kokkos5"/usr/lib/*/cmake/Kokkos/KokkosTargets*.cmake ||
     die "the package has no CMake files"
+  # Those files also name the archives of header-only parts, which the package leaves out.
+  grep -ho 'lib/[^"]*\.a' "$kokkos5"/usr/lib/*/cmake/Kokkos/KokkosTargets*.cmake | while read -r archive; do
+    [[ -e $kokkos5/usr/$archive ]] || ar rc "$kokkos5/usr/$archive"
+  done
   rm -rf "$work"
   touch "$kokkos5/complete"
 }
