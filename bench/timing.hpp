@@ -21,8 +21,6 @@ class Times {
     return seconds_.emplace_back(timer.seconds() / repeats);
   }
 
-  [[nodiscard]] bool empty() const { return seconds_.empty(); }
-
   [[nodiscard]] double median() {
     const auto middle = seconds_.begin() + static_cast<std::ptrdiff_t>(seconds_.size() / 2);
     std::nth_element(seconds_.begin(), middle, seconds_.end());
