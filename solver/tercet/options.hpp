@@ -13,9 +13,9 @@ struct Axis {
 enum class Method : std::uint8_t {
   automatic,         ///< The fastest method that is stable for the matrix.
   sweeps,            ///< Two constant recurrences, for one real line.
-  partition,         ///< Pieces of 16 rows, joined in a tree. For matrices and recurrences up to order 2.
+  partition,         ///< Pieces of a line, joined in a tree. For matrices and recurrences up to order 2.
   cyclic_reduction,  ///< Halves the system, level by level.
-  pivoting,          ///< Gaussian elimination with row exchanges, one thread per line.
+  pivoting,          ///< Gaussian elimination with row exchanges, in a tree too.
   strands,           ///< A recurrence cut into long runs, one thread each.
   in_order,          ///< A recurrence as written, one thread per line.
 };

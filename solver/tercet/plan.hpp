@@ -11,6 +11,7 @@
 #include <memory>
 #include <optional>
 #include <type_traits>
+#include <vector>
 
 namespace tercet {
 
@@ -32,19 +33,33 @@ class Plan {
   /// for `exec`. If the matrix cannot be solved, `status()` says so from now on.
   template <class Matrix, class View>
   Plan(const Exec& exec, const Matrix& matrix, const View& shape, Axis axis = {}, const Options& options = {})
-      : batch_("tercet::Plan", detail::footprint(shape), axis.index) {
+      : exec_(exec), batch_("tercet::Plan", detail::footprint(shape), axis.index), options_(options) {
     detail::expect_lines<Exec, View>();
-    const auto description = detail::Describe::get<Scalar>(exec, matrix);
-    solver_ = detail::make_solver<Scalar>(detail::queue_of(exec), description, batch_, options);
-    if constexpr (std::is_same_v<decltype(description), const detail::RecurrenceDescription>) {
-      coefficients_ = description.variable;
-      state_ = description.state;
-    }
+    update(matrix);
   }
 
   template <class Matrix, class View>
   Plan(const Exec& exec, const Matrix& matrix, const View& shape, const Options& options)
       : Plan(exec, matrix, shape, Axis{}, options) {}
+
+  /// Makes this the plan for `matrix`, as it is now. May wait. A `Tridiagonal` of the same form as the last,
+  /// with the same or other Views, takes no new memory. If this throws, the plan keeps its matrix.
+  ///
+  /// Views with the shape of the right side are read by every solve, so their values may change without this.
+  template <class Matrix>
+  void update(const Matrix& matrix) {
+    const auto description = detail::Describe::get<Scalar>(exec_, matrix);
+    using Description = std::remove_const_t<decltype(description)>;
+    if (solver_) detail::fence(exec_, "tercet::Plan::update");
+    bool is_updated = false;
+    if constexpr (std::is_same_v<Description, detail::TridiagonalDescription>)
+      is_updated = solver_ && solver_->update(description);
+    if (!is_updated)
+      solver_ = detail::make_solver<Scalar>(detail::queue_of(exec_), description, batch_, options_);
+    coefficients_ = detail::coefficients_of(description);
+    state_.reset();
+    if constexpr (!detail::is_matrix<Description>) state_ = description.state;
+  }
 
   /// Overwrites the right side `x` with the solution. See the other overload.
   template <class View>
@@ -53,8 +68,7 @@ class Plan {
   }
 
   /// Writes the solution for the right side `b` to `x`. Queued on the plan's execution space: it neither
-  /// allocates nor waits. Moves two words per row if a line fits on chip or its matrix is strongly dominant,
-  /// else three.
+  /// allocates nor waits. docs/design.md counts the words that each method moves.
   ///
   /// A line whose matrix cannot be solved is left untouched in `x`; one whose solution is not finite is left
   /// all NaN. Throws std::invalid_argument if a shape is not the plan's, or if `b` and `x` partly overlap.
@@ -69,11 +83,12 @@ class Plan {
     solve_checked(detail::footprint(b), detail::footprint(x));
   }
 
-  /// Waits for the latest solve and says how it went. Before the first, says whether the matrix can be
-  /// solved.
+  /// Waits for the latest solve and says how it went. Before the first, says what is known of the matrix,
+  /// which for a `Toeplitz` is whether it can be solved.
   Status status() const { return solver_->status(); }
 
-  /// The method that the plan took: `pivoting` if any line needs it, and `automatic` if no line is solved.
+  /// The method that the plan took: `pivoting` if any line needs it, and `automatic` if no line is solved. A
+  /// `Tridiagonal` chooses in each solve, so this waits for the latest.
   [[nodiscard]] Method method() const { return solver_->method(); }
 
   /// The memory that the plan holds in the execution space.
@@ -85,7 +100,8 @@ class Plan {
     detail::require_same_shape(call, "x", x.shape, "the plan", batch_.shape());
     detail::require_same_shape(call, "b", b.shape, "the plan", batch_.shape());
     detail::require_same_or_disjoint(call, b, x);
-    if (coefficients_) detail::require_disjoint(call, "x", x, "the coefficients", coefficients_->footprint);
+    for (const detail::HeldView& view : coefficients_)
+      detail::require_disjoint(call, "x", x, "the coefficients", view.footprint);
     if (state_) {
       detail::require_disjoint(call, "x", x, "the state", state_->footprint);
       detail::require_disjoint(call, "b", b, "the state", state_->footprint);
@@ -93,8 +109,10 @@ class Plan {
     solver_->solve(batch_.lines_of<const Scalar>(b), batch_.lines_of<Scalar>(x));
   }
 
+  Exec exec_;
   detail::Batch batch_;
-  std::optional<detail::HeldView> coefficients_;
+  Options options_;
+  std::vector<detail::HeldView> coefficients_;
   std::optional<detail::HeldView> state_;
   detail::SolverPointer<Scalar> solver_;
 };

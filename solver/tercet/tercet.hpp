@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/apply.hpp>
+#include <tercet/condition.hpp>
 #include <tercet/matrix.hpp>
 #include <tercet/monoid.hpp>
 #include <tercet/options.hpp>
@@ -12,3 +13,4 @@
 #include <tercet/scan.hpp>
 #include <tercet/solve.hpp>
 #include <tercet/status.hpp>
+#include <tercet/tridiagonal.hpp>

@@ -16,6 +16,21 @@ void MatrixEntries::replace(const char* call, int index, const GivenRow& row) {
   if (index == -1) bottom_left = row.values[2];
 }
 
+template <class T>
+std::vector<T> LineValues<T>::by_slot(const char* call, const char* name, const Batch& batch) const {
+  if (!shape) return values.empty() ? values : std::vector<T>(batch.lines(), values.front());
+  const Shape flat{1, {batch.lines(), 1, 1, 1}};
+  require_same_shape(call, name, *shape, "the batch of lines",
+                     shape->rank == 1 ? flat : batch.shape_of_lines());
+  const SlotMap numbers = batch.numbers();
+  std::vector<T> result(values.size());
+  for (Index slot = 0; slot < batch.lines(); ++slot) result[slot] = values[numbers(slot)];
+  return result;
+}
+
+template struct LineValues<std::complex<double>>;
+template struct LineValues<Index>;
+
 std::vector<std::complex<double>> RecurrenceEntries::coefficients() const {
   return {values.begin(), values.begin() + count};
 }
@@ -27,6 +42,19 @@ void RecurrenceEntries::set_coefficients(const std::vector<std::complex<double>>
   }
   std::copy(given.begin(), given.end(), values.begin());
   count = static_cast<int>(given.size());
+}
+
+std::vector<HeldView> coefficients_of(const TridiagonalDescription& matrix) {
+  std::vector<HeldView> views;
+  for (const auto& diagonal : matrix.diagonals) {
+    if (diagonal.view) views.push_back(*diagonal.view);
+  }
+  return views;
+}
+
+std::vector<HeldView> coefficients_of(const RecurrenceDescription& recurrence) {
+  if (!recurrence.variable) return {};
+  return {*recurrence.variable};
 }
 
 }  // namespace tercet::detail

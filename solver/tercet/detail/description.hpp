@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/detail/footprint.hpp>
+#include <tercet/detail/lines.hpp>
 
 #include <array>
 #include <complex>
@@ -43,17 +44,44 @@ struct MatrixEntries {
   void replace(const char* call, int index, const GivenRow& row);
 };
 
+/// A value for each line, by line number. Without a shape, all lines have the first, if there is one.
+template <class T>
+struct LineValues {
+  std::optional<Shape> shape;
+  std::vector<T> values;
+
+  /// Empty if there are no values. Throws std::invalid_argument, naming `call` and `name`, unless the shape
+  /// fits the batch.
+  [[nodiscard]] std::vector<T> by_slot(const char* call, const char* name, const Batch& batch) const;
+};
+
 struct MatrixDescription : MatrixEntries {
   explicit MatrixDescription(const MatrixEntries& entries) : MatrixEntries(entries) {}
 
-  std::optional<Shape> shift_shape;
-  std::vector<std::complex<double>> shifts;  ///< By line number.
+  LineValues<std::complex<double>> shifts;
 };
 
 /// A caller's View that solves use, and that the plan keeps alive.
 struct HeldView {
   Footprint footprint;
   std::shared_ptr<const void> owner;
+};
+
+/// What a `Tridiagonal` holds.
+struct TridiagonalDescription {
+  struct Diagonal {
+    std::optional<HeldView> view;
+    std::complex<double> constant;  ///< If there is no View.
+  };
+
+  std::array<Diagonal, 3> diagonals;  ///< lower, the diagonal or the sums, upper
+  bool are_sums = false;
+  bool periodic = false;
+  bool dominant = false;
+  bool transposed = false;
+  LineValues<std::complex<double>> shifts;
+  LineValues<Index> begins;
+  LineValues<Index> ends;
 };
 
 /// What a `Recurrence` holds.
@@ -77,6 +105,11 @@ struct RecurrenceDescription : RecurrenceEntries {
 
   [[nodiscard]] int order() const { return variable ? 1 : count; }
 };
+
+/// The caller's Views that solves read.
+inline std::vector<HeldView> coefficients_of(const MatrixDescription& /*matrix*/) { return {}; }
+std::vector<HeldView> coefficients_of(const TridiagonalDescription& matrix);
+std::vector<HeldView> coefficients_of(const RecurrenceDescription& recurrence);
 
 /// Reaches the descriptions inside the public types. See `describe.hpp`.
 struct Describe;

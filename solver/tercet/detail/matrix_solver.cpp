@@ -77,7 +77,7 @@ HostQueue host_for([[maybe_unused]] const Exec& exec) {
 template <class Scalar, class Exec>
 Schedule<Scalar> schedule_matrix(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
                                  const Options& options) {
-  std::vector<Given> shifts = shifts_by_slot("tercet::Plan", matrix, batch);
+  std::vector<Given> shifts = matrix.shifts.by_slot("tercet::Plan", "the shift", batch);
   const Method method = options.method;
   const auto system = batch.lines() == 1 && !is_complex<Scalar> ? system_for_sweeps(matrix) : std::nullopt;
   require_method(method, method != Method::strands && method != Method::in_order, "a matrix");

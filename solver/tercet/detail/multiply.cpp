@@ -118,7 +118,7 @@ template <class Scalar, class Exec>
 void multiply(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
               const Lines<const Scalar>& x, const Lines<Scalar>& y) {
   constexpr const char* call = "tercet::apply";
-  const std::vector<Given> given_shifts = shifts_by_slot(call, matrix, batch);
+  const std::vector<Given> given_shifts = matrix.shifts.by_slot(call, "the shift", batch);
   if (batch.shape().size() == 0) return;
   std::vector<Scalar> shifts(given_shifts.size());
   std::transform(given_shifts.begin(), given_shifts.end(), shifts.begin(), narrowed<Scalar>);
@@ -145,7 +145,9 @@ void multiply(const Exec& exec, const MatrixDescription& matrix, const Batch& ba
   fence(exec, call);
 }
 
-#define TERCET_INSTANTIATE(Exec, Scalar) template decltype(multiply<Scalar, Exec>) multiply<Scalar, Exec>;
+#define TERCET_INSTANTIATE(Exec, Scalar)                                                                  \
+  template void multiply(const Exec&, const MatrixDescription&, const Batch&, const Lines<const Scalar>&, \
+                         const Lines<Scalar>&);
 TERCET_INSTANTIATE_ALL
 
 }  // namespace tercet::detail

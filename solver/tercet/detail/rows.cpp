@@ -167,16 +167,4 @@ std::vector<Rounded> Rows::balancing_weights(double epsilon) const {
   return weights;
 }
 
-std::vector<Rounded> shifts_by_slot(const char* call, const MatrixDescription& matrix, const Batch& batch) {
-  if (!matrix.shift_shape) return {};
-  const Shape flat{1, {batch.lines(), 1, 1, 1}};
-  require_same_shape(call, "the shift", *matrix.shift_shape, "the batch of lines",
-                     matrix.shift_shape->rank == 1 ? flat : batch.shape_of_lines());
-  const SlotMap numbers = batch.numbers();
-  std::vector<Rounded> shifts(matrix.shifts.size());
-  for (std::size_t slot = 0; slot < shifts.size(); ++slot)
-    shifts[slot] = matrix.shifts[numbers(static_cast<Index>(slot))];
-  return shifts;
-}
-
 }  // namespace tercet::detail

@@ -65,9 +65,4 @@ class Rows {
   bool is_altered_ = false;
 };
 
-/// The shifts of `matrix` by slot; empty if it has none. Throws std::invalid_argument, naming `call`, unless
-/// there is one for each line.
-std::vector<std::complex<double>> shifts_by_slot(const char* call, const MatrixDescription& matrix,
-                                                 const Batch& batch);
-
 }  // namespace tercet::detail

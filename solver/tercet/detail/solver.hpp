@@ -11,6 +11,10 @@
 #include <cstddef>
 #include <memory>
 
+namespace tercet {
+struct Condition;
+}
+
 namespace tercet::detail {
 
 /// One way to solve one batch, with all that it needs to do so.
@@ -26,6 +30,9 @@ class Solver {
 
   /// Queues a solve. `b` and `x` are the same lines or have nothing in common.
   virtual void solve(const Lines<const Scalar>& b, const Lines<Scalar>& x) = 0;
+  /// Takes another matrix, if it fits the memory that this solver holds. Throws as `make_solver` does, and
+  /// then keeps the old one.
+  virtual bool update(const TridiagonalDescription& /*matrix*/) { return false; }
   /// Waits for the latest solve and says how it went.
   virtual Status status() const = 0;
   [[nodiscard]] virtual Method method() const = 0;
@@ -41,6 +48,11 @@ template <class Scalar, class Exec>
 SolverPointer<Scalar> make_solver(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
                                   const Options& options);
 
+/// The same for variable coefficients.
+template <class Scalar, class Exec>
+SolverPointer<Scalar> make_solver(const Exec& exec, const TridiagonalDescription& matrix, const Batch& batch,
+                                  const Options& options);
+
 /// The same for a recurrence.
 template <class Scalar, class Exec>
 SolverPointer<Scalar> make_solver(const Exec& exec, const RecurrenceDescription& recurrence,
@@ -50,5 +62,13 @@ SolverPointer<Scalar> make_solver(const Exec& exec, const RecurrenceDescription&
 template <class Scalar, class Exec>
 void multiply(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
               const Lines<const Scalar>& x, const Lines<Scalar>& y);
+
+template <class Scalar, class Exec>
+void multiply(const Exec& exec, const TridiagonalDescription& matrix, const Batch& batch,
+              const Lines<const Scalar>& x, const Lines<Scalar>& y);
+
+/// Waits.
+template <class Scalar, class Exec>
+Condition estimate_condition(const Exec& exec, const TridiagonalDescription& matrix, const Batch& batch);
 
 }  // namespace tercet::detail

@@ -22,7 +22,7 @@ Row real_row(const GivenRow& row) {
 }  // namespace
 
 std::optional<System> system_for_sweeps(const MatrixDescription& matrix) {
-  if (matrix.periodic || matrix.transposed || matrix.shift_shape) return {};
+  if (matrix.periodic || matrix.transposed || matrix.shifts.shape) return {};
   for (int k = 1; k < most_replaced_rows; ++k) {
     if (matrix.first[k] || matrix.last[k]) return {};
   }

@@ -1,0 +1,157 @@
+#pragma once
+
+#include <tercet/detail/general/scheme.hpp>
+
+namespace tercet::detail {
+
+/// Above zero if |lower| + |upper| exceeds |diagonal| by more than 1/256, which a run of 8 rows can bear.
+template <class Value>
+TERCET_FUNCTION PartOf<Value> shortfall_of(const Value& lower, const Value& diagonal, const Value& upper) {
+  using Part = PartOf<Value>;
+  const Part slack = constant<Part>(1 + 0x1p-8);
+  if constexpr (parts_of<Value> == 2) {
+    // The same inequality, squared twice.
+    const Part scale = unit_scale(size_of(lower) + size_of(diagonal) + size_of(upper));
+    const Part before = squared_modulus(scaled(lower, scale));
+    const Part after = squared_modulus(scaled(upper, scale));
+    const Part room = squared_modulus(scaled(diagonal, scale * slack)) - before - after;
+    return (constant<Part>(4) * before * after) - (room * absolute(room));
+  } else {
+    return size_of(lower) + size_of(upper) - (slack * size_of(diagonal));
+  }
+}
+
+/// The scheme without pivoting, which checks that it needs none. A node over the rows [s, e) eliminates all
+/// its unknowns but x[s], which is its carry.
+///
+/// Rows are held as couplings and a sum, and each pivot is formed anew from those. Where the couplings and
+/// the sum have opposite signs, as in diffusion, no step cancels, so a tiny sum keeps its digits.
+template <class ValueType>
+struct Dominant {
+  using Value = ValueType;
+  using Part = PartOf<Value>;
+  using Carry = Value;
+
+  struct Summary {
+    Row<Value> first;  ///< Row s, as a sum. Its neighbours are x[s-1] and x[e].
+    Value last;        ///< x[e-1] = last + weight x[s] + (1 - weight - loss) x[e]
+    Value weight;
+    Value loss;
+    Part first_upper;  ///< The size that `first.upper` had in the matrix.
+    Part shortfall;
+  };
+
+  /// The unknown at the cut is own + before x[s] + after x[e].
+  struct Fork {
+    Value own;
+    Value before;
+    Value after;
+  };
+
+  /// Those of the rows but the first.
+  using Factors = Fixed<Fork, run_size - 1>;
+
+  TERCET_FUNCTION static Summary summarise(const Run<Value>& rows, int count, const Centres<Value>& centres,
+                                           Factors& factors) {
+    Part shortfall{};
+    Summary summary = summarise<0, run_size>(rows, count, centres, factors, shortfall);
+    summary.shortfall = shortfall;
+    return summary;
+  }
+
+  TERCET_FUNCTION static Summary join(Summary left, Summary right, Fork& fork) {
+    // Convection toward a point shrinks the couplings of the rows there without end, and if the sums are zero
+    // too, underflow would make a regular matrix singular.
+    const Part least = constant<Part>(is_single<Value> ? 0x1p-60 : 0x1p-480);
+    left.weight = at_least(left.weight, left.loss, least);
+    right.first.upper = at_least(right.first.upper, right.first.centre, least * right.first_upper, -1);
+
+    const Row<Value> row = row_at_cut(left, right);
+    Summary summary = eliminate(left, right, fork);
+    summary.shortfall =
+        larger(larger(left.shortfall, right.shortfall), shortfall_of(row.lower, pivot_of(row), row.upper));
+    return summary;
+  }
+
+  TERCET_FUNCTION static Root<Carry, Part> root(const Summary& line) {
+    const Row<Value> row = row_at_cut(line, line);
+    const auto has_cancelled = size_of(row.centre) <= epsilon_times<Value>(8) * size_of(line.first.centre);
+    const Value inverse = inverse_of(choose(has_cancelled, Value{}, row.centre));
+    return {row.rhs * inverse, line.shortfall, zero_if_finite(inverse * row.centre)};
+  }
+
+  TERCET_FUNCTION static Carry split(const Fork& fork, const Carry& before, const Carry& after) {
+    return fork.own + (fork.before * before) + (fork.after * after);
+  }
+
+  TERCET_FUNCTION static void finish(const Factors& factors, int count, const Carry& before,
+                                     const Carry& after, Fixed<Value, run_size>& x) {
+    finish<0, run_size>(factors, count, before, after, x);
+  }
+
+ private:
+  /// `coupling`, raised to `least` if it and `sum` together are below that but not zero.
+  TERCET_FUNCTION static Value at_least(const Value& coupling, const Value& sum, Part least, int sign = 1) {
+    const Part size = size_of(coupling) + size_of(sum);
+    const Value raised = value_of<Value>(constant<Part>(sign) * least, Part{});
+    return choose(size < least, choose(size > Part{}, raised, coupling), coupling);
+  }
+
+  TERCET_FUNCTION static Row<Value> row_at_cut(const Summary& left, const Summary& right) {
+    const Row<Value>& row = right.first;
+    return {row.lower * left.weight, row.centre - (row.lower * left.loss), row.upper,
+            row.rhs - (row.lower * left.last)};
+  }
+
+  TERCET_FUNCTION static Value pivot_of(const Row<Value>& row) {
+    return row.centre - (row.lower + row.upper);
+  }
+
+  TERCET_FUNCTION static Summary eliminate(const Summary& left, const Summary& right, Fork& fork) {
+    const Row<Value> row = row_at_cut(left, right);
+    const Value inverse = inverse_of(pivot_of(row));
+    const Fork own{row.rhs * inverse, -row.lower * inverse, -row.upper * inverse};
+    const Value loss = row.centre * inverse;
+    const Row<Value>& first = left.first;
+    fork = own;
+    return {{first.lower, first.centre - (first.upper * loss), first.upper * own.after,
+             first.rhs - (first.upper * own.own)},
+            right.last + (right.weight * own.own),
+            right.weight * own.before,
+            right.loss + (right.weight * loss),
+            left.first_upper,
+            Part{}};
+  }
+
+  /// A run is a binary tree too, whose branches a processor can overlap.
+  template <int First, int Size>
+  TERCET_FUNCTION static Summary summarise(const Run<Value>& rows, int count, const Centres<Value>& centres,
+                                           Factors& factors, Part& shortfall) {
+    if constexpr (Size == 1) {
+      const Row<Value> row{rows[First].lower, centres.sum(rows[First]), rows[First].upper, rows[First].rhs};
+      shortfall = larger(shortfall, shortfall_of(row.lower, pivot_of(row), row.upper));
+      return {row, Value{}, constant<Value>(1), Value{}, size_of(row.upper), Part{}};
+    } else {
+      constexpr int cut = First + (Size / 2);
+      const Summary left = summarise<First, Size / 2>(rows, count, centres, factors, shortfall);
+      if (cut >= count) return left;
+      return eliminate(left, summarise<cut, Size / 2>(rows, count, centres, factors, shortfall),
+                       factors[cut - 1]);
+    }
+  }
+
+  template <int First, int Size>
+  TERCET_FUNCTION static void finish(const Factors& factors, int count, const Carry& before,
+                                     const Carry& after, Fixed<Value, run_size>& x) {
+    if constexpr (Size == 1) {
+      x[First] = before;
+    } else {
+      constexpr int cut = First + (Size / 2);
+      const Carry middle = cut < count ? split(factors[cut - 1], before, after) : after;
+      finish<First, Size / 2>(factors, count, before, middle, x);
+      finish<cut, Size / 2>(factors, count, middle, after, x);
+    }
+  }
+};
+
+}  // namespace tercet::detail
