@@ -7,7 +7,14 @@ tercet_add_library(solver
   tercet/detail/routing.cpp
   tercet/detail/rows.cpp
   tercet/detail/cpu/dispatch.cpp
-  tercet/detail/pivoting/band.cpp
+  tercet/detail/general/condition.cpp
+  tercet/detail/general/dominant_stage.cpp
+  tercet/detail/general/factored.cpp
+  tercet/detail/general/general_solver.cpp
+  tercet/detail/general/given_matrix.cpp
+  tercet/detail/general/pivoted_stage.cpp
+  tercet/detail/general/product.cpp
+  tercet/detail/pivoting/regularity.cpp
   tercet/detail/recurrences/growth.cpp
   tercet/detail/recurrences/recurrence_solver.cpp
   tercet/detail/sweeps/factors.cpp
@@ -28,7 +35,8 @@ install(TARGETS tercet_tercet EXPORT TercetTargets)
 # Compiles the CPU kernels for one instruction set. They do not link Kokkos, so no GPU compiler sees them.
 function(tercet_add_cpu_kernels isa vector_bytes)
   set(target tercet_kernels_${isa})
-  add_library(${target} OBJECT tercet/detail/cpu/kernels.cpp tercet/detail/cpu/panels.cpp)
+  add_library(${target} OBJECT tercet/detail/cpu/kernels.cpp tercet/detail/cpu/panels.cpp
+                               tercet/detail/cpu/runs.cpp)
   tercet_target_settings(${target})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)

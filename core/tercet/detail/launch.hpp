@@ -94,12 +94,19 @@ std::size_t bytes_of(const Buffers&... buffers) {
   return (buffers.bytes.size() + ...);
 }
 
+/// Copies `values` to the start of `buffer`. Waits for `exec`.
+template <class T, class Exec>
+void overwrite(const char* label, const Exec& exec, const Buffer<T, Exec>& buffer,
+               const std::vector<T>& values) {
+  copy_bytes<typename Exec::memory_space, Kokkos::HostSpace>(label, exec, buffer.data(), values.data(),
+                                                             values.size() * sizeof(T));
+}
+
 /// A copy of `values` for kernels. Waits for `exec`.
 template <class T, class Exec>
 Buffer<T, Exec> upload(const char* label, const Exec& exec, const std::vector<T>& values) {
   auto buffer = allocate<T>(label, exec, static_cast<Index>(values.size()));
-  copy_bytes<typename Exec::memory_space, Kokkos::HostSpace>(label, exec, buffer.data(), values.data(),
-                                                             bytes_of(buffer));
+  overwrite(label, exec, buffer, values);
   return buffer;
 }
 

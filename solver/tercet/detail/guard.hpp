@@ -29,15 +29,16 @@ class FiniteGuard {
   }
 
   /// Queues the filling with NaN of the lines that have raised the alarm by then, so that none is half
-  /// solved.
-  void spoil(const Exec& exec, const Lines<Scalar>& x) const {
+  /// solved. `extents` is by slot, or null if every line has every row.
+  void spoil(const Exec& exec, const Lines<Scalar>& x, const Extent* extents = nullptr) const {
     // Nearly always every worker finds nothing to do, so there are few.
     constexpr Index workers = is_host<Exec> ? 1 : 4096;
     const Index crews = std::min(batch_.lines(), workers);
     const Index crew = std::min(batch_.rows(), workers / crews);
     constexpr auto nan = std::numeric_limits<PartOf<Scalar>>::quiet_NaN();
-    for_each("tercet::spoil", exec, crews * crew, 1,
-             Spoil{x, batch_.rows(), batch_.lines(), crews, crew, alarm_, value_of<Scalar>(nan, nan)});
+    for_each(
+        "tercet::spoil", exec, crews * crew, 1,
+        Spoil{x, extents, batch_.rows(), batch_.lines(), crews, crew, alarm_, value_of<Scalar>(nan, nan)});
   }
 
   /// `known` with the lines added that raised the alarm in the latest solve. Waits for `exec`.
@@ -58,6 +59,7 @@ class FiniteGuard {
   /// Each crew of workers takes a line at a time.
   struct Spoil {
     Lines<Scalar> x;
+    const Extent* extents = nullptr;
     Index rows = 0;
     Index lines = 0;
     Index crews = 0;
@@ -70,7 +72,8 @@ class FiniteGuard {
       for (Index slot = worker / crew; slot < lines; slot += crews) {
         if (alarm.by_slot[slot] != static_cast<std::uint32_t>(alarm.solve)) continue;
         const Line<Scalar> line = x[slot];
-        for (Index row = worker % crew; row < rows; row += crew) line[row] = nan;
+        const Extent extent = extents == nullptr ? Extent{0, rows} : extents[slot];
+        for (Index row = extent.begin + (worker % crew); row < extent.end; row += crew) line[row] = nan;
       }
     }
   };

@@ -24,6 +24,14 @@ struct Line {
   TERCET_FUNCTION Line from(Index row) const { return {data + (row * stride), stride}; }
 };
 
+/// The rows [begin, end).
+struct Extent {
+  Index begin;
+  Index end;
+
+  TERCET_FUNCTION bool has(Index row) const { return begin <= row && row < end; }
+};
+
 /// a / b for a >= 0 and b > 0. Both kinds of hardware divide 32 bits several times faster than 64.
 TERCET_FUNCTION Index quotient(Index a, Index b) {
   return (a | b) >> 32 == 0 ? static_cast<std::uint32_t>(a) / static_cast<std::uint32_t>(b) : a / b;
@@ -36,6 +44,9 @@ struct SlotMap {
   Index inner_step = 0;
   Index middle_step = 0;
   Index outer_step = 0;
+
+  /// All slots `step` apart.
+  static SlotMap even(Index step) { return {Index{1} << 62, 1, step}; }
 
   TERCET_FUNCTION Index operator()(Index slot) const {
     if (slot < inner_extent) return slot * inner_step;
@@ -85,6 +96,12 @@ class Batch {
   template <class T>
   Lines<T> lines_of(const Footprint& view) const {
     return {static_cast<T*>(const_cast<void*>(view.start)), view.strides[axis_], map(view.strides)};
+  }
+
+  /// Lines without gaps at `data`, whose rows or lines are adjacent as those of this batch are.
+  template <class T>
+  Lines<T> packed(T* data) const {
+    return {data, is_interleaved_ ? lines_ : 1, SlotMap::even(is_interleaved_ ? 1 : rows())};
   }
 
  private:

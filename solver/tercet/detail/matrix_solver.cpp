@@ -53,11 +53,9 @@ void schedule_tree(const Exec& exec, const Batch& batch, bool is_binary, Routing
 
 template <class Scalar, class Exec>
 void schedule_pivoting(const Exec& exec, const Batch& batch, Routing& routing, Schedule<Scalar>& schedule) {
-  const std::vector<Index> indices = routing.on(Route::pivoting);
-  if (indices.empty()) return;
-  const BandDrafts<Scalar> drafts(routing.rows(), routing.shifts() > 0 ? indices : std::vector<Index>{});
-  routing.try_pivoting(indices,
-                       [&](Index item, const Rows& rows) { return factor_band(rows, drafts.first + item); });
+  if (routing.on(Route::pivoting).empty()) return;
+  RowsByKind<Scalar> drafts(std::max<Index>(routing.shifts(), 1));
+  routing.try_pivoting([&](Index index, const Rows& rows) { drafts.set(index, rows); });
   if (routing.on(Route::pivoting).empty()) return;
   schedule.method = Method::pivoting;
   schedule.add(schedule.own(std::make_unique<PivotingPass<Exec, Scalar>>(exec, batch, drafts)),

@@ -1,4 +1,5 @@
 #include <tercet/detail/failures.hpp>
+#include <tercet/detail/pivoting/regularity.hpp>
 #include <tercet/detail/routing.hpp>
 #include <tercet/detail/tree/reduction.hpp>
 #include <tercet/detail/tree/tree.hpp>
@@ -69,13 +70,17 @@ void Routing::try_tree(const std::function<void(Index, const Values&)>& store) {
   });
 }
 
-void Routing::try_pivoting(const std::vector<Index>& indices,
-                           const std::function<bool(Index, const Rows&)>& factor) {
+void Routing::try_pivoting(const std::function<void(Index, const Rows&)>& store) {
+  const std::vector<Index> indices = on(Route::pivoting);
   host_.run(label, static_cast<Index>(indices.size()), 1, [&](Index item) {
     const Rows rows = given_rows(indices[item]);
     Status status = rows.check(precision_.largest);
-    if (status && !factor(item, rows)) status = line_failure(Cause::singular);
-    if (!status) outcomes_[indices[item]] = {Route::refused, status};
+    if (status && !is_regular(rows, precision_)) status = line_failure(Cause::singular);
+    if (status) {
+      store(indices[item], rows);
+    } else {
+      outcomes_[indices[item]] = {Route::refused, status};
+    }
   });
 }
 

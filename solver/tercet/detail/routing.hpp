@@ -24,8 +24,8 @@ class Routing {
   /// solves.
   void try_tree(const std::function<void(Index, const Values&)>& store);
 
-  /// Calls `factor(item, rows)` for each of `indices`, and refuses the matrices for which that returns false.
-  void try_pivoting(const std::vector<Index>& indices, const std::function<bool(Index, const Rows&)>& factor);
+  /// Calls `store(index, rows)` for the matrices that are left for pivoting, but refuses the singular ones.
+  void try_pivoting(const std::function<void(Index, const Rows&)>& store);
 
   [[nodiscard]] Index shifts() const { return static_cast<Index>(shifts_.size()); }
   [[nodiscard]] bool is_complex() const;

@@ -21,13 +21,9 @@ ExactRow added_up(const GivenRow& row) {
   return {first - half_slope, third - times_power_of_two(first, 2), first + half_slope};
 }
 
-bool is_real(const ExactRow& row) {
-  return row.lower.im.high == 0 && row.diagonal.im.high == 0 && row.upper.im.high == 0;
-}
-
 /// Makes a real row balance if it nearly does, beside `scale`. Returns the excess that this removed.
 double balance(ExactRow& row, Snap snap, double scale) {
-  if (!is_real(row)) return 0;
+  if (!row.is_real()) return 0;
   const auto absolute = [](Wide value) { return value.high < 0 ? -value : value; };
   const Wide neighbours = absolute(row.lower.re) + absolute(row.upper.re);
   const double excess = (absolute(row.diagonal.re) - neighbours).high;
@@ -98,7 +94,7 @@ std::optional<Index> Rows::find(const Predicate& predicate) const {
 }
 
 bool Rows::is_real() const {
-  return !find([](const ExactRow& row) { return !detail::is_real(row); });
+  return !find([](const ExactRow& row) { return !row.is_real(); });
 }
 
 bool Rows::has_corners() const {

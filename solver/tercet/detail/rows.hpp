@@ -21,6 +21,9 @@ struct ExactRow {
 
   /// The power of two that brings the sum of the row's magnitudes between 1/2 and 1.
   [[nodiscard]] double scale() const;
+  [[nodiscard]] bool is_real() const {
+    return lower.im.high == 0 && diagonal.im.high == 0 && upper.im.high == 0;
+  }
 };
 
 /// The rows of one matrix of n > 0 rows, in double-double. Every matrix is taken to be periodic: the `lower`

@@ -62,6 +62,14 @@ inline constexpr int staged_wide_threads = 96;
 /// A GPU's thread prefetches the piece of the thread this many later, about half of those that run at once.
 inline constexpr int threads_ahead = 49152;
 
+/// A GPU's team for variable coefficients has this many threads, each with a run, unless a line needs more.
+inline constexpr int run_threads = 128;
+
+/// A matrix with variable coefficients is factored if this many lines share it, and its table has no more
+/// rows than a cache can hold.
+inline constexpr int factored_lines = 16;
+inline constexpr int factored_rows = 65536;
+
 /// The unit in which a GPU moves memory.
 inline constexpr int sector_bytes = 32;
 

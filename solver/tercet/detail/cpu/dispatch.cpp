@@ -1,5 +1,8 @@
 #include <tercet/detail/cpu/kernels.hpp>
 #include <tercet/detail/cpu/panels.hpp>
+#include <tercet/detail/cpu/runs.hpp>
+#include <tercet/detail/general/dominant.hpp>
+#include <tercet/detail/general/pivoted.hpp>
 #include <tercet/detail/tree/centring.hpp>
 #include <tercet/detail/tree/elimination.hpp>
 #include <tercet/detail/tree/second_order.hpp>
@@ -47,6 +50,11 @@ PanelKernel<Scheme> best_panel_kernel() {
   return pick_widest([](auto bytes) -> PanelKernel<Scheme> { return solve_panel<Scheme, bytes>; });
 }
 
+template <template <class> class Scheme, class Real, int Parts>
+RunKernel<Real> best_run_kernel() {
+  return pick_widest([](auto bytes) { return run_kernel_of_width<Scheme, Real, Parts, bytes>(); });
+}
+
 bool gains_by_streaming() {
 #ifdef TERCET_X86_KERNELS
   // This stands for Ice Lake, Zen 4 and later. Skylake has AVX-512 too, but loses.
@@ -62,5 +70,9 @@ template Kernels<double> best_kernels();
 
 #define TERCET_INSTANTIATE(...) template PanelKernel<__VA_ARGS__> best_panel_kernel<__VA_ARGS__>();
 TERCET_FOR_EACH_SCHEME(TERCET_INSTANTIATE)
+
+#define TERCET_INSTANTIATE_RUNS(Scheme, Real, Parts) \
+  template RunKernel<Real> best_run_kernel<Scheme, Real, Parts>();
+TERCET_FOR_EACH_RUN_KERNEL(TERCET_INSTANTIATE_RUNS)
 
 }  // namespace tercet::detail::cpu

@@ -31,11 +31,10 @@ Lines<Real> as_reals(const Lines<T>& lines, int parts = sizeof(T) / sizeof(Real)
            map.outer_step * parts}};
 }
 
-/// The rows [begin, end).
-struct Extent {
-  Index begin;
-  Index end;
-};
+template <class Scalar>
+Strip<PartOf<Scalar>> strip_of(const Lines<const Scalar>& lines) {
+  return {as_reals<const PartOf<Scalar>>(lines), parts_of<Scalar>};
+}
 
 template <class Real>
 struct Diagonals {
@@ -56,6 +55,9 @@ struct Diagonals {
     if (place < 0) return rows - 1;
     return place < rows ? place : 0;
   }
+
+  /// Whether a strip holds each row in its own place.
+  TERCET_FUNCTION bool is_plain(const Strip<Real>& strip) const { return special == 0 && strip.lag == 0; }
 
   /// Whether the places of the rows [begin, end) are at even steps.
   TERCET_FUNCTION bool is_even(const Strip<Real>& strip, Index begin, Index end) const {
@@ -82,32 +84,67 @@ struct Diagonals {
     if (shifts == nullptr) return {are_sums, false, Value{}};
     return {are_sums, true, value_of<Value>(shifts[slot].re, shifts[slot].im)};
   }
+};
 
-  template <class Value>
-  TERCET_FUNCTION Value entry(const Strip<Real>& strip, Index slot, Index row) const {
-    return strip.template read<Value>(&strip.reals[slot][place_of(strip, row)]);
+/// The matrix of one line, for work row by row. Indices must be within its `extent`.
+template <class Value>
+class MatrixLine {
+  using Real = PartOf<Value>;
+
+ public:
+  TERCET_FUNCTION MatrixLine(const Diagonals<Real>& matrix, Index slot)
+      : matrix_(matrix),
+        lower_(matrix.lower.reals[slot]),
+        centre_(matrix.centre.reals[slot]),
+        upper_(matrix.upper.reals[slot]),
+        extent_(matrix.extent(slot)),
+        coupled_(matrix.coupled(slot)),
+        centres_(matrix.template centres<Value>(slot)) {}
+
+  TERCET_FUNCTION Extent extent() const { return extent_; }
+  TERCET_FUNCTION const Centres<Value>& centres() const { return centres_; }
+  /// The neighbours of a row. One that lacks them stands in for them.
+  TERCET_FUNCTION Index before(Index i) const {
+    if (i <= coupled_.begin) return i;
+    return (i > 0 ? i : matrix_.rows) - 1;
+  }
+  TERCET_FUNCTION Index after(Index i) const {
+    if (i + 1 >= coupled_.end) return i;
+    return i + 1 < matrix_.rows ? i + 1 : 0;
   }
 
-  /// A row within the extent of its line, with a right side of zero.
-  template <class Value>
-  TERCET_FUNCTION Row<Value> row(Index slot, Index index) const {
-    const Extent range = coupled(slot);
-    return {index > range.begin ? entry<Value>(lower, slot, index) : Value{},
-            entry<Value>(centre, slot, index),
-            index + 1 < range.end ? entry<Value>(upper, slot, index) : Value{}, Value{}};
+  /// With the centre as it was given, and a right side of zero.
+  TERCET_FUNCTION Row<Value> row(Index i) const {
+    return {i > coupled_.begin ? entry(matrix_.lower, lower_, i) : Value{}, entry(matrix_.centre, centre_, i),
+            i + 1 < coupled_.end ? entry(matrix_.upper, upper_, i) : Value{}, Value{}};
   }
 
-  /// The same for column `index`: the upper entry of the row before, and the lower entry of the next.
-  template <class Value>
-  TERCET_FUNCTION Row<Value> column(Index slot, Index index) const {
-    const Extent range = coupled(slot);
-    return {index > range.begin ? entry<Value>(upper, slot, before(index)) : Value{},
-            entry<Value>(centre, slot, index),
-            index + 1 < range.end ? entry<Value>(lower, slot, after(index)) : Value{}, Value{}};
+  /// The same, with the diagonal as its centre.
+  TERCET_FUNCTION Row<Value> entries(Index i) const {
+    const Row<Value> given = row(i);
+    return {given.lower, centres_.diagonal(given), given.upper, Value{}};
   }
 
-  TERCET_FUNCTION Index before(Index row) const { return (row > 0 ? row : rows) - 1; }
-  TERCET_FUNCTION Index after(Index row) const { return row + 1 < rows ? row + 1 : 0; }
+  /// The entries of column `i` above and below the diagonal.
+  TERCET_FUNCTION Value above(Index i) const {
+    return i > coupled_.begin ? entry(matrix_.upper, upper_, before(i)) : Value{};
+  }
+  TERCET_FUNCTION Value below(Index i) const {
+    return i + 1 < coupled_.end ? entry(matrix_.lower, lower_, after(i)) : Value{};
+  }
+
+ private:
+  TERCET_FUNCTION Value entry(const Strip<Real>& strip, Line<const Real> line, Index i) const {
+    return strip.template read<Value>(&line[matrix_.place_of(strip, i)]);
+  }
+
+  const Diagonals<Real>& matrix_;
+  Line<const Real> lower_;
+  Line<const Real> centre_;
+  Line<const Real> upper_;
+  Extent extent_;
+  Extent coupled_;
+  Centres<Value> centres_;
 };
 
 }  // namespace tercet::detail

@@ -51,7 +51,8 @@ struct Dominant {
   /// Those of the rows but the first.
   using Factors = Fixed<Fork, run_size - 1>;
 
-  TERCET_FUNCTION static Summary summarise(const Run<Value>& rows, int count, const Centres<Value>& centres,
+  template <class Rows>
+  TERCET_FUNCTION static Summary summarise(const Rows& rows, int count, const Centres<Value>& centres,
                                            Factors& factors) {
     Part shortfall{};
     Summary summary = summarise<0, run_size>(rows, count, centres, factors, shortfall);
@@ -124,11 +125,12 @@ struct Dominant {
   }
 
   /// A run is a binary tree too, whose branches a processor can overlap.
-  template <int First, int Size>
-  TERCET_FUNCTION static Summary summarise(const Run<Value>& rows, int count, const Centres<Value>& centres,
+  template <int First, int Size, class Rows>
+  TERCET_FUNCTION static Summary summarise(const Rows& rows, int count, const Centres<Value>& centres,
                                            Factors& factors, Part& shortfall) {
     if constexpr (Size == 1) {
-      const Row<Value> row{rows[First].lower, centres.sum(rows[First]), rows[First].upper, rows[First].rhs};
+      const Row<Value> given = rows[First];
+      const Row<Value> row{given.lower, centres.sum(given), given.upper, given.rhs};
       shortfall = larger(shortfall, shortfall_of(row.lower, pivot_of(row), row.upper));
       return {row, Value{}, constant<Value>(1), Value{}, size_of(row.upper), Part{}};
     } else {

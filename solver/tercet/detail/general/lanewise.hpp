@@ -38,6 +38,20 @@ struct LaneTraits<Part, false> {
   using Bits = decltype(Part{} < Part{});
 };
 
+/// The value that schemes use for a real number or a `Kokkos::complex`.
+template <class Scalar>
+using Plain = ValueOf<PartOf<Scalar>, parts_of<Scalar>>;
+
+/// A real or complex number as one of another type.
+template <class To, class From>
+TERCET_FUNCTION To converted(const From& from) {
+  if constexpr (parts_of<From> == 2) {
+    return To{from.real(), from.imag()};
+  } else {
+    return from;
+  }
+}
+
 template <class Value>
 inline constexpr bool is_single = sizeof(typename LaneTraits<PartOf<Value>>::Real) == 4;
 

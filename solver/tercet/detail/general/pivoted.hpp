@@ -39,7 +39,8 @@ struct Pivoted {
   /// The pivot rows for the unknowns but the first and the last, in the same form.
   using Factors = Fixed<Equation<3>, run_size - 2>;
 
-  TERCET_FUNCTION static Summary summarise(const Run<Value>& rows, int count, const Centres<Value>& centres,
+  template <class Rows>
+  TERCET_FUNCTION static Summary summarise(const Rows& rows, int count, const Centres<Value>& centres,
                                            Factors& factors) {
     const Value zero{};
     const Value one = constant<Value>(1);

@@ -35,6 +35,14 @@ struct Row {
 template <class Value>
 using Run = Fixed<Row<Value>, run_size>;
 
+/// Stands for a `Run` whose rows are `get(0)`, `get(1)`, ...
+template <class Get>
+struct Deferred {
+  const Get& get;
+
+  TERCET_FUNCTION auto operator[](int row) const { return get(row); }
+};
+
 /// What the centres of a line's rows mean.
 template <class Value>
 struct Centres {
@@ -67,7 +75,8 @@ TERCET_FUNCTION Row<Value> clipped(const Row<Value>& row, Place index, Place beg
     return choose(index >= first, choose(index < last, value, otherwise), otherwise);
   };
   // A centre that the shift cannot cancel.
-  const Value idle = value_of<Value>(constant<PartOf<Value>>(1) + size_of(shift) + size_of(shift), {});
+  const Value idle =
+      value_of<Value>(constant<PartOf<Value>>(1) + size_of(shift) + size_of(shift), PartOf<Value>{});
   return {inside(row.lower, begin + 1, end, Value{}), inside(row.centre, begin, end, idle),
           inside(row.upper, begin, end - 1, Value{}), inside(row.rhs, begin, end, Value{})};
 }

@@ -1,74 +1,60 @@
 #pragma once
 
+#include <tercet/detail/general/stage.hpp>
 #include <tercet/detail/launch.hpp>
-#include <tercet/detail/pass.hpp>
-#include <tercet/detail/pivoting/band.hpp>
-#include <tercet/detail/tuning.hpp>
+#include <tercet/detail/rows.hpp>
+#include <tercet/detail/scalars.hpp>
 
 #include <cstddef>
-#include <cstdint>
-#include <utility>
+#include <memory>
 #include <vector>
 
 namespace tercet::detail {
 
-/// Room on the host for the factors of the matrices that need pivoting.
+/// The rows of Toeplitz matrices, on the host: for each matrix, the lower entries of all kinds of row, then
+/// the diagonal and the upper ones.
 template <class Scalar>
-struct BandDrafts {
-  /// One matrix for each of `slots`, or if that is empty, one for all lines.
-  BandDrafts(const Rows& rows, std::vector<Index> of_slots)
-      : slots(std::move(of_slots)), first{nullptr, nullptr, rows.size(), rows.has_corners() ? 2 : 1} {
-    const Index count = slots.empty() ? 1 : static_cast<Index>(slots.size());
-    factors.resize(count * first.entries());
-    exchanges.resize(count * first.rows);
-    first.factors = factors.data();
-    first.exchanges = exchanges.data();
+struct RowsByKind {
+  static constexpr Index each = Index{3} * Rows::most_kinds;
+
+  explicit RowsByKind(Index matrices) : entries(matrices * each) {}
+
+  /// Threads may set different matrices at once.
+  void set(Index matrix, const Rows& rows) {
+    for (int kind = 0; kind < rows.kinds().count(); ++kind) {
+      Scalar* own = &entries[(matrix * each) + kind];
+      own[0] = narrowed<Scalar>(rounded(rows.of_kind(kind).lower));
+      own[Rows::most_kinds] = narrowed<Scalar>(rounded(rows.of_kind(kind).diagonal));
+      own[2 * Rows::most_kinds] = narrowed<Scalar>(rounded(rows.of_kind(kind).upper));
+    }
   }
 
-  std::vector<Index> slots;
-  std::vector<Scalar> factors;
-  std::vector<std::uint8_t> exchanges;
-  Band<Scalar> first;
+  std::vector<Scalar> entries;
 };
 
-/// `Method::pivoting`: a thread takes each line through its stored factors.
+/// `Method::pivoting` for Toeplitz matrices: the stage for variable coefficients, fed constants.
 template <class Exec, class Scalar>
 class PivotingPass final : public Pass<Scalar> {
  public:
-  PivotingPass(const Exec& exec, const Batch& batch, const BandDrafts<Scalar>& drafts)
-      : exec_(exec),
-        count_(drafts.slots.empty() ? batch.lines() : static_cast<Index>(drafts.slots.size())),
-        slots_(upload("tercet::slots", exec, drafts.slots)),
-        factors_(upload("tercet::factors", exec, drafts.factors)),
-        exchanges_(upload("tercet::factors", exec, drafts.exchanges)),
-        first_{factors_.data(), exchanges_.data(), drafts.first.rows, drafts.first.width} {}
-
-  void queue(const Task<Scalar>& task) override {
-    for_each("tercet::pivoting", exec_, count_, 1 + (tuning::host_inline_rows / first_.rows),
-             Kernel{task, first_, slots_.data()});
+  /// `rows` has one matrix for each slot, or one for all.
+  PivotingPass(const Exec& exec, const Batch& batch, const RowsByKind<Scalar>& rows)
+      : entries_(upload("tercet::matrix", exec, rows.entries)),
+        stage_(make_pivoted_stage<Scalar>(exec, batch)) {
+    const SlotMap offset = SlotMap::even(Index(entries_.size()) > rows.each ? rows.each : 0);
+    const auto strip = [&](Index k) {
+      return strip_of(Lines<const Scalar>{entries_.data() + (k * Rows::most_kinds), 1, offset});
+    };
+    matrix_ = {strip(0), strip(1), strip(2), batch.rows(), Rows::special, false, true};
   }
 
-  [[nodiscard]] std::size_t bytes() const override { return bytes_of(slots_, factors_, exchanges_); }
+  void queue(const Task<Scalar>& task) override { stage_->queue({task, matrix_, {}}); }
 
-  struct Kernel {
-    Task<Scalar> task;
-    Band<Scalar> first;
-    const Index* slots;
-
-    KOKKOS_FUNCTION void operator()(Index item) const {
-      const Index slot = slots == nullptr ? item : slots[item];
-      if (!task.selection.has(slot)) return;
-      if (!(first + (slots == nullptr ? 0 : item)).solve(task.b[slot], task.x[slot])) task.alarm.raise(slot);
-    }
-  };
+  [[nodiscard]] std::size_t bytes() const override { return bytes_of(entries_) + stage_->bytes(); }
 
  private:
-  Exec exec_;
-  Index count_;
-  Buffer<Index, Exec> slots_;
-  Buffer<Scalar, Exec> factors_;
-  Buffer<std::uint8_t, Exec> exchanges_;
-  Band<Scalar> first_;
+  Buffer<Scalar, Exec> entries_;
+  std::unique_ptr<Stage<Scalar>> stage_;
+  Diagonals<PartOf<Scalar>> matrix_;
 };
 
 }  // namespace tercet::detail

@@ -30,13 +30,13 @@ Status find_row(const System& system, Index n, Cause cause, const Predicate& is_
   return {};
 }
 
-bool is_dominant(const Row& row, double tolerance) {
+bool is_dominant(const RealRow& row, double tolerance) {
   return abs(row.lower) + abs(row.upper) - abs(row.diagonal) <= tolerance * abs(row.diagonal);
 }
 
 bool has_dominant_columns(const System& system, Index n, double tolerance) {
   const auto row = [&](Index i) {
-    if (i < 0 || i >= n) return Row{};
+    if (i < 0 || i >= n) return RealRow{};
     if (i == 0) return system.first;
     return i == n - 1 ? system.last : system.interior;
   };
@@ -48,24 +48,26 @@ bool has_dominant_columns(const System& system, Index n, double tolerance) {
 
 Status check_entries(const System& system, Index n, double tolerance, double largest) {
   const auto fits = [&](double entry) { return abs(entry) <= largest; };
-  Status status = find_row(system, n, Cause::non_finite_matrix, [&](const Row& row) {
+  Status status = find_row(system, n, Cause::non_finite_matrix, [&](const RealRow& row) {
     return !fits(row.lower) || !fits(row.diagonal) || !fits(row.upper);
   });
   if (status) {
-    status = find_row(system, n, Cause::singular,
-                      [](const Row& row) { return row.lower == 0 && row.diagonal == 0 && row.upper == 0; });
+    status = find_row(system, n, Cause::singular, [](const RealRow& row) {
+      return row.lower == 0 && row.diagonal == 0 && row.upper == 0;
+    });
   }
   if (status && !system.is_recurrence && !has_dominant_columns(system, n, tolerance)) {
     status = find_row(system, n, Cause::not_dominant,
-                      [&](const Row& row) { return !is_dominant(row, tolerance); });
+                      [&](const RealRow& row) { return !is_dominant(row, tolerance); });
   }
   if (status) {  // A pivot is about half its diagonal or more, and its reciprocal must fit.
-    status = find_row(system, n, Cause::singular, [&](const Row& row) { return !fits(2 / row.diagonal); });
+    status =
+        find_row(system, n, Cause::singular, [&](const RealRow& row) { return !fits(2 / row.diagonal); });
   }
   return status;
 }
 
-ScaledRow scale_row(const Row& row, Snap snap) {
+ScaledRow scale_row(const RealRow& row, Snap snap) {
   const int exponent = std::ilogb(std::max({abs(row.lower), abs(row.diagonal), abs(row.upper)}));
   // Entries below 1/2, so that an end row's scaled right side is no larger than the solution.
   const double scale = std::ldexp(1.0, -std::clamp(exponent + 2, -1020, 1020));

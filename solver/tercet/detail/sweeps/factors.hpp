@@ -17,7 +17,7 @@
 
 namespace tercet::detail {
 
-struct Row {
+struct RealRow {
   double lower = 0;
   double diagonal = 0;
   double upper = 0;
@@ -25,9 +25,9 @@ struct Row {
 
 /// The matrices and recurrences that the sweeps are for.
 struct System {
-  Row first;
-  Row interior;
-  Row last;
+  RealRow first;
+  RealRow interior;
+  RealRow last;
   double first_offset = 0;  ///< Added to the right side of the first row.
   double last_offset = 0;   ///< Added to the right side of the last row.
   double epsilon = 0;       ///< The relative spacing of the type that the entries came in.

@@ -15,7 +15,7 @@ bool is_plain(const GivenRow& row) {
          std::all_of(row.values.begin(), row.values.end(), [](auto value) { return value.imag() == 0; });
 }
 
-Row real_row(const GivenRow& row) {
+RealRow real_row(const GivenRow& row) {
   return {row.values[0].real(), row.values[1].real(), row.values[2].real()};
 }
 
@@ -41,7 +41,7 @@ std::optional<System> system_for_sweeps(const RecurrenceDescription& recurrence)
   if (recurrence.count != 1 || recurrence.state) return {};
   const double a = recurrence.values[0].real();
   System system;
-  system.interior = recurrence.backward ? Row{0, 1, -a} : Row{-a, 1, 0};
+  system.interior = recurrence.backward ? RealRow{0, 1, -a} : RealRow{-a, 1, 0};
   system.first = {0, 1, system.interior.upper};
   system.last = {system.interior.lower, 1, 0};
   (recurrence.backward ? system.last_offset : system.first_offset) = a * recurrence.start.real();

@@ -26,18 +26,18 @@ class HostPanels {
   static constexpr int crown_threads = 0;
 
   /// If `by_line`, the lanes of a vector are consecutive lines, as tables for single lines need.
-  HostPanels(const Exec& exec, const Batch& batch, Reach reach, bool by_line)
+  HostPanels(const Exec& exec, const Batch& batch, Tree tree, Reach reach, bool by_line)
       : lines_(batch.lines()),
         is_interleaved_(batch.is_interleaved() && lines_ >= widest),
         lanes_per_tile_(by_line ? ceil_div(lines_, widest) * widest : lines_),
         by_line_(by_line || is_interleaved_),
-        cut_{{batch.rows()}, choose_levels(batch, reach), reach},
+        cut_{tree, choose_levels(batch, reach), reach},
         width_(choose_width(exec.concurrency())),
         keeps_rows_(!is_interleaved_ || width_ * tile_bytes() <= tuning::kept_panel_bytes),
         may_stream_(batch.shape().size() * Index{sizeof(Scalar)} >= tuning::streamed_bytes &&
                     cpu::gains_by_streaming()),
         lane_bytes_(cpu::buffer_values(cut_, keeps_rows_) * Index{sizeof(Scalar)}),
-        kinds_{cut_.tiles(), 1, 2},
+        kinds_(tree.kinds(cut_.levels - 1)),
         workers_(batch.shape().size() <= tuning::host_inline_rows
                      ? 1
                      : std::min<Index>(exec.concurrency(), panels())),

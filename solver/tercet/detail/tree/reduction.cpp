@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace tercet::detail {
 namespace {
@@ -36,18 +37,20 @@ template <class AnyTree, class Number>
 class Reduction {
   static constexpr int radix = AnyTree::radix;
   using Layout = EliminationLayout<radix>;
-  using Elements = std::array<Element<Number>, Rows::most_kinds>;
+  using Elements = std::vector<Element<Number>>;
   using Column = std::array<Number, radix + 1>;
 
  public:
-  Reduction(const Rows& rows, Precision precision, std::complex<double>* table)
-      : tree_{rows.size()},
+  /// `rows` has one of each of `kinds`.
+  Reduction(AnyTree tree, Kinds kinds, const ExactRow* rows, Precision precision, std::complex<double>* table)
+      : tree_(tree),
         precision_(precision),
-        noise_(0x1p-98 * static_cast<double>(rows.size())),
+        noise_(0x1p-98 * static_cast<double>(tree.rows)),
         table_(table),
-        kinds_(rows.kinds()) {
+        kinds_(kinds),
+        elements_(kinds.count()) {
     for (int kind = 0; kind < kinds_.count(); ++kind) {
-      const ExactRow& row = rows.of_kind(kind);
+      const ExactRow& row = rows[kind];
       const double scale = row.scale();
       const auto scaled = [&](const Exact& entry) {
         return times_power_of_two(value_of<Number>(entry.re, entry.im), scale);
@@ -57,16 +60,18 @@ class Reduction {
       element.size = magnitude(element.lower) + magnitude(element.diagonal) + magnitude(element.upper);
       element.sums.first = element.lower + element.diagonal + element.upper;
       sums_are_small_ =
-          sums_are_small_ && magnitude(element.sums.first) * static_cast<double>(rows.size()) < element.size;
+          sums_are_small_ && magnitude(element.sums.first) * static_cast<double>(tree.rows) < element.size;
     }
   }
 
   Verdict run() {
     for (int level = 0; level < tree_.levels() && stable_; ++level) {
       const Kinds kinds = tree_.kinds(level);
-      Elements parents{};
-      for (int kind = 0; kind < kinds.count(); ++kind) parents[kind] = join(level, kinds.first(kind));
-      elements_ = parents;
+      const double any_lower = largest_lower();
+      Elements parents(kinds.count());
+      for (int kind = 0; kind < kinds.count(); ++kind)
+        parents[kind] = join(level, kinds.first(kind), any_lower);
+      elements_ = std::move(parents);
       kinds_ = kinds;
     }
     // The root is its own neighbour on both sides. Where its entries would cancel, the row sums do not.
@@ -127,7 +132,7 @@ class Reduction {
   }
 
   /// Fills the table of node `index` of `level`, and returns its element.
-  Element<Number> join(int level, Index index) {
+  Element<Number> join(int level, Index index, double any_lower) {
     const int count = tree_.children(level, index);
     const Sweeps sweeps = eliminate(index, count);
     const Element<Number>& first = child(index, 0);
@@ -139,8 +144,7 @@ class Reduction {
     for (int i = 1; i < count; ++i) directly[i + 1] = unless_negligible(directly[i] * sweeps.upper[i]);
 
     const int start = Layout::start(tree_.node(0, level, index).kind);
-    const double next_lower =
-        index + 1 == tree_.nodes(level) ? elements_[0].share_of_lower() : largest_lower();
+    const double next_lower = index + 1 == tree_.nodes(level) ? elements_[0].share_of_lower() : any_lower;
     Number into_first{};                   // Of z[i] in the first row, by both sweeps.
     Number into_second = last.from_first;  // Of z[i] in x[e-1].
     State<Number> sums{first.sums.first, last.sums.second};
@@ -194,10 +198,20 @@ class Reduction {
   double noise_;  ///< What the roundings of double-double can leave of a pivot that is zero.
   std::complex<double>* table_;
   Kinds kinds_;  ///< Of the level that `elements_` describes.
-  Elements elements_{};
+  Elements elements_;
   bool stable_ = true;
   bool sums_are_small_ = true;  ///< Whether those of all rows together are less than one row's entries.
 };
+
+template <class AnyTree>
+Verdict reduce_kinds(AnyTree tree, Kinds kinds, const ExactRow* rows, Precision precision,
+                     std::vector<std::complex<double>>& table) {
+  table.assign(EliminationLayout<AnyTree::radix>::start(tree.kinds_below(tree.levels())), 0);
+  const bool is_real =
+      std::all_of(rows, rows + kinds.count(), [](const ExactRow& row) { return row.is_real(); });
+  if (is_real) return Reduction<AnyTree, Wide>(tree, kinds, rows, precision, table.data()).run();
+  return Reduction<AnyTree, Exact>(tree, kinds, rows, precision, table.data()).run();
+}
 
 }  // namespace
 
@@ -209,9 +223,13 @@ int table_size(Index rows) {
 
 template <class AnyTree>
 Verdict reduce_rows(const Rows& rows, Precision precision, std::vector<std::complex<double>>& table) {
-  table.assign(table_size<AnyTree>(rows.size()), 0);
-  if (rows.is_real()) return Reduction<AnyTree, Wide>(rows, precision, table.data()).run();
-  return Reduction<AnyTree, Exact>(rows, precision, table.data()).run();
+  return reduce_kinds(AnyTree{rows.size()}, rows.kinds(), &rows.of_kind(0), precision, table);
+}
+
+Verdict reduce_varied_rows(const std::vector<ExactRow>& rows, Precision precision,
+                           std::vector<std::complex<double>>& table) {
+  const Tree tree = Tree::varied(static_cast<Index>(rows.size()));
+  return reduce_kinds(tree, tree.kinds(-1), rows.data(), precision, table);
 }
 
 template int table_size<Tree>(Index);

@@ -25,4 +25,9 @@ int table_size(Index rows);
 template <class AnyTree>
 Verdict reduce_rows(const Rows& rows, Precision precision, std::vector<std::complex<double>>& table);
 
+/// The same for `Tree::varied`, whose table is as long as the matrix. The corners are in the first and last
+/// row.
+Verdict reduce_varied_rows(const std::vector<ExactRow>& rows, Precision precision,
+                           std::vector<std::complex<double>>& table);
+
 }  // namespace tercet::detail

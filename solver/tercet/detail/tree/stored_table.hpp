@@ -55,6 +55,11 @@ class StoredTable {
         re_(upload("tercet::table", exec, draft.re_)),
         im_(upload("tercet::table", exec, draft.im_)) {}
 
+  void assign(const Exec& exec, const TableDraft<Real>& draft) {
+    overwrite("tercet::table", exec, re_, draft.re_);
+    overwrite("tercet::table", exec, im_, draft.im_);
+  }
+
   template <bool PerLine>
   Table<Real, PerLine> view() const {
     return {re_.data(), im_.data(), size_};

@@ -16,12 +16,11 @@ class TeamPanels {
   /// One kernel visits all the levels that have no more nodes than this.
   static constexpr int crown_threads = Threads;
 
-  TeamPanels(const Exec& /*exec*/, const Batch& batch, Reach reach, bool /*by_line*/)
+  TeamPanels(const Exec& /*exec*/, const Batch& batch, Tree tree, Reach reach, bool /*by_line*/)
       : lines_(batch.lines()),
         is_interleaved_(batch.is_interleaved() && lines_ >= sector_lines),
         threads_(is_interleaved_ || sizeof(Scalar) <= 8 ? Threads
                                                         : std::min(Threads, tuning::staged_wide_threads)) {
-    const Tree tree{batch.rows()};
     const int levels = choose_levels(batch, reach);
     finish_ = lay_out({tree, levels, reach});
 

@@ -40,6 +40,12 @@ template <int Bits>
 struct TreeOf {
   static constexpr int radix = 1 << Bits;
   Index rows;
+  /// The nodes of each level that have a kind of their own at the start. With those at the end, they cover
+  /// five rows there, however few the last node has.
+  int head = Bits == 1 ? 3 : 1;
+
+  /// The tree in which no two nodes are alike.
+  static TreeOf varied(Index rows) { return {rows, 1 << 30}; }
 
   /// Level -1 is the rows.
   TERCET_FUNCTION Index nodes(int level) const { return ((rows - 1) >> (Bits * (level + 1))) + 1; }
@@ -55,10 +61,7 @@ struct TreeOf {
     return rest < radix ? static_cast<int>(rest) : radix;
   }
 
-  /// The special kinds cover five rows at each end, however few the last node has.
-  TERCET_FUNCTION Kinds kinds(int level) const {
-    return {nodes(level), Bits == 1 ? 3 : 1, Bits == 1 ? 3 : 2};
-  }
+  TERCET_FUNCTION Kinds kinds(int level) const { return {nodes(level), head, Bits == 1 ? 3 : 2}; }
 
   TERCET_FUNCTION int kinds_below(int level) const {
     int count = 0;

@@ -26,13 +26,14 @@ using PanelsFor = std::conditional_t<is_host<Exec>, HostPanels<Exec, Scalar>, Te
 template <class Exec, class Scalar, class Scheme, class Panels = PanelsFor<Exec, Scalar>>
 class TreePass final : public Pass<Scalar> {
  public:
-  /// The table of `scheme` is set to `table`.
+  /// The table of `scheme` is set to `table`. If `is_varied`, each node is of a kind of its own.
   TreePass(const Exec& exec, const Batch& batch, Scheme scheme, const TableDraft<PartOf<Scalar>>& table,
-           Reach reach = {})
+           Reach reach = {}, bool is_varied = false)
       : exec_(exec),
         lines_(batch.lines()),
         table_(exec, table),
-        panels_(exec, batch, reach, Scheme::per_line),
+        panels_(exec, batch, is_varied ? Tree::varied(batch.rows()) : Tree{batch.rows()}, reach,
+                Scheme::per_line),
         program_(with_table(scheme)) {
     const Cut& cut = panels_.cut();
     if (cut.tiles() == 1) return;
@@ -43,6 +44,9 @@ class TreePass final : public Pass<Scalar> {
     // Summaries that are out of reach are never written.
     states_ = allocate_zeros<State<Scalar>>("tercet::states", exec, starts_.back());
   }
+
+  /// Takes another table of the same size and sort. Waits.
+  void set_table(const TableDraft<PartOf<Scalar>>& table) { table_.assign(exec_, table); }
 
   void queue(const Task<Scalar>& task) override {
     const Cut& cut = panels_.cut();

@@ -1,0 +1,272 @@
+/// \file
+/// The CPU's kernel for variable coefficients. The build compiles this file once per instruction set.
+///
+/// Each lane of a vector takes a tile of its own, so a scheme runs as it would on numbers. Factors wait in a
+/// buffer that stays in cache between the ways up and down.
+#include <tercet/detail/cpu/block_fetcher.hpp>
+#include <tercet/detail/cpu/lane_group.hpp>
+#include <tercet/detail/cpu/runs.hpp>
+#include <tercet/detail/general/dominant.hpp>
+#include <tercet/detail/general/pivoted.hpp>
+#include <tercet/detail/tuning.hpp>
+
+namespace tercet::detail::cpu {
+namespace {
+
+template <template <class> class SchemeOf, class Real, int Parts>
+class RunSolver {
+  using Group = LaneGroup<Real, Parts>;
+  using Vector = typename Group::Vector;
+  using Value = typename Group::Value;
+  using Values = typename Group::Values;
+  using Scheme = SchemeOf<Value>;
+  using Factors = typename Scheme::Factors;
+  using Tree = Knots<Scheme, KnotArray<Scheme>>;
+  using Strips = Fixed<Values, Group::strips>;
+  static constexpr int lanes = Group::lanes;
+
+ public:
+  static Index buffer_bytes(const RunTiling& tiling, int width) {
+    const Index each = sizeof(Group) + sizeof(Vector) +
+                       (RunTiling::runs_in(tiling.tile_rows) * (sizeof(Knot<Scheme>) + sizeof(Factors)));
+    return ((groups_at_once(tiling, width) * each) + cache_line - 1) & -Index{cache_line};
+  }
+
+  static void solve(const RunJob<Real>& job, const RunPanel& panel, const RunPanel& next, LaneState* states) {
+    RunSolver solver(job, panel, next, states);
+    for (int first = 0; first < panel.count; first += solver.groups_ * lanes) solver.run(first);
+  }
+
+ private:
+  /// Lines side by side are read across the whole panel, and others a group at a time.
+  static int groups_at_once(const RunTiling& tiling, int width) {
+    return tiling.is_interleaved ? (width + lanes - 1) / lanes : 1;
+  }
+
+  RunSolver(const RunJob<Real>& job, const RunPanel& panel, const RunPanel& next, LaneState* states)
+      : job_(job),
+        panel_(panel),
+        next_(next),
+        states_(states),
+        rows_(job.tiling.rows_of(panel.tile)),
+        runs_(RunTiling::runs_in(rows_)),
+        groups_(groups_at_once(job.tiling, panel.count)),
+        band_(job.tiling.is_interleaved ? piece_size : tuning::band_rows),
+        lane_groups_(static_cast<Group*>(job.buffer)),
+        checks_(reinterpret_cast<Vector*>(lane_groups_ + groups_)),
+        knots_(reinterpret_cast<Knot<Scheme>*>(checks_ + groups_)),
+        factors_(reinterpret_cast<Factors*>(knots_ + (groups_ * runs_))) {}
+
+  void run(int first) {
+    first_ = first;
+    for (int group = 0; group < groups_; ++group) lane_groups_[group].assign(job_, panel_, lane_of(group));
+    for (int row = 0; row < rows_; row += piece_size) {
+      if (row % band_ == 0) aim_fetchers(row);
+      for (int group = 0; group < groups_; ++group) read_piece(group, row);
+    }
+    for (int group = 0; group < groups_; ++group) visit_nodes(group);
+    if (job_.phase == Phase::summarise) return;
+    for (int row = 0; row < rows_; row += piece_size) {
+      for (int group = 0; group < groups_; ++group) write_piece(group, row);
+    }
+    for (int group = 0; group < groups_; ++group) {
+      if (Simd<Real>::sum(checks_[group]) != 0) mark(group, checks_[group] != 0, LaneState::not_finite);
+    }
+  }
+
+  [[nodiscard]] int lane_of(int group) const { return first_ + (group * lanes); }
+
+  [[nodiscard]] bool is_regular(int group, int lane) const {
+    return lane_of(group) + lane < panel_.count && states_[lane_of(group) + lane] == LaneState::regular;
+  }
+
+  template <class Mask>
+  void mark(int group, Mask mask, LaneState state) const {
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (mask[lane] != 0 && is_regular(group, lane)) states_[lane_of(group) + lane] = state;
+    }
+  }
+
+  /// The runs of all groups take turns, in the order in which they are visited.
+  [[nodiscard]] Tree tree_of(int group) const { return {{knots_ + group, groups_}, runs_}; }
+  [[nodiscard]] Factors& factors_of(int group, int run) const {
+    return factors_[job_.phase == Phase::summarise ? 0 : (run * groups_) + group];
+  }
+
+  /// Aims at the band of rows after the one that starts at `row`, and at the x of that one.
+  [[gnu::noinline]] void aim_fetchers(int row) {
+    const bool has_more_rows = row + band_ < rows_;
+    const bool has_more_lanes = lane_of(groups_) < panel_.count;
+    const RunPanel& panel = has_more_rows || has_more_lanes ? panel_ : next_;
+    const int lane = has_more_rows ? first_ : lane_of(groups_) * int{has_more_lanes};
+    for (int k = 0; k < Group::strips; ++k) {
+      const Strip<Real>& strip = Group::strip_of(job_, k);
+      aim(fetchers_[k], strip.reals, strip.parts, panel, lane, has_more_rows ? row + band_ : 0);
+      if (job_.matrix.special != 0 && k < Group::strips - 1) fetchers_[k].rest();
+    }
+    aim(fetchers_[Group::strips], job_.x.as_const(), Parts, panel_, first_, row);
+    if (job_.phase == Phase::summarise || job_.x.data == job_.b.reals.data) fetchers_[Group::strips].rest();
+  }
+
+  void aim(BlockFetcher& fetcher, const Lines<const Real>& lines, int parts, const RunPanel& panel, int lane,
+           int row) const {
+    constexpr Index bytes = sizeof(Real);
+    const Index all_rows = job_.tiling.rows_of(panel.tile) - row;
+    const Index rows = all_rows < band_ ? all_rows : band_;
+    const Index count = panel.count - lane < groups_ * lanes ? panel.count - lane : groups_ * lanes;
+    const Index lane_step = panel.is_across ? lines.offset.inner_step : job_.tiling.tile_rows * lines.stride;
+    const Real* start = &lines[panel.slot_of(lane)][(panel.tile_of(lane) * job_.tiling.tile_rows) + row];
+    if (lines.stride == parts && lane_step != 0) {
+      fetcher.aim(start, rows * parts * bytes, lane_step * bytes, count);
+    } else if (lane_step == parts && lines.stride != 0) {
+      fetcher.aim(start, count * parts * bytes, lines.stride * bytes, rows);
+    } else {
+      fetcher.rest();
+    }
+  }
+
+  /// Fetches a run's worth of each strip.
+  [[gnu::always_inline]] void fetch(int k) {
+    fetchers_[k].template fetch<run_size * Parts * vector_bytes / cache_line>();
+  }
+
+  [[gnu::noinline]] void read_piece(int group, int row) {
+    const Group& own = lane_groups_[group];
+    const int count = rows_ - row < piece_size ? rows_ - row : piece_size;
+    Strips strips;  // NOLINT(*-member-init): an output.
+    for (int k = 0; k < Group::strips; ++k) {
+      own.load(job_, k, row, count, strips[k]);
+      fetch(k);
+    }
+    for (int first = 0; first < count; first += run_size) {
+      if (own.needs_clipping(row + first)) clip(own, row, first, strips);
+      const int run = (row + first) / run_size;
+      fetch(first / 4);
+      fetch((first / 4) + 1);
+      fetch(Group::strips);
+      if (count - first >= run_size) {
+        summarise(own, strips, first, run_size, factors_of(group, run), tree_of(group).at(run));
+      } else {
+        summarise_few(own, strips, first, count - first, factors_of(group, run), tree_of(group).at(run));
+      }
+    }
+  }
+
+  [[gnu::noinline]] static void clip(const Group& own, int row, int first, Strips& strips) {
+    for (int i = first; i < first + run_size; ++i) {
+      const Row<Value> kept = own.clip({strips[0][i], strips[1][i], strips[2][i], strips[3][i]}, row + i);
+      strips[0][i] = kept.lower;
+      strips[1][i] = kept.centre;
+      strips[2][i] = kept.upper;
+      strips[3][i] = kept.rhs;
+    }
+  }
+
+  [[gnu::always_inline]] static void summarise(const Group& own, const Strips& strips, int first, int count,
+                                               Factors& factors, Knot<Scheme>& knot) {
+    const auto rows = [&](int i) __attribute__((always_inline)) {
+      return Row<Value>{strips[0][first + i], strips[1][first + i], strips[2][first + i],
+                        strips[3][first + i]};
+    };
+    knot.summary = Scheme::summarise(Deferred<decltype(rows)>{rows}, count, own.centres(), factors);
+  }
+
+  [[gnu::noinline, gnu::cold]] static void summarise_few(const Group& own, const Strips& strips, int first,
+                                                         int count, Factors& factors, Knot<Scheme>& knot) {
+    summarise(own, strips, first, count, factors, knot);
+  }
+
+  /// Turns the summaries of a group's runs into their carries.
+  [[gnu::noinline]] void visit_nodes(int group) {
+    const Tree tree = tree_of(group);
+    tree.climb(0, runs_);
+    if (job_.phase == Phase::whole) {
+      const auto root = Scheme::root(tree.at(0).summary);
+      tree.set_ends(root.carry, root.carry);
+      if (job_.spares_failures && Simd<Real>::sum(larger(root.shortfall, Vector{}) + root.check) != 0) {
+        mark(group, root.shortfall > 0, LaneState::unstable);
+        mark(group, root.check != 0, LaneState::singular);
+      }
+    } else {
+      exchange(group, tree.at(0));
+    }
+    if (job_.phase == Phase::summarise) return;
+    tree.descend(0, runs_);
+    lane_groups_[group].select(job_, [&](int lane) { return is_regular(group, lane); });
+    checks_[group] = Vector{};
+  }
+
+  /// Hands out the summaries of the tiles, or takes in their carries.
+  [[gnu::noinline]] void exchange(int group, Knot<Scheme>& top) const {
+    using Single = SchemeOf<ValueOf<Real, Parts>>;
+    const auto take = [](const auto& numbers, int lane, auto& vectors) {
+      for (unsigned k = 0; k < sizeof numbers / sizeof(Real); ++k)
+        reinterpret_cast<Vector*>(&vectors)[k][lane] = reinterpret_cast<const Real*>(&numbers)[k];
+    };
+    for (int lane = 0; lane < lanes; ++lane) {
+      if (!is_regular(group, lane)) continue;
+      const Index tile = panel_.tile_of(lane_of(group) + lane);
+      const auto crown =
+          job_.tiling.crown(static_cast<Knot<Single>*>(job_.knots), panel_.slot_of(lane_of(group) + lane));
+      if (job_.phase == Phase::finish) {
+        take(crown.carry(tile), lane, top.cut.carry);
+        take(crown.carry(tile + 1), lane, top.cut.end);
+        continue;
+      }
+      for (unsigned k = 0; k < sizeof top.summary / sizeof(Vector); ++k)
+        reinterpret_cast<Real*>(&crown.at(tile))[k] = reinterpret_cast<const Vector*>(&top)[k][lane];
+    }
+  }
+
+  [[gnu::noinline]] void write_piece(int group, int row) {
+    const Tree tree = tree_of(group);
+    const int count = rows_ - row < piece_size ? rows_ - row : piece_size;
+    Values x;  // NOLINT(*-member-init): filled below.
+    Vector check{};
+    for (int first = 0; first < count; first += run_size) {
+      const int run = (row + first) / run_size;
+      Fixed<Value, run_size> own;  // NOLINT(*-member-init): an output.
+      Scheme::finish(factors_of(group, run), count - first < run_size ? count - first : run_size,
+                     tree.carry(run), tree.carry(run + 1), own);
+      TERCET_UNROLL
+      for (int i = 0; i < run_size; ++i) {
+        x[first + i] = own[i];
+        check += zero_if_finite(own[i]);
+      }
+    }
+    checks_[group] += check;
+    lane_groups_[group].store(job_, row, count, x);
+  }
+
+  const RunJob<Real>& job_;
+  const RunPanel& panel_;
+  const RunPanel& next_;
+  LaneState* states_;
+  int rows_;
+  int runs_;
+  int groups_;  ///< That are solved together.
+  int band_;    ///< The rows that are fetched together.
+  int first_ = 0;
+  Group* lane_groups_;
+  Vector* checks_;
+  Knot<Scheme>* knots_;
+  Factors* factors_;
+  Fixed<BlockFetcher, Group::strips + 1> fetchers_{};  ///< The last is for x.
+};
+
+}  // namespace
+
+template <template <class> class Scheme, class Real, int Parts, int Bytes>
+RunKernel<Real> run_kernel_of_width() {
+  return {RunSolver<Scheme, Real, Parts>::buffer_bytes, RunSolver<Scheme, Real, Parts>::solve};
+}
+
+#define TERCET_INSTANTIATE(Scheme, Real, Parts) \
+  template RunKernel<Real> run_kernel_of_width<Scheme, Real, Parts, vector_bytes>();
+#ifdef ONLY_DOUBLE
+TERCET_INSTANTIATE(Dominant, double, 1) TERCET_INSTANTIATE(Pivoted, double, 1)
+#else
+TERCET_FOR_EACH_RUN_KERNEL(TERCET_INSTANTIATE)
+#endif
+
+}  // namespace tercet::detail::cpu

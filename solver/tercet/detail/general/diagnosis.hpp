@@ -1,0 +1,127 @@
+#pragma once
+
+#include <tercet/detail/failures.hpp>
+#include <tercet/detail/general/faults.hpp>
+#include <tercet/detail/general/stage.hpp>
+#include <tercet/detail/launch.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+namespace tercet::detail {
+
+/// A fault and its row in one number, which is least for the first row of the gravest fault.
+KOKKOS_INLINE_FUNCTION std::uint64_t fault_code(Fault fault, Index row) {
+  return (static_cast<std::uint64_t>(fault) << 56U) | static_cast<std::uint64_t>(row);
+}
+
+inline Status failure_of(std::uint64_t code, Cause cause) {
+  if (code == Verdicts::no_fault) return line_failure(cause);
+  const bool is_finite = code >> 56U != static_cast<std::uint64_t>(Fault::non_finite);
+  return line_failure(is_finite ? cause : Cause::non_finite_matrix, static_cast<Index>(code << 8U >> 8U));
+}
+
+/// Looks for the row at fault in the lines that have failed. Each crew of workers takes a line at a time.
+template <class Scalar>
+struct FaultSearch {
+  /// One worker repeats the elimination of a singular line of up to this many rows.
+  static constexpr Index most_repeated_rows = Index{1} << 20;
+
+  Diagonals<PartOf<Scalar>> matrix;
+  Verdicts verdicts;
+  bool can_pivot = true;
+  Index lines = 0;
+  Index crews = 0;
+  Index crew = 0;
+
+  KOKKOS_FUNCTION void operator()(Index worker) const {
+    if (!verdicts.is_taken(Route::refused) && (can_pivot || !verdicts.is_taken(Route::pivoting))) return;
+    for (Index slot = worker / crew; slot < lines; slot += crews) {
+      const Route route = verdicts.routes[slot];
+      if (route == Route::refused || (route == Route::pivoting && !can_pivot))
+        search(slot, worker % crew, route == Route::pivoting);
+    }
+  }
+
+  KOKKOS_FUNCTION void search(Index slot, Index member, bool needs_dominance) const {
+    const MatrixLine<Plain<Scalar>> line(matrix, slot);
+    const Extent extent = line.extent();
+    std::uint64_t code = Verdicts::no_fault;
+    for (Index i = extent.begin + member; i < extent.end; i += crew) {
+      const Fault fault = fault_at(line, i, needs_dominance);
+      if (fault != Fault::none) code = lesser(code, fault_code(fault, i));
+    }
+    const bool repeats = member == 0 && !needs_dominance && !matrix.is_periodic &&
+                         extent.end > extent.begin && extent.end - extent.begin <= most_repeated_rows;
+    const Index zero = repeats ? first_zero_pivot(line, extent.begin, extent.end) : -1;
+    if (zero >= 0) code = lesser(code, fault_code(Fault::zero_pivot, zero));
+    if (code != Verdicts::no_fault) static_cast<void>(Kokkos::atomic_fetch_min(verdicts.faults + slot, code));
+  }
+};
+
+/// Owns the `Verdicts` of a batch, and turns them into a status.
+template <class Exec, class Scalar>
+class Diagnosis {
+  static constexpr const char* label = "tercet::status";
+
+ public:
+  Diagnosis(const Exec& exec, const Batch& batch)
+      : exec_(exec),
+        batch_(batch),
+        routes_(allocate<Route>(label, exec, batch.lines())),
+        faults_(allocate<std::uint64_t>(label, exec, batch.lines())),
+        latest_(allocate_zeros<std::uint64_t>(label, exec, static_cast<int>(Route::refused) + 1)),
+        verdicts_{routes_.data(), faults_.data(), latest_.data(), 1} {}
+
+  /// Forgets the latest solve, and returns the verdicts for a new one.
+  Verdicts next() {
+    ++verdicts_.solve;
+    return verdicts_;
+  }
+
+  /// Queues the search for faults. Unless the solve `can_pivot`, the lines that needed to have failed too.
+  void queue(const Diagonals<PartOf<Scalar>>& matrix, bool can_pivot) {
+    can_pivot_ = can_pivot;
+    // Nearly always every worker finds nothing to do, so there are few.
+    constexpr Index workers = is_host<Exec> ? 1 : 16384;
+    const Index crews = std::min(batch_.lines(), workers);
+    const Index crew = std::min(batch_.rows(), workers / crews);
+    for_each("tercet::faults", exec_, crews * crew, 1,
+             FaultSearch<Scalar>{matrix, verdicts_, can_pivot, batch_.lines(), crews, crew});
+  }
+
+  /// Whether a line took `route` in the latest solve. Waits.
+  [[nodiscard]] bool is_taken(Route route) const {
+    return download(label, exec_, latest_.data() + static_cast<int>(route)) == verdicts_.solve;
+  }
+
+  /// Of the matrices in the latest solve. Waits.
+  Status status() const {
+    Status status;
+    if (!is_taken(Route::refused) && (can_pivot_ || !is_taken(Route::pivoting))) return status;
+    using Space = typename Exec::memory_space;
+    const auto routes = download<Space>(label, exec_, routes_.data(), routes_.size());
+    const auto faults = download<Space>(label, exec_, faults_.data(), faults_.size());
+    const SlotMap numbers = batch_.numbers();
+    for (Index slot = 0; slot < batch_.lines(); ++slot) {
+      if (routes[slot] == Route::regular || (routes[slot] == Route::pivoting && can_pivot_)) continue;
+      const Cause cause = routes[slot] == Route::refused ? Cause::singular : Cause::not_dominant;
+      status = with_failure(status, failure_of(faults[slot], cause), numbers(slot));
+    }
+    return status;
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_of(routes_, faults_, latest_); }
+
+ private:
+  Exec exec_;
+  Batch batch_;
+  Buffer<Route, Exec> routes_;
+  Buffer<std::uint64_t, Exec> faults_;
+  Buffer<std::uint64_t, Exec> latest_;
+  Verdicts verdicts_;
+  bool can_pivot_ = true;
+};
+
+}  // namespace tercet::detail

@@ -1,0 +1,149 @@
+/// \file
+/// Puts the solver for a `Tridiagonal` together.
+#include <tercet/detail/general/diagnosis.hpp>
+#include <tercet/detail/general/factored.hpp>
+#include <tercet/detail/general/probe.hpp>
+#include <tercet/detail/general/stored_matrix.hpp>
+#include <tercet/detail/pass_solver.hpp>
+#include <tercet/detail/scalars.hpp>
+
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+namespace tercet::detail {
+namespace {
+
+constexpr const char* call = "tercet::Plan";
+
+/// The ways to solve that a matrix and the options leave open.
+struct Ways {
+  Ways(const TridiagonalDescription& matrix, bool is_shared, const Batch& batch, Method method)
+      : dominant(method != Method::pivoting),
+        // The transpose of a dominant matrix need not be dominant.
+        pivoted(method == Method::pivoting ||
+                (method == Method::automatic && (!matrix.dominant || matrix.transposed))),
+        factored(dominant && is_shared && batch.lines() >= tuning::factored_lines &&
+                 batch.rows() <= tuning::factored_rows) {}
+
+  bool dominant;
+  bool pivoted;
+  bool factored;
+};
+
+/// Uses the factors of a shared matrix if they are stable. Else it tries each line without pivoting, and then
+/// pivots those that turn out to need it.
+template <class Exec, class Scalar>
+class GeneralSolver final : public Solver<Scalar> {
+  using Given = GivenMatrix<PartOf<Scalar>>;
+
+ public:
+  GeneralSolver(const Exec& exec, const Batch& batch, Method method, const Given& matrix, Ways ways)
+      : exec_(exec),
+        batch_(batch),
+        method_(method),
+        ways_(ways),
+        matrix_(exec, batch, matrix),
+        probe_(exec),
+        diagnosis_(exec, batch),
+        guard_(exec, batch),
+        factored_(ways.factored ? make_factored_pass<Scalar>(exec, batch) : nullptr),
+        dominant_(ways.dominant ? make_dominant_stage<Scalar>(exec, batch) : nullptr),
+        pivoted_(ways.pivoted ? make_pivoted_stage<Scalar>(exec, batch) : nullptr) {
+    prepare(matrix);
+  }
+
+  bool update(const TridiagonalDescription& description) override {
+    const Given matrix("tercet::Plan::update", description, batch_);
+    const Ways ways(description, matrix.is_shared, batch_, method_);
+    if (!matrix_.has_room_for(matrix) || (ways.factored && !factored_) || (ways.pivoted && !pivoted_))
+      return false;
+    ways_ = ways;
+    matrix_.assign(matrix);
+    prepare(matrix);
+    return true;
+  }
+
+  void solve(const Lines<const Scalar>& b, const Lines<Scalar>& x) override {
+    if (factors_ && !*factors_) return;
+    const Task<Scalar> task{b, x, {}, guard_.next_alarm()};
+    if (factors_) {
+      factored_->queue(task);
+    } else {
+      StageJob<Scalar> job{task, matrix_.current(), diagnosis_.next()};
+      if (ways_.dominant) {
+        dominant_->queue(job);
+        job.task.selection = {job.verdicts.routes, Route::pivoting};
+      }
+      job.route = Route::pivoting;
+      if (ways_.pivoted) pivoted_->queue(job);
+      diagnosis_.queue(job.matrix, ways_.pivoted);
+    }
+    guard_.spoil(exec_, x, matrix_.extents());
+  }
+
+  Status status() const override {
+    return guard_.status(exec_,
+                         factors_ ? with_failure({}, *factors_, 0, batch_.lines()) : diagnosis_.status());
+  }
+
+  [[nodiscard]] Method method() const override {
+    if (factors_) return *factors_ ? Method::partition : Method::automatic;
+    const bool pivots = !ways_.dominant || (ways_.pivoted && diagnosis_.is_taken(Route::pivoting));
+    return pivots ? Method::pivoting : Method::partition;
+  }
+
+  [[nodiscard]] std::size_t workspace_bytes() const override {
+    const auto bytes = [](const auto& part) { return part ? part->bytes() : 0; };
+    return matrix_.bytes() + diagnosis_.bytes() + guard_.bytes() + bytes(factored_) + bytes(dominant_) +
+           bytes(pivoted_);
+  }
+
+ private:
+  void prepare(const Given& matrix) {
+    // What earlier solves found is not about this matrix.
+    guard_.next_alarm();
+    diagnosis_.next();
+    factors_ = ways_.factored ? factored_->factor(matrix_.current()) : std::nullopt;
+    // The values may change before a solve. Pivoting would still solve them, but not keep the digits of sums.
+    if (!factors_ && ways_.dominant && ways_.pivoted && !matrix.views.are_sums)
+      ways_.dominant = !probe_.all_need_pivoting(matrix_.current(), batch_.lines());
+  }
+
+  Exec exec_;
+  Batch batch_;
+  Method method_;
+  Ways ways_;
+  StoredMatrix<Exec, Scalar> matrix_;
+  Probe<Exec, Scalar> probe_;
+  Diagnosis<Exec, Scalar> diagnosis_;
+  FiniteGuard<Exec, Scalar> guard_;
+  std::unique_ptr<FactoredPass<Scalar>> factored_;
+  std::unique_ptr<Stage<Scalar>> dominant_;
+  std::unique_ptr<Stage<Scalar>> pivoted_;
+  std::optional<Status> factors_;  ///< What factoring has decided, if anything.
+};
+
+}  // namespace
+
+template <class Scalar, class Exec>
+SolverPointer<Scalar> make_solver(const Exec& exec, const TridiagonalDescription& matrix, const Batch& batch,
+                                  const Options& options) {
+  const Method method = options.method;
+  require_method(method,
+                 method == Method::automatic || method == Method::partition || method == Method::pivoting,
+                 "a Tridiagonal");
+  if (options.zero_mean) throw std::invalid_argument("tercet::Plan: zero_mean is not for a Tridiagonal");
+  const GivenMatrix<PartOf<Scalar>> given(call, matrix, batch);
+  if (batch.shape().size() == 0)
+    return std::make_unique<PassSolver<Exec, Scalar>>(exec, batch, Schedule<Scalar>{});
+  return std::make_unique<GeneralSolver<Exec, Scalar>>(exec, batch, method, given,
+                                                       Ways(matrix, given.is_shared, batch, method));
+}
+
+#define TERCET_INSTANTIATE(Exec, Scalar)                                                         \
+  template SolverPointer<Scalar> make_solver<Scalar>(const Exec&, const TridiagonalDescription&, \
+                                                     const Batch&, const Options&);
+TERCET_INSTANTIATE_ALL
+
+}  // namespace tercet::detail

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <tercet/detail/general/scheme.hpp>
+#include <tercet/detail/lines.hpp>
+#include <tercet/detail/tree/tree.hpp>
+
+namespace tercet::detail {
+
+/// The rows [begin, end) of a tile.
+struct Span {
+  int begin;
+  int end;
+};
+
+/// How lines are cut into *tiles*, the nodes whose rows stay on chip between the ways up and down. Unless a
+/// tile is the whole line, it has a power of two of runs.
+struct RunTiling {
+  Index lines = 0;
+  Index rows = 0;
+  int tile_rows = 0;
+  Index tiles = 0;
+  bool is_interleaved = false;
+
+  RunTiling() = default;
+  TERCET_FUNCTION RunTiling(Index all_lines, Index all_rows, Index rows_each, bool side_by_side)
+      : lines(all_lines),
+        rows(all_rows),
+        tile_rows(static_cast<int>(rows_each < rows ? rows_each : rows)),
+        tiles((rows + tile_rows - 1) / tile_rows),
+        is_interleaved(side_by_side) {}
+
+  TERCET_FUNCTION int rows_of(Index tile) const {
+    return tile + 1 < tiles ? tile_rows : static_cast<int>(rows - (tile * tile_rows));
+  }
+
+  /// `extent` counted from the start of `tile`, and cut off one row beyond its ends.
+  TERCET_FUNCTION Span within(Extent extent, Index tile) const {
+    const auto near = [&](Index row) {
+      const Index own = row - (tile * tile_rows);
+      return own < 0 ? -1 : static_cast<int>(own > tile_rows ? tile_rows + 1 : own);
+    };
+    return {near(extent.begin), near(extent.end)};
+  }
+
+  TERCET_FUNCTION static int runs_in(int count) { return (count + run_size - 1) / run_size; }
+
+  /// The tree above the tiles of line `slot`, among the knots of all lines.
+  template <class Scheme>
+  TERCET_FUNCTION Knots<Scheme, KnotArray<Scheme>, Index> crown(Knot<Scheme>* knots, Index slot) const {
+    return {{knots + slot, lines}, tiles};
+  }
+};
+
+}  // namespace tercet::detail
