@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(LAPACK REQUIRED)
 
-add_executable(tercet_bench main.cpp batch_bench.cpp host_peers.cpp solve_bench.cpp)
+add_executable(tercet_bench main.cpp batch_bench.cpp general_bench.cpp host_peers.cpp solve_bench.cpp)
 tercet_target_settings(tercet_bench)
 target_link_libraries(tercet_bench PRIVATE tercet_paper_problems benchmark::benchmark LAPACK::LAPACK)
 

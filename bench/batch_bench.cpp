@@ -19,31 +19,6 @@ namespace {
 
 using Complex = Kokkos::complex<double>;
 using tercet::Method;
-using tercet::detail::is_host;
-
-/// A number of rows far beyond the cache.
-template <class Exec>
-constexpr Index many_rows = Index{1} << (is_host<Exec> ? 25 : 26);
-
-/// "1000" for one line, "cube256/axis0" for a field.
-std::string name_of(const Grid& grid) {
-  const std::string rows = std::to_string(grid.rows());
-  return grid.rank == 1 ? rows : "cube" + rows + "/axis" + std::to_string(grid.axis);
-}
-
-template <class Exec>
-int iterations_for(const BatchCase& test) {
-  if (test.grid.size() < (1 << 20)) return 201;
-  if (!is_host<Exec>) return 15;
-  return test.grid.size() > many_rows<Exec> || test.options.method == Method::pivoting ? 7 : 11;
-}
-
-/// Registers `run(state, test, arguments...)`. The arguments outlive Kokkos, so they must hold no Views.
-template <class Exec, class Run, class... Arguments>
-void add(const std::string& name, const BatchCase& test, Run run, const Arguments&... arguments) {
-  register_case((is_host<Exec> ? "host/" : "device/") + name, iterations_for<Exec>(test),
-                [=](benchmark::State& state) { run(state, test, arguments...); });
-}
 
 template <class Exec, class Scalar = double, class Problem>
 void add_solve(const std::string& name, const BatchCase& test, const Problem& problem) {
@@ -131,8 +106,6 @@ void add_methods() {
     for (const Named& matrix : {dominant, laplacian}) {
       for (const Method method :
            {Method::automatic, Method::partition, Method::cyclic_reduction, Method::pivoting}) {
-        // One thread of a GPU would take many seconds over the long line.
-        if (method == Method::pivoting && !is_host<Exec> && grid.rows() == many_rows<Exec>) continue;
         BatchCase test{grid};
         test.options.method = method;
         add_solve<Exec>("method/" + name_of(grid) + "/" + matrix.name + "/" + to_string(method), test,
@@ -158,7 +131,7 @@ void add_kinds() {
     add<Exec>("kind/shift/" + shape, test, &run_shifted<Exec, double>);
     add<Exec>("kind/shift_complex_rhs/" + shape, test, &run_shifted<Exec, Complex>);
     add_solve<Exec>("kind/zero_mean/" + shape, singular, toeplitz(laplacian.entries).periodic());
-    add<Exec>("kind/apply/" + shape, test, &run_apply<Exec>, real);
+    add<Exec>("kind/apply/" + shape, test, &run_apply<Exec, tercet::Toeplitz<double>>, real);
   }
 
   const Grid line = Grid::line(many_rows<Exec>);

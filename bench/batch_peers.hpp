@@ -1,6 +1,6 @@
 /// \file
-/// Other solvers for a batch of lines that share a symmetric matrix of doubles. Each solves in place, and has
-/// done beforehand all that its interface allows.
+/// Other solvers for a batch of doubles, whose lines share a symmetric matrix or each have their own. Each
+/// solves in place, and has done beforehand all that its interface allows.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -47,9 +47,17 @@ using BatchPeers = std::vector<std::unique_ptr<BatchPeer>>;
 BatchPeers make_peers(const Kokkos::DefaultHostExecutionSpace& exec, const Symmetric& matrix,
                       const Grid& grid);
 
+/// LAPACK's dgtsv on the lines of `grid`.
+BatchPeers make_peers(const Kokkos::DefaultHostExecutionSpace& exec,
+                      const Diagonals<Kokkos::DefaultHostExecutionSpace>& matrix, const Grid& grid);
+
 #ifdef KOKKOS_ENABLE_CUDA
 /// cuSPARSE's two batch solvers, each with as many lines and rows as `grid` but in its own layout.
 BatchPeers make_peers(const Kokkos::Cuda& exec, const Symmetric& matrix, const Grid& grid);
+
+/// cuSPARSE's gtsv2 for one line. For more, the two batch solvers, which do not pivot, and which take
+/// `matrix` to be in their own layouts.
+BatchPeers make_peers(const Kokkos::Cuda& exec, const Diagonals<Kokkos::Cuda>& matrix, const Grid& grid);
 #endif
 
 }  // namespace bench

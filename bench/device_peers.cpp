@@ -6,7 +6,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <utility>
 
 #include "batch_peers.hpp"
 #include "grid.hpp"
@@ -18,21 +20,12 @@ namespace {
 
 using Device = Kokkos::Cuda;
 
-/// cuSPARSE takes three diagonals for every line, laid out like the right sides.
-struct Diagonals {
-  Flat<Device, double> lower;
-  Flat<Device, double> middle;
-  Flat<Device, double> upper;
-};
+/// Writes the three diagonals that cuSPARSE takes for every line, laid out like the right sides. The entries
+/// that fall outside the matrix must be 0.
+using Fill = std::function<void(const Grid&, const Diagonals<Device>&)>;
 
-Diagonals allocate_diagonals(const Device& exec, const Grid& grid) {
-  return {allocate<double>(exec, grid.size()), allocate<double>(exec, grid.size()),
-          allocate<double>(exec, grid.size())};
-}
-
-/// The entries that fall outside the matrix must be 0.
 void fill_diagonals(const Device& exec, const Symmetric& matrix, const Grid& grid,
-                    const Diagonals& diagonals) {
+                    const Diagonals<Device>& diagonals) {
   const Index rows = grid.rows();
   const Index stride = grid.stride();
   Kokkos::parallel_for(
@@ -44,21 +37,74 @@ void fill_diagonals(const Device& exec, const Symmetric& matrix, const Grid& gri
       });
 }
 
-BatchPeer::Facts cusparse_facts(const char* name, const Grid& layout) {
-  return {name, "cusparse", 3.5, layout};
+void fill_diagonals(const Device& exec, const Diagonals<Device>& matrix, const Grid& grid,
+                    const Diagonals<Device>& diagonals) {
+  const Index rows = grid.rows();
+  const Index stride = grid.stride();
+  Kokkos::parallel_for(
+      "bench::diagonals", paper::all_rows(exec, grid.size()), KOKKOS_LAMBDA(Index i) {
+        const Index row = i / stride % rows;
+        diagonals.lower(i) = row == 0 ? 0 : matrix.lower(i);
+        diagonals.middle(i) = matrix.middle(i);
+        diagonals.upper(i) = row == rows - 1 ? 0 : matrix.upper(i);
+      });
 }
+
+template <class Matrix>
+Fill fill_from(const Device& exec, const Matrix& matrix) {
+  return [=](const Grid& grid, const Diagonals<Device>& diagonals) {
+    fill_diagonals(exec, matrix, grid, diagonals);
+  };
+}
+
+/// Tercet's least speedup, over the faster of the batch solvers if they have a name together, or else each.
+struct Target {
+  double least_speedup;
+  const char* together = nullptr;
+
+  [[nodiscard]] BatchPeer::Facts facts(const char* name, const Grid& layout) const {
+    return {name, together != nullptr ? together : name, least_speedup, layout};
+  }
+};
+
+/// gtsv2, which pivots, on one line. It leaves its diagonals alone.
+class OneLine final : public BatchPeer {
+ public:
+  OneLine(const Device& exec, const Fill& fill, const Target& target, int rows)
+      : BatchPeer(target.facts("gtsv2", Grid::line(rows))),
+        session_(exec),
+        rows_(rows),
+        a_(allocate_diagonals(exec, rows)) {
+    fill(facts().layout, a_);
+    std::size_t bytes = 0;
+    expect_zero("gtsv2_bufferSizeExt",
+                cusparseDgtsv2_bufferSizeExt(session_.handle(), rows, 1, a_.lower.data(), a_.middle.data(),
+                                             a_.upper.data(), a_.middle.data(), rows, &bytes));
+    session_.reserve(bytes);
+  }
+
+  void solve(double* x) override {
+    expect_zero("gtsv2", cusparseDgtsv2(session_.handle(), rows_, 1, a_.lower.data(), a_.middle.data(),
+                                        a_.upper.data(), x, rows_, session_.work()));
+  }
+
+ private:
+  CusparseSession session_;
+  int rows_;
+  Diagonals<Device> a_;
+};
 
 /// gtsv2StridedBatch, on contiguous lines. It leaves its diagonals alone.
 class StridedBatch final : public BatchPeer {
  public:
-  StridedBatch(const Device& exec, const Symmetric& matrix, int rows, int lines)
-      : BatchPeer(cusparse_facts("strided", Grid::contiguous(rows, lines))),
+  StridedBatch(const Device& exec, const Fill& fill, const Target& target, int rows, int lines)
+      : BatchPeer(target.facts("strided", Grid::contiguous(rows, lines))),
         session_(exec),
         rows_(rows),
         lines_(lines),
         lines_per_call_(std::clamp(rows_per_call / rows, 1, lines)),
-        a_(allocate_diagonals(exec, facts().layout)) {
-    fill_diagonals(exec, matrix, facts().layout, a_);
+        a_(allocate_diagonals(exec, facts().layout.size())) {
+    fill(facts().layout, a_);
     std::size_t bytes = 0;
     expect_zero("gtsv2StridedBatch_bufferSizeExt",
                 cusparseDgtsv2StridedBatch_bufferSizeExt(session_.handle(), rows, a_.lower.data(),
@@ -86,20 +132,19 @@ class StridedBatch final : public BatchPeer {
   int rows_;
   int lines_;
   int lines_per_call_;
-  Diagonals a_;
+  Diagonals<Device> a_;
 };
 
 /// gtsvInterleavedBatch by Thomas's algorithm, on lines side by side. It may overwrite its diagonals.
 class InterleavedBatch final : public BatchPeer {
  public:
-  InterleavedBatch(const Device& exec, const Symmetric& matrix, int rows, int lines)
-      : BatchPeer(cusparse_facts("interleaved", Grid::interleaved(rows, lines))),
-        exec_(exec),
+  InterleavedBatch(const Device& exec, Fill fill, const Target& target, int rows, int lines)
+      : BatchPeer(target.facts("interleaved", Grid::interleaved(rows, lines))),
         session_(exec),
-        matrix_(matrix),
+        fill_(std::move(fill)),
         rows_(rows),
         lines_(lines),
-        a_(allocate_diagonals(exec, facts().layout)) {
+        a_(allocate_diagonals(exec, facts().layout.size())) {
     std::size_t bytes = 0;
     expect_zero("gtsvInterleavedBatch_bufferSizeExt",
                 cusparseDgtsvInterleavedBatch_bufferSizeExt(session_.handle(), thomas, rows, a_.lower.data(),
@@ -108,7 +153,7 @@ class InterleavedBatch final : public BatchPeer {
     session_.reserve(bytes);
   }
 
-  void restore() override { fill_diagonals(exec_, matrix_, facts().layout, a_); }
+  void restore() override { fill_(facts().layout, a_); }
 
   void solve(double* x) override {
     expect_zero("gtsvInterleavedBatch",
@@ -119,22 +164,33 @@ class InterleavedBatch final : public BatchPeer {
  private:
   static constexpr int thomas = 0;
 
-  Device exec_;
   CusparseSession session_;
-  Symmetric matrix_;
+  Fill fill_;
   int rows_;
   int lines_;
-  Diagonals a_;
+  Diagonals<Device> a_;
 };
+
+BatchPeers batch_solvers(const Device& exec, const Fill& fill, const Target& target, const Grid& grid) {
+  const auto rows = static_cast<int>(grid.rows());
+  const auto lines = static_cast<int>(grid.lines());
+  BatchPeers peers;
+  peers.push_back(std::make_unique<StridedBatch>(exec, fill, target, rows, lines));
+  peers.push_back(std::make_unique<InterleavedBatch>(exec, fill, target, rows, lines));
+  return peers;
+}
 
 }  // namespace
 
 BatchPeers make_peers(const Device& exec, const Symmetric& matrix, const Grid& grid) {
-  const auto rows = static_cast<int>(grid.rows());
-  const auto lines = static_cast<int>(grid.lines());
+  return batch_solvers(exec, fill_from(exec, matrix), {3.5, "cusparse"}, grid);
+}
+
+BatchPeers make_peers(const Device& exec, const Diagonals<Device>& matrix, const Grid& grid) {
+  const Fill fill = fill_from(exec, matrix);
+  if (grid.lines() > 1) return batch_solvers(exec, fill, {1}, grid);
   BatchPeers peers;
-  peers.push_back(std::make_unique<StridedBatch>(exec, matrix, rows, lines));
-  peers.push_back(std::make_unique<InterleavedBatch>(exec, matrix, rows, lines));
+  peers.push_back(std::make_unique<OneLine>(exec, fill, Target{5}, static_cast<int>(grid.rows())));
   return peers;
 }
 

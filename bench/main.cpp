@@ -6,6 +6,7 @@
 #include <string>
 
 #include "batch_bench.hpp"
+#include "general_bench.hpp"
 #include "solve_bench.hpp"
 
 int main(int argc, char** argv) {
@@ -17,6 +18,7 @@ int main(int argc, char** argv) {
   benchmark::AddCustomContext("host instructions", tercet::detail::cpu::best_kernels<double>().name);
   bench::register_solves();
   bench::register_batches();
+  bench::register_general();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
   return 0;

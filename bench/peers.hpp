@@ -22,6 +22,8 @@
 
 // NOLINTBEGIN(readability-identifier-naming)
 extern "C" {
+void dgtsv_(const int* n, const int* columns, double* lower, double* diagonal, double* upper, double* b,
+            const int* stride, int* info);
 void dpttrf_(const int* n, double* d, double* e, int* info);
 void dpttrs_(const int* n, const int* columns, const double* d, const double* e, double* b, const int* stride,
              int* info);

@@ -39,6 +39,11 @@ void multiply(const Exec& exec, const Matrix& matrix, const Grid& grid, const Vi
       y);
 }
 
+template <class Matrix>
+inline constexpr bool is_ragged = false;
+template <class... Parts>
+inline constexpr bool is_ragged<tercet::Ragged<Parts...>> = true;
+
 /// Throws std::runtime_error, naming `solver`, unless A x = b to within 32 ε ‖A‖ ‖x‖ in the largest entry,
 /// where ‖A‖ is taken to be 256: no matrix here has more.
 template <class Scalar, class Exec, class Matrix, class View>
@@ -46,6 +51,7 @@ void expect_solution(const std::string& solver, const Exec& exec, const Matrix& 
                      const View& b, const View& x) {
   using Real = typename View::value_type;
   const auto product = allocate<Real>(exec, static_cast<Index>(x.size()));
+  if constexpr (is_ragged<Matrix>) Kokkos::deep_copy(exec, product, b);  // For the rows that no line has.
   multiply<Scalar>(exec, matrix, grid, x, product);
   const double residual = largest_difference(exec, b, 1, product);
   const double bound = 32.0 * 256 * std::numeric_limits<Real>::epsilon() * largest_difference(exec, x, 0, x);
