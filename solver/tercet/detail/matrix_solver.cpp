@@ -2,12 +2,14 @@
 /// Chooses the method for a matrix, line by line if it is shifted.
 #include <tercet/detail/pass_solver.hpp>
 #include <tercet/detail/pivoting/pivoting_pass.hpp>
+#include <tercet/detail/pivoting/screen.hpp>
 #include <tercet/detail/routing.hpp>
 #include <tercet/detail/scalars.hpp>
 #include <tercet/detail/sweeps/sweeps.hpp>
 #include <tercet/detail/tree/passes.hpp>
 #include <tercet/detail/tree/reduction.hpp>
 #include <tercet/detail/tree/tree.hpp>
+#include <tercet/detail/tuning.hpp>
 
 #include <algorithm>
 #include <optional>
@@ -54,6 +56,8 @@ void schedule_tree(const Exec& exec, const Batch& batch, bool is_binary, Routing
 template <class Scalar, class Exec>
 void schedule_pivoting(const Exec& exec, const Batch& batch, Routing& routing, Schedule<Scalar>& schedule) {
   if (routing.on(Route::pivoting).empty()) return;
+  if (batch.rows() >= tuning::screened_rows)
+    routing.screen_pivoting([&](const Rows& rows) { return is_clearly_regular<Scalar>(exec, rows); });
   RowsByKind<Scalar> drafts(std::max<Index>(routing.shifts(), 1));
   routing.try_pivoting([&](Index index, const Rows& rows) { drafts.set(index, rows); });
   if (routing.on(Route::pivoting).empty()) return;

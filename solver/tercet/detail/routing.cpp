@@ -14,6 +14,14 @@ namespace {
 
 constexpr const char* label = "tercet::factor";
 
+/// Whether the reciprocal of some row's size overflows.
+bool is_too_small(const Rows& rows, Precision precision) {
+  for (int kind = 0; kind < rows.kinds().count(); ++kind) {
+    if (rows.of_kind(kind).scale() > std::min(precision.largest / 4, 0x1p1019)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Routing::Routing(HostQueue host, const MatrixEntries& matrix, const Batch& batch, Values shifts,
@@ -70,12 +78,21 @@ void Routing::try_tree(const std::function<void(Index, const Values&)>& store) {
   });
 }
 
+void Routing::screen_pivoting(const std::function<bool(const Rows&)>& screen) {
+  for (const Index index : on(Route::pivoting)) {
+    const Rows rows = given_rows(index);
+    outcomes_[index].is_screened = rows.check(precision_.largest) && screen(rows);
+  }
+}
+
 void Routing::try_pivoting(const std::function<void(Index, const Rows&)>& store) {
   const std::vector<Index> indices = on(Route::pivoting);
   host_.run(label, static_cast<Index>(indices.size()), 1, [&](Index item) {
     const Rows rows = given_rows(indices[item]);
     Status status = rows.check(precision_.largest);
-    if (status && !is_regular(rows, precision_)) status = line_failure(Cause::singular);
+    const bool is_screened = outcomes_[indices[item]].is_screened;
+    if (status && (is_too_small(rows, precision_) || !(is_screened || is_regular(rows, precision_))))
+      status = line_failure(Cause::singular);
     if (status) {
       store(indices[item], rows);
     } else {

@@ -24,6 +24,9 @@ class Routing {
   /// solves.
   void try_tree(const std::function<void(Index, const Values&)>& store);
 
+  /// Calls `screen` for each matrix that is left for pivoting. Those that it passes need no other test.
+  void screen_pivoting(const std::function<bool(const Rows&)>& screen);
+
   /// Calls `store(index, rows)` for the matrices that are left for pivoting, but refuses the singular ones.
   void try_pivoting(const std::function<void(Index, const Rows&)>& store);
 
@@ -46,6 +49,7 @@ class Routing {
   struct Outcome {
     Route route = Route::pivoting;
     Status status;
+    bool is_screened = false;
 
     [[nodiscard]] bool is_for_tree() const { return route == Route::regular || route == Route::zero_mean; }
   };

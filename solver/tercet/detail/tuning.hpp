@@ -70,6 +70,9 @@ inline constexpr int run_threads = 128;
 inline constexpr int factored_lines = 16;
 inline constexpr int factored_rows = 65536;
 
+/// From this many rows on, a Toeplitz matrix that needs pivoting is first tested by parallel solves.
+inline constexpr int screened_rows = 65536;
+
 /// The unit in which a GPU moves memory.
 inline constexpr int sector_bytes = 32;
 

@@ -107,7 +107,12 @@ struct TrialWriter {
     if (trial == Trial::ones) return constant<Value>(1);
     const auto value = converted<Value>(line[i]);
     const auto size = static_cast<PartOf<Scalar>>(modulus_of(value));
-    return size > 0 ? scaled(inverse_of(value), size) : constant<Value>(1);
+    if (!(size > 0)) return constant<Value>(1);
+    if constexpr (parts_of<Value> == 2) {
+      return {value.re / size, -value.im / size};
+    } else {
+      return value / size;
+    }
   }
 };
 

@@ -60,18 +60,18 @@ struct Dominant {
     return summary;
   }
 
-  TERCET_FUNCTION static Summary join(Summary left, Summary right, Fork& fork) {
+  TERCET_FUNCTION static Summary join(const Summary& left, const Summary& right, Fork& fork) {
+    const Row<Value> row = row_at_cut(left, right);
+    Summary node = eliminate(left, right, fork);
+    node.shortfall =
+        larger(larger(left.shortfall, right.shortfall), shortfall_of(row.lower, pivot_of(row), row.upper));
+
     // Convection toward a point shrinks the couplings of the rows there without end, and if the sums are zero
     // too, underflow would make a regular matrix singular.
-    const Part least = constant<Part>(is_single<Value> ? 0x1p-60 : 0x1p-480);
-    left.weight = at_least(left.weight, left.loss, least);
-    right.first.upper = at_least(right.first.upper, right.first.centre, least * right.first_upper, -1);
-
-    const Row<Value> row = row_at_cut(left, right);
-    Summary summary = eliminate(left, right, fork);
-    summary.shortfall =
-        larger(larger(left.shortfall, right.shortfall), shortfall_of(row.lower, pivot_of(row), row.upper));
-    return summary;
+    const Part least = constant<Part>(is_single<Value> ? 0x1p-52 : 0x1p-480);
+    node.weight = at_least(node.weight, node.loss, least);
+    node.first.upper = -at_least(-node.first.upper, node.first.centre, least * node.first_upper);
+    return node;
   }
 
   TERCET_FUNCTION static Root<Carry, Part> root(const Summary& line) {
@@ -92,9 +92,9 @@ struct Dominant {
 
  private:
   /// `coupling`, raised to `least` if it and `sum` together are below that but not zero.
-  TERCET_FUNCTION static Value at_least(const Value& coupling, const Value& sum, Part least, int sign = 1) {
+  TERCET_FUNCTION static Value at_least(const Value& coupling, const Value& sum, Part least) {
     const Part size = size_of(coupling) + size_of(sum);
-    const Value raised = value_of<Value>(constant<Part>(sign) * least, Part{});
+    const Value raised = value_of<Value>(least, Part{});
     return choose(size < least, choose(size > Part{}, raised, coupling), coupling);
   }
 

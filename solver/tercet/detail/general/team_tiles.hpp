@@ -72,7 +72,7 @@ struct TeamRunTiles {
     const bool has_root = thread < width && is_selected(own.first_slot + thread);
 
     Fixed<Values, 4> strips{{load(own, job.matrix.lower), load(own, job.matrix.centre),
-                             load(own, job.matrix.upper), load<true>(own, b)}};
+                             load(own, job.matrix.upper), load_plain(own, b)}};
     if (has_root && phase == Phase::finish) {
       const auto crown = tiling.crown(knots, own.first_slot + thread);
       tops[thread] = {crown.carry(own.tile), crown.carry(own.tile + 1), true};
@@ -130,24 +130,25 @@ struct TeamRunTiles {
   }
   KOKKOS_FUNCTION int moved_step() const { return tiling.is_interleaved ? 1 : runs; }
 
-  template <bool IsRightSide = false>
-  KOKKOS_FORCEINLINE_FUNCTION Values load(const Own& own, const Strip<Real>& strip) const {
-    const Index start = own.tile * tiling.tile_rows;
-    const Real* line = strip.reals.data + strip.reals.offset(own.slot());
+  KOKKOS_FORCEINLINE_FUNCTION Values load_plain(const Own& own, const Strip<Real>& strip) const {
     const int first = first_moved(own);
+    const Real* from = &strip.reals[own.slot()][(own.tile * tiling.tile_rows) + first];
     Values values;  // NOLINT(*-member-init): filled below.
-    if (IsRightSide || job.matrix.is_plain(strip)) {
-      const Real* from = line + ((start + first) * strip.reals.stride);
-      TERCET_UNROLL
-      for (int k = 0; k < run_size; ++k, from += moved_step() * strip.reals.stride)
-        values[k] = first + (k * moved_step()) < own.rows ? strip.template read<Value>(from) : Value{};
-      return values;
-    }
+    TERCET_UNROLL
+    for (int k = 0; k < run_size; ++k, from += moved_step() * strip.reals.stride)
+      values[k] = first + (k * moved_step()) < own.rows ? strip.template read<Value>(from) : Value{};
+    return values;
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION Values load(const Own& own, const Strip<Real>& strip) const {
+    if (job.matrix.is_plain(strip)) return load_plain(own, strip);
+    const Line<const Real> line = strip.reals[own.slot()];
+    Values values;  // NOLINT(*-member-init): filled below.
     TERCET_UNROLL
     for (int k = 0; k < run_size; ++k) {
-      const int row = first + (k * moved_step());
-      const Index place = job.matrix.place_of(strip, start + row);
-      values[k] = row < own.rows ? strip.template read<Value>(line + (place * strip.reals.stride)) : Value{};
+      const int row = first_moved(own) + (k * moved_step());
+      const Index place = job.matrix.place_of(strip, (own.tile * tiling.tile_rows) + row);
+      values[k] = row < own.rows ? strip.template read<Value>(&line[place]) : Value{};
     }
     return values;
   }

@@ -19,13 +19,15 @@ struct RowsByKind {
 
   explicit RowsByKind(Index matrices) : entries(matrices * each) {}
 
-  /// Threads may set different matrices at once.
-  void set(Index matrix, const Rows& rows) {
+  /// Threads may set different matrices at once. If `scales`, all rows are brought to a size near 1.
+  void set(Index matrix, const Rows& rows, bool scales = false) {
     for (int kind = 0; kind < rows.kinds().count(); ++kind) {
-      Scalar* own = &entries[(matrix * each) + kind];
-      own[0] = narrowed<Scalar>(rounded(rows.of_kind(kind).lower));
-      own[Rows::most_kinds] = narrowed<Scalar>(rounded(rows.of_kind(kind).diagonal));
-      own[2 * Rows::most_kinds] = narrowed<Scalar>(rounded(rows.of_kind(kind).upper));
+      const ExactRow& row = rows.of_kind(kind);
+      Index place = (matrix * each) + kind;
+      for (const Exact& entry : {row.lower, row.diagonal, row.upper}) {
+        entries[place] = narrowed<Scalar>(rounded(entry) * (scales ? row.scale() : 1));
+        place += Rows::most_kinds;
+      }
     }
   }
 

@@ -43,7 +43,7 @@ class Band {
   /// The first try is random, and the second is the solution for the first, which is mostly what the matrix
   /// magnifies most.
   bool is_regular(Precision precision) {
-    if (!factor(precision.largest)) return false;
+    if (!factor()) return false;
     std::vector<Stored> x(n_);
     std::minstd_rand engine;  // NOLINT(cert-msc*): the same verdict on every run.
     for (Stored& value : x) value = static_cast<double>(engine() % 2048) - 1023.5;
@@ -93,10 +93,8 @@ class Band {
     return result;
   }
 
-  /// Returns false if a pivot is zero, or would have a reciprocal beyond `largest` in the matrix as given.
-  bool factor(double largest) {
-    const double most_scale = *std::max_element(scales_.begin(), scales_.end());
-    if (most_scale > largest) return false;
+  /// Returns false if a pivot is as good as zero.
+  bool factor() {
     steps_.reserve(n_);
     std::array<Equation, Width + 1> window{};
     for (int k = 0; k < Width; ++k) window[k] = equation(k, 0);
