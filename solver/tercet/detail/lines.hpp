@@ -56,6 +56,12 @@ struct SlotMap {
            (plane * outer_step);
   }
 
+  bool operator==(const SlotMap& other) const {
+    return inner_extent == other.inner_extent && middle_extent == other.middle_extent &&
+           inner_step == other.inner_step && middle_step == other.middle_step &&
+           outer_step == other.outer_step;
+  }
+
   /// How many slots from `slot` on are `inner_step` apart.
   TERCET_FUNCTION Index run_from(Index slot) const {
     return ((quotient(slot, inner_extent) + 1) * inner_extent) - slot;

@@ -47,7 +47,7 @@ class LaneGroup {
       const Index slot = panel.slot_of(own(lane));
       lanes_[0][lane].slot = slot;
       lanes_[0][lane].x = &job.x[slot][starts_[lane]];
-      const Span span = job.tiling.within(matrix.coupled(slot), panel.tile_of(own(lane)));
+      const Span span = Span::of(matrix.coupled(slot), starts_[lane], job.tiling.tile_rows);
       begins_[lane] = static_cast<Real>(span.begin);
       ends_[lane] = static_cast<Real>(span.end);
       common_ = {span.begin > common_.begin ? span.begin : common_.begin,

@@ -31,6 +31,7 @@ struct Dominant {
   using Value = ValueType;
   using Part = PartOf<Value>;
   using Carry = Value;
+  static constexpr bool takes_sums = true;
 
   struct Summary {
     Row<Value> first;  ///< Row s, as a sum. Its neighbours are x[s-1] and x[e].

@@ -11,33 +11,35 @@
 
 namespace tercet::detail {
 
-/// `Elimination` with a table for each node, interleaved as those of lines are, so that neighbouring threads
-/// of a GPU read neighbouring entries. Each table starts with the entries of the root.
+/// `Elimination` for a GPU, where no two nodes are alike. The pieces have tables of their own, interleaved as
+/// those of lines are, so that neighbouring threads read neighbouring entries. `table` has the root and the
+/// higher nodes, which is little enough for a team's scratch.
 template <class Real, int Parts>
-struct EliminationByNode : Elimination<Real, Parts, true> {
-  using Base = Elimination<Real, Parts, true>;
+struct EliminationByNode : Elimination<Real, Parts, false> {
+  using Higher = Elimination<Real, Parts, false>;
 
-  TERCET_FUNCTION static Node own(Node node) { return {node.kind, node.level, node.children, 0}; }
+  Elimination<Real, Parts, true> by_piece;
+  int pieces = 0;
+
+  static int entries(Tree tree, int levels) {
+    return Higher::Layout::start(tree.kinds_below(levels) - tree.kinds_below(1));
+  }
 
   template <class Value>
   TERCET_FUNCTION State<Value> summarise(Node node, const Piece<Value>& b) const {
-    return Base::summarise(own(node), b);
+    return by_piece.summarise({node.kind, 0, node.children, 0}, b);
   }
   template <class Value>
   TERCET_FUNCTION State<Value> join(Node node, Children<Value> children) const {
-    return Base::join(own(node), children);
-  }
-  template <class Value>
-  TERCET_FUNCTION State<Value> root(Index /*slot*/, const State<Value>& summary) const {
-    return Base::root(0, summary);
+    return Higher::join({0, node.level, node.children, node.kind - pieces}, children);
   }
   template <class Value>
   TERCET_FUNCTION void split(Node node, Children<Value> children, const State<Value>& carry) const {
-    Base::split(own(node), children, carry);
+    Higher::split({0, node.level, node.children, node.kind - pieces}, children, carry);
   }
   template <class Value>
   TERCET_FUNCTION PartOf<Value> finish(Node node, Piece<Value>& x, const State<Value>& carry) const {
-    return Base::finish(own(node), x, carry);
+    return by_piece.finish({node.kind, 0, node.children, 0}, x, carry);
   }
 };
 
@@ -73,7 +75,9 @@ class TreeOfNodes final : public FactoredPass<Scalar> {
       : exec_(exec),
         tree_(Tree::varied(batch.rows())),
         rows_(allocate<Row<Value>>(label, exec, batch.rows())),
-        pass_(exec, batch, Scheme{}, draft_of(Values(Layout::start(nodes()))), {}, true) {}
+        pieces_(is_host<Exec> ? 0 : tree_.kinds_below(1)),
+        piece_tables_(exec, piece_draft(blank())),
+        pass_(exec, batch, scheme(), main_draft(blank()), {}, true) {}
 
   std::optional<Status> factor(const Diagonals<Real>& matrix) override {
     for_each(label, exec_, tree_.rows, tuning::host_inline_rows, FirstLine<Value>{matrix, rows_.data()});
@@ -92,32 +96,49 @@ class TreeOfNodes final : public FactoredPass<Scalar> {
     const Verdict verdict = reduce_varied_rows(rows, Precision::of<Real>(), table);
     if (verdict == Verdict::unstable) return std::nullopt;
     if (verdict == Verdict::singular) return line_failure(Cause::singular);
-    pass_.set_table(draft_of(table));
+    piece_tables_.assign(exec_, piece_draft(table));
+    pass_.set_table(main_draft(table));
     return Status{};
   }
 
   void queue(const Task<Scalar>& task) override { pass_.queue(task); }
-  [[nodiscard]] std::size_t bytes() const override { return pass_.bytes() + bytes_of(rows_); }
+  [[nodiscard]] std::size_t bytes() const override {
+    return pass_.bytes() + piece_tables_.bytes() + bytes_of(rows_);
+  }
 
  private:
   static Exact exact_of(const Value& value) { return exact(given(converted<Scalar>(value))); }
 
-  [[nodiscard]] int nodes() const { return tree_.kinds_below(tree_.levels()); }
+  [[nodiscard]] Values blank() const { return Values(Layout::start(tree_.kinds_below(tree_.levels()))); }
 
-  [[nodiscard]] TableDraft<Real> draft_of(const Values& table) const {
-    if (!Scheme::per_line) return {table, is_complex<Scalar>};
-    TableDraft<Real> draft(Layout::start(1), nodes(), is_complex<Scalar>);
-    Values own(table.begin(), table.begin() + Layout::start(1));
-    for (int node = 0; node < nodes(); ++node) {
-      std::copy_n(table.begin() + Layout::start(node), Layout::node_entries, own.begin() + Layout::start(0));
-      draft.set(node, own);
+  [[nodiscard]] Scheme scheme() const {
+    Scheme result{};
+    if constexpr (!is_host<Exec>) {
+      result.by_piece.table = piece_tables_.template view<true>();
+      result.pieces = pieces_;
+    }
+    return result;
+  }
+
+  [[nodiscard]] TableDraft<Real> piece_draft(const Values& table) const {
+    TableDraft<Real> draft(pieces_ > 0 ? Layout::start(1) : 0, pieces_, is_complex<Scalar>);
+    for (int piece = 0; piece < pieces_; ++piece) {
+      const auto own = table.begin() + Layout::start(piece);
+      draft.set(piece, Values(own - Layout::root_entries, own + Layout::node_entries));
     }
     return draft;
+  }
+
+  [[nodiscard]] TableDraft<Real> main_draft(Values table) const {
+    table.erase(table.begin() + Layout::start(0), table.begin() + Layout::start(pieces_));
+    return {table, is_complex<Scalar>};
   }
 
   Exec exec_;
   Tree tree_;
   Buffer<Row<Value>, Exec> rows_;
+  int pieces_;  ///< That have tables of their own.
+  StoredTable<Exec, Real> piece_tables_;
   TreePass<Exec, Scalar, Scheme> pass_;
 };
 

@@ -23,7 +23,7 @@ Complex<Real> narrowed(std::complex<double> value) {
 template <class Real>
 Strip<Real> strip_of(const char* call, const char* name, const Footprint& view, const Batch& batch) {
   const auto parts = static_cast<int>(view.element / Index{sizeof(Real)});
-  if (view.shape.rank > 1) {
+  if (view.shape.rank > 1 || batch.shape().rank == 1) {
     require_same_shape(call, name, view.shape, "the right side", batch.shape());
     return {as_reals<const Real>(batch.lines_of<const Real>(view), parts), parts};
   }

@@ -2,7 +2,6 @@
 
 #include <tercet/detail/cpu/runs.hpp>
 #include <tercet/detail/general/stage.hpp>
-#include <tercet/detail/general/team_runs.hpp>  // KNOB
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/tuning.hpp>
 
@@ -12,6 +11,11 @@
 #include <cstdint>
 
 namespace tercet::detail {
+
+inline int knob(const char* name, int usual) {  // KNOB
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::atoi(text) : usual;
+}
 
 /// Runs a scheme on a CPU. Each thread takes a share of the *panels*: one tile of neighbouring lines, or
 /// neighbouring tiles of one line.

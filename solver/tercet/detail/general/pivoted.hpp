@@ -14,6 +14,7 @@ template <class ValueType>
 struct Pivoted {
   using Value = ValueType;
   using Part = PartOf<Value>;
+  static constexpr bool takes_sums = false;
 
   /// The unknowns on either side of a cut.
   struct Carry {

@@ -68,6 +68,22 @@ struct Centres {
   }
 };
 
+/// Gives `rows` the centres that `Scheme` works with, and returns what they then mean. This takes the
+/// branches on their meaning out of the elimination.
+template <class Scheme, class Value>
+TERCET_FUNCTION Centres<Value> resolve(const Centres<Value>& centres, Run<Value>& rows) {
+  const Centres<Value> usual{false, false, Value{}};
+  if (centres.are_sums || centres.are_shifted) {
+    TERCET_UNROLL
+    for (int k = 0; k < run_size; ++k)
+      rows[k].centre = Scheme::takes_sums ? centres.sum(rows[k]) : centres.diagonal(rows[k]);
+  } else if constexpr (Scheme::takes_sums) {
+    TERCET_UNROLL
+    for (int k = 0; k < run_size; ++k) rows[k].centre = usual.sum(rows[k]);
+  }
+  return {Scheme::takes_sums, false, Value{}};
+}
+
 /// Makes `row` the equation x = 0 unless its index is in [begin, end), and cuts its couplings to such rows.
 template <class Value, class Place>
 TERCET_FUNCTION Row<Value> clipped(const Row<Value>& row, Place index, Place begin, Place end, Value shift) {

@@ -38,12 +38,10 @@ struct StageJob {
   /// Without these, every line is written, and one that cannot be solved raises the alarm.
   Verdicts verdicts;
   Route route = Route::regular;  ///< Of the lines that the stage solves.
+  /// Whether the stage takes only the lines that an earlier one has left for it. Most often there are none.
+  bool is_fallback = false;
 
-  /// Whether the stage takes only the lines that an earlier one left for pivoting, and there are none.
-  KOKKOS_FUNCTION bool is_idle() const {
-    return verdicts.routes != nullptr && task.selection.route == Route::pivoting &&
-           !verdicts.is_taken(Route::pivoting);
-  }
+  KOKKOS_FUNCTION bool is_idle() const { return is_fallback && !verdicts.is_taken(route); }
 
   /// Records the outcome at the root of a line, and returns whether the line is to be written.
   KOKKOS_FUNCTION bool judge(Index slot, bool is_unstable, bool is_singular) const {

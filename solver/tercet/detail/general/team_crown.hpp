@@ -1,57 +1,60 @@
 #pragma once
 
 #include <tercet/detail/general/stage.hpp>
-#include <tercet/detail/general/team_forest.hpp>
+#include <tercet/detail/general/team_tree.hpp>
 #include <tercet/detail/general/tiling.hpp>
 #include <tercet/detail/launch.hpp>
 
 namespace tercet::detail {
 
-/// Visits some levels above the tiles. A team takes `span` nodes of `step` tiles each, for `width` lines.
+/// Visits some levels above the tiles. The leaves of a team's trees are nodes of `step` tiles.
 template <class Scalar, class Scheme>
 struct TeamCrown {
   StageJob<Scalar> job;
   RunTiling tiling;
   Phase phase = Phase::whole;
   Knot<Scheme>* knots = nullptr;
+  Grove grove;
   Index step = 0;
-  int span = 0;
-  int width = 0;
-
-  KOKKOS_FUNCTION Index nodes() const { return ceil_div(tiling.tiles, step); }
-  KOKKOS_FUNCTION Index teams_across() const { return ceil_div(tiling.lines, width); }
-  [[nodiscard]] int teams() const { return static_cast<int>(teams_across() * ceil_div(nodes(), span)); }
+  Index nodes = 0;  ///< Of that size, in a line.
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     if (job.is_idle()) return;
-    const Index group = quotient(team.league_rank(), teams_across());
-    const int node = team.team_rank() / width;
-    const int column = team.team_rank() - (node * width);
-    const Index slot = ((team.league_rank() - (group * teams_across())) * width) + column;
-    const auto count = static_cast<int>(lesser<Index>(nodes() - (group * span), span));
-    const bool is_active = node < count && slot < tiling.lines && job.task.selection.has(slot);
-
-    const TeamForest<Scheme> forest(scratch_of(team), width, count, team.team_rank());
-    const auto near = forest.tree(column);
-    const auto far = tiling.crown(knots, is_active ? slot : 0);
-    const Index tile = ((group * span) + node) * step;
-    if (is_active) near.at(node) = far.at(tile);
+    const Index item =
+        (Index{team.league_rank()} << grove.width_bits) + (team.team_rank() & (grove.width() - 1));
+    const Index group = quotient(item, tiling.lines);
+    const Index slot = item - (group * tiling.lines);
+    const Index first = group * grove.span;
+    const auto leaves =
+        static_cast<int>(job.task.selection.has(slot) ? lesser<Index>(nodes - first, grove.span) : 0);
+    SharedTree<Scheme> tree(team, grove);
+    tree.set_leaves(leaves);
+    const auto& near = tree.knots();
+    const auto far = tiling.crown(knots, slot);
+    const int leaf = team.team_rank() >> grove.width_bits;
+    const Index tile = (first + leaf) * step;
+    if (leaf < leaves) near.at(leaf) = far.at(tile);
 
     if (phase == Phase::finish) {
-      if (is_active && node == 0) near.at(0).cut.end = far.carry(tile + (span * step));
+      if (tree.has_root()) near.at(0).cut.end = far.carry(tile + (grove.span * step));
       team.team_barrier();
     } else {
-      forest.climb(team);
-      if (is_active && node == 0 && phase == Phase::whole) job.close(slot, near);
+      tree.climb(team);
     }
     if (phase == Phase::summarise) {
       team.team_barrier();
-    } else {
-      forest.descend(team);
+      if (leaf < leaves) far.at(tile) = near.at(leaf);
+      return;
     }
-    // On the way down, the first knot belongs to a higher level.
-    if (is_active && (node > 0 || phase != Phase::finish)) far.at(tile) = near.at(node);
+
+    if (phase == Phase::whole && tree.has_root()) {
+      job.close(slot, near);
+      far.set_ends(near.carry(0), near.carry(0));
+    }
+    tree.descend(team);
+    // The first knot belongs to a higher level.
+    if (leaf > 0 && leaf < leaves) far.at(tile).cut.carry = near.carry(leaf);
   }
 };
 

@@ -6,14 +6,8 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 
 namespace tercet::detail {
-
-inline int knob(const char* name, int usual) {  // KNOB
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atoi(text) : usual;
-}
 
 /// The most threads whose knots fit in a team's scratch, and whose runs in a multiprocessor's registers.
 template <class Scheme>
@@ -34,62 +28,78 @@ class TeamRuns {
 
   TeamRuns(const Exec& /*exec*/, const Batch& batch) {
     const bool is_interleaved = batch.is_interleaved() && batch.lines() >= sector_lines;
-    const int usual = std::min(Threads, knob("K_THREADS", tuning::run_threads));
-    const int most = std::min(Threads, knob("K_MOST", 512));
-    // Lines side by side must fill the sectors that they move.
-    const int least_width = is_interleaved ? std::min(knob("K_WIDTH", 2) * sector_lines, Threads / 2) : 1;
-    const bool fits = ceil_div(batch.rows(), run_size) * least_width <= most;
-    const int tile_width = is_interleaved ? std::min(knob("K_TWIDTH", 4) * sector_lines, usual / 2) : 1;
-    tiling_ = {batch.lines(), batch.rows(), fits ? batch.rows() : Index{usual / tile_width} * run_size,
-               is_interleaved};
-    runs_ = RunTiling::runs_in(tiling_.tile_rows);
-    width_ = tiling_.tiles > 1 ? tile_width : std::max(usual / runs_ / least_width, 1) * least_width;
-    ahead_ = knob("K_AHEAD", 0) / (width_ * runs_);
+    // Lines side by side must fill the sectors that they move, and had better fill a few.
+    const int least_width = is_interleaved ? std::min(int{sector_lines}, Threads / 2) : 1;
+    const int good_width =
+        std::min(is_interleaved ? tuning::run_sectors * sector_lines : 2, usual_threads / 2);
+    const bool fits = ceil_div(batch.rows(), run_size) * least_width <= Threads;
+    tiling_ = {batch.lines(), batch.rows(),
+               fits ? batch.rows() : Index{usual_threads / good_width} * run_size, is_interleaved};
+    const int span = RunTiling::runs_in(tiling_.tile_rows);
+    const int threads =
+        is_interleaved ? std::clamp(span * good_width, int{usual_threads}, Threads) : usual_threads;
+    grove_ = grove_of(span, threads, batch.lines() * tiling_.tiles);
   }
 
   [[nodiscard]] const RunTiling& tiling() const { return tiling_; }
   [[nodiscard]] static std::size_t bytes() { return 0; }
 
   void queue_tiles(const Exec& exec, const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots) const {
-    const TeamRunTiles<Scalar, Scheme> kernel{job,
-                                              strip_of(job.task.b),
-                                              tiling_,
-                                              phase,
-                                              knots,
-                                              width_,
-                                              runs_,
-                                              ahead_,
-                                              static_cast<int>(ceil_div(tiling_.lines, width_))};
-    launch("tercet::runs", exec, kernel, kernel.threads(), kernel.scratch_bytes());
+    if (phase == Phase::summarise) {
+      queue_tiles<false>(exec, job, phase, knots);
+    } else {
+      queue_tiles<true>(exec, job, phase, knots);
+    }
   }
 
   void queue_crown(const Exec& exec, const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots,
                    Index step) const {
-    const auto span = static_cast<int>(std::min<Index>(ceil_div(tiling_.tiles, step), Index{crown_span}));
-    const auto width = static_cast<int>(std::min<Index>(crown_span / span, tiling_.lines));
-    launch("tercet::crown", exec, TeamCrown<Scalar, Scheme>{job, tiling_, phase, knots, step, span, width},
-           span * width, TeamForest<Scheme>::bytes(span * width));
+    const Index nodes = ceil_div(tiling_.tiles, step);
+    const auto span = static_cast<int>(std::min(nodes, Index{crown_span}));
+    const Grove grove = grove_of(span, crown_span, tiling_.lines);
+    const auto teams = static_cast<int>(ceil_div(tiling_.lines * ceil_div(nodes, span), grove.width()));
+    launch<crown_span>("tercet::crown", exec, teams,
+                       TeamCrown<Scalar, Scheme>{job, tiling_, phase, knots, grove, step, nodes});
   }
 
  private:
   static constexpr int sector_lines = tuning::sector_bytes / sizeof(Scalar);
+  static constexpr int usual_threads = Threads < tuning::run_threads ? Threads : tuning::run_threads;
 
-  template <class Kernel>
-  static void launch(const char* label, const Exec& exec, const Kernel& kernel, int threads, int bytes) {
-#ifdef K_BOUNDS
-    using Bounds = Kokkos::LaunchBounds<K_BOUNDS, 1>;
-#else
-    using Bounds = Kokkos::LaunchBounds<Threads == 256 ? 384 : Threads, 1>;
-#endif
-    Kokkos::TeamPolicy<Exec, Bounds> policy(exec, kernel.teams(), threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(bytes));
+  /// As many trees of `span` leaves as fit in `threads` threads, if there are that many `trees`.
+  static Grove grove_of(int span, int threads, Index trees) {
+    Grove grove{0, span};
+    while (2 * grove.threads() <= threads && grove.width() < trees) ++grove.width_bits;
+    return grove;
+  }
+
+  template <bool Finishes>
+  void queue_tiles(const Exec& exec, const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots) const {
+    // Long lines have teams enough in flight, and lose by prefetching.
+    const Index lines_ahead =
+        phase == Phase::whole ? tuning::runs_ahead / grove_.threads() * grove_.width() : 0;
+    const RunMover<Scalar> mover(job.matrix, job.task.b, job.task.x,
+                                 lines_ahead * job.task.b.offset.inner_step);
+    // A bound on threads is one on registers. Summaries keep no factors, so more of their teams fit at once.
+    constexpr int finishing = Threads == 256 ? 3 * tuning::run_threads : Threads;
+    constexpr int summarising = (sizeof(Scalar) > 8 ? 3 : 5) * tuning::run_threads;
+    const auto ranks = static_cast<int>(ceil_div(tiling_.lines * tiling_.tiles, grove_.width()));
+    // A team that finds nothing to do still takes its time.
+    const int teams = job.is_fallback ? std::min(ranks, tuning::fallback_teams) : ranks;
+    launch<Finishes ? finishing : summarising>(
+        "tercet::runs", exec, teams,
+        TeamRunTiles<Scalar, Scheme, Finishes>{job, mover, tiling_, phase, knots, grove_, ranks});
+  }
+
+  template <int Bound, class Kernel>
+  static void launch(const char* label, const Exec& exec, int teams, const Kernel& kernel) {
+    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Bound, 1>> policy(exec, teams, kernel.grove.threads());
+    policy.set_scratch_size(0, Kokkos::PerTeam(SharedTree<Scheme>::scratch_bytes(kernel.grove)));
     Kokkos::parallel_for(label, policy, kernel);
   }
 
   RunTiling tiling_;
-  int runs_ = 0;
-  int width_ = 0;
-  int ahead_ = 0;
+  Grove grove_;
 };
 
 }  // namespace tercet::detail

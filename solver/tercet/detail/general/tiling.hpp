@@ -6,10 +6,19 @@
 
 namespace tercet::detail {
 
-/// The rows [begin, end) of a tile.
+/// The rows [begin, end) of a tile or a run.
 struct Span {
   int begin;
   int end;
+
+  /// `extent` counted from `first`, and cut off one row beyond the ends of the `count` rows there.
+  TERCET_FUNCTION static Span of(Extent extent, Index first, int count) {
+    const auto near = [&](Index row) {
+      if (row < first) return -1;
+      return row - first > count ? count + 1 : static_cast<int>(row - first);
+    };
+    return {near(extent.begin), near(extent.end)};
+  }
 };
 
 /// How lines are cut into *tiles*, the nodes whose rows stay on chip between the ways up and down. Unless a
@@ -31,15 +40,6 @@ struct RunTiling {
 
   TERCET_FUNCTION int rows_of(Index tile) const {
     return tile + 1 < tiles ? tile_rows : static_cast<int>(rows - (tile * tile_rows));
-  }
-
-  /// `extent` counted from the start of `tile`, and cut off one row beyond its ends.
-  TERCET_FUNCTION Span within(Extent extent, Index tile) const {
-    const auto near = [&](Index row) {
-      const Index own = row - (tile * tile_rows);
-      return own < 0 ? -1 : static_cast<int>(own > tile_rows ? tile_rows + 1 : own);
-    };
-    return {near(extent.begin), near(extent.end)};
   }
 
   TERCET_FUNCTION static int runs_in(int count) { return (count + run_size - 1) / run_size; }
