@@ -32,9 +32,10 @@ test_with_kokkos5() {
   local libraries loaders folder=$build/kokkos5
   libraries=$kokkos5/usr/lib/$(c++ -print-multiarch)
   loaders=("$libraries"/ld-linux*.so.?)
-  cmake -S "$root" -B "$folder" -G Ninja "-DKokkos_DIR=$libraries/cmake/Kokkos" -DCMAKE_CXX_STANDARD=20 \
+  cmake -S "$root" -B "$folder" -G Ninja "-DKokkos_DIR=$libraries/cmake/Kokkos" \
+    "-DCMAKE_PROJECT_INCLUDE=$root/.ci/kokkos5.cmake" \
     -DTERCET_WARNINGS_AS_ERRORS=ON -DTERCET_BUILD_{CLI,TESTS,BENCHMARKS}=ON \
     "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--dynamic-linker=${loaders[0]},-rpath=$libraries,--disable-new-dtags,--allow-shlib-undefined"
   cmake --build "$folder" --parallel "$(nproc)"
-  ctest --test-dir "$folder" --output-on-failure --no-tests=error --label-exclude 'large|package'
+  run_tests --test-dir "$folder" --label-exclude 'instructions|large|package'
 }

@@ -48,14 +48,20 @@ target_link_libraries(tercet_tests PRIVATE tercet_driven_tests tercet_oracles te
 
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*)
-gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER Large* PROPERTIES LABELS large RUN_SERIAL TRUE)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER Large* PROPERTIES LABELS large RESOURCE_LOCK memory)
 # The GPU's kernels, with teams of CPU threads.
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamSweeps* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=4)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamTree* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=32)
+# The narrower instruction sets. The sanitizers run only the quick tests.
+string(JOIN : quick Accuracy*.WithinOneTile Accuracy*.AroundEdgesOfTheJoin Batch.Every* Batch.FewLongLines*
+                    Failure* Filters.EveryMethod* Filters.Variable* Plan* Recurrence*)
 foreach(isa baseline avx2)
-  add_test(NAME instructions.${isa}
-           COMMAND tercet_tests --gtest_filter=Accuracy*:Batch*:Failure*:Filters*:Plan*:Recurrence*)
-  set_tests_properties(instructions.${isa} PROPERTIES ENVIRONMENT TERCET_ISA=${isa})
+  add_test(NAME instructions.${isa}.quick COMMAND tercet_tests --gtest_filter=${quick})
+  add_test(NAME instructions.${isa}.thorough COMMAND tercet_tests --gtest_filter=Accuracy*:Batch*:Filters*-${quick})
+  set_tests_properties(instructions.${isa}.quick PROPERTIES ENVIRONMENT TERCET_ISA=${isa} LABELS instructions)
+  # COST starts the longest tests first.
+  set_tests_properties(instructions.${isa}.thorough PROPERTIES ENVIRONMENT TERCET_ISA=${isa} COST 100
+                                                               LABELS "instructions;thorough")
 endforeach()
 
 add_executable(tercet_print_bits solver/print_bits.cpp)

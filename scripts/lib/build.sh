@@ -36,6 +36,14 @@ compile() {
   ninja -C "$build" -j "$(nproc)" "$@" </dev/null | sed -u '/^ninja: \(no work\|Entering\)/d' >&2
 }
 
+# run_tests CTEST_ARGUMENT...: runs up to four tests at a time, whose idle threads sleep rather than spin.
+run_tests() {
+  local cores
+  cores=$(nproc)
+  OMP_WAIT_POLICY=${OMP_WAIT_POLICY:-passive} CTEST_PARALLEL_LEVEL=${CTEST_PARALLEL_LEVEL:-$((cores < 4 ? cores : 4))} \
+    ctest --output-on-failure --no-tests=error "$@"
+}
+
 # Pins OpenMP threads unless the user has said how; Kokkos warns when they are free to move.
 pin_threads() {
   export OMP_PROC_BIND=${OMP_PROC_BIND:-spread} OMP_PLACES=${OMP_PLACES:-threads}

@@ -26,7 +26,12 @@ set_tests_properties(package.install PROPERTIES LABELS package FIXTURES_SETUP in
 add_consumer_test(find_package -DCMAKE_PREFIX_PATH=${prefix})
 set_tests_properties(package.find_package PROPERTIES FIXTURES_REQUIRED installed)
 
-add_consumer_test(add_subdirectory -DTERCET_SOURCE=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR})
+# A compiler cache has the objects already if the flags are the same. Without one, not optimising is quicker.
+if(CMAKE_CXX_COMPILER_LAUNCHER)
+  set(same_flags -DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE} -DTERCET_WARNINGS_AS_ERRORS=${TERCET_WARNINGS_AS_ERRORS}
+                 -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER})
+endif()
+add_consumer_test(add_subdirectory -DTERCET_SOURCE=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR} ${same_flags})
 
 # Each misuse must fail to compile, and say what was expected.
 set(case 0)
