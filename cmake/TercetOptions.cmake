@@ -22,5 +22,18 @@ endmacro()
 tercet_optional_part(TERCET_BUILD_CLI "Build the tercet program" CLI11 nlohmann_json)
 tercet_optional_part(TERCET_BUILD_EXAMPLES "Build the examples")
 tercet_optional_part(TERCET_BUILD_TESTS "Build the tests" GTest LAPACK Eigen3)
+
+# Kokkos Kernels may come from the enclosing project, and is looked for beside Kokkos first.
+if(NOT TARGET Kokkos::kokkoskernels AND (TERCET_BUILD_BLOCK OR (PROJECT_IS_TOP_LEVEL AND NOT DEFINED TERCET_BUILD_BLOCK)))
+  find_package(KokkosKernels CONFIG QUIET HINTS ${Kokkos_DIR}/../KokkosKernels)
+endif()
+if(TARGET Kokkos::kokkoskernels)
+  option(TERCET_BUILD_BLOCK "Build Tercet::block" ${PROJECT_IS_TOP_LEVEL})
+elseif(TERCET_BUILD_BLOCK)
+  message(FATAL_ERROR "TERCET_BUILD_BLOCK needs Kokkos Kernels; set KokkosKernels_ROOT to an installation")
+elseif(PROJECT_IS_TOP_LEVEL AND NOT DEFINED TERCET_BUILD_BLOCK)
+  message(STATUS "Tercet: TERCET_BUILD_BLOCK is off because KokkosKernels was not found; set KokkosKernels_ROOT")
+endif()
+
 option(TERCET_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TERCET_WARNINGS_AS_ERRORS "Fail the build of Tercet's own code on any warning" OFF)

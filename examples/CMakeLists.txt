@@ -3,3 +3,9 @@ foreach(example 01_heat_steps 02_recurrences 03_monoid_scan 04_field_lines 05_po
   tercet_target_settings(example_${example})
   target_link_libraries(example_${example} PRIVATE Tercet::tercet)
 endforeach()
+
+if(TERCET_BUILD_BLOCK)
+  add_executable(example_08_reaction_diffusion 08_reaction_diffusion.cpp)
+  tercet_target_settings(example_08_reaction_diffusion)
+  target_link_libraries(example_08_reaction_diffusion PRIVATE Tercet::block)
+endif()

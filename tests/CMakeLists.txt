@@ -91,4 +91,7 @@ if(TERCET_BUILD_EXAMPLES)
                        PASS_REGULAR_EXPRESSION "P1 +double +1\\.9[0-9]e-10.*P2 +double +1\\.[0-4][0-9]e-08")
 endif()
 
+if(TERCET_BUILD_BLOCK)
+  add_subdirectory(block)
+endif()
 add_subdirectory(package)

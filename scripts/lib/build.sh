@@ -16,6 +16,7 @@ peer_packages=(libopenblas-dev libeigen3-dev)
 configure() {
   local option options=() stamp=$build/environment
   local environment="$root|${CXX:-}|${Kokkos_ROOT:-}|${Kokkos_DIR:-}|${CMAKE_PREFIX_PATH:-}"
+  environment+="|${KokkosKernels_ROOT:-}|${KokkosKernels_DIR:-}"
   install_packages "g++:${CXX:-c++}" cmake:cmake ninja-build:ninja xz-utils:xz libcli11-dev nlohmann-json3-dev
 
   if [[ ! -e $build/build.ninja || ! -e $stamp || $(<"$stamp") != "$environment" ]]; then
@@ -28,6 +29,7 @@ configure() {
   done
   ((${#options[@]})) || return 0
   quietly "$build/configure.log" cmake -S "$root" -B "$build" "${options[@]}"
+  sed -n 's/^-- Tercet: \(TERCET_BUILD_BLOCK is off\)/tercet: \1/p' "$build/configure.log" >&2
   echo "$environment" >"$stamp"
 }
 

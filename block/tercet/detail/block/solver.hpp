@@ -1,0 +1,62 @@
+#pragma once
+
+#include <tercet/detail/block/shapes.hpp>
+#include <tercet/detail/launch.hpp>
+#include <tercet/status.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+namespace tercet::detail::block_lu {
+
+template <class T>
+inline constexpr bool is_scalar =
+    std::is_same_v<T, float> || std::is_same_v<T, double> || std::is_same_v<T, Kokkos::complex<float>> ||
+    std::is_same_v<T, Kokkos::complex<double>>;
+
+/// How it went with one matrix or one line.
+struct Verdict {
+  Cause cause = Cause::ok;
+  Index row = -1;
+};
+
+template <class Scalar>
+struct Factors;
+
+/// What a `block::Plan` holds. Compiled for each queue and each scalar type.
+template <class Queue, class Scalar>
+class Solver {
+ public:
+  Solver(Queue queue, const Diagonals& matrix, const Shape& shape);
+  Solver(const Solver&) = delete;
+  Solver(Solver&&) noexcept = default;
+  Solver& operator=(const Solver&) = delete;
+  Solver& operator=(Solver&&) noexcept = default;
+  ~Solver() = default;
+
+  void update(const Diagonals& matrix);
+  void solve(const Footprint& b, const Footprint& x);
+  Status status() const;
+
+  [[nodiscard]] std::size_t workspace_bytes() const {
+    return bytes_of(values_, orders_, of_matrices_, of_lines_, latest_failure_);
+  }
+
+ private:
+  void factor(const Diagonals& matrix);
+  [[nodiscard]] Factors<Scalar> factors() const;
+
+  Queue queue_;
+  Shape shape_;
+  Sizes sizes_;
+  Buffer<Scalar, Queue> values_;
+  Buffer<std::uint64_t, Queue> orders_;
+  Buffer<Verdict, Queue> of_matrices_;
+  Buffer<Verdict, Queue> of_lines_;
+  Buffer<std::uint64_t, Queue> latest_failure_;  ///< The number of the latest launch in which a line failed.
+  std::uint64_t launches_ = 0;
+  bool has_solved_ = false;  ///< Since the latest matrix came.
+};
+
+}  // namespace tercet::detail::block_lu
