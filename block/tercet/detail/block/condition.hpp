@@ -29,8 +29,10 @@ KOKKOS_FORCEINLINE_FUNCTION Real jitter(Index entry, int round) {
 template <int M, class Scalar, class Real>
 KOKKOS_INLINE_FUNCTION void weigh_rows(const Matrix<Scalar>& matrix, Index i, const Real* z, Real* sums) {
   for (int r = 0; r < M; ++r) sums[r] = 0;
+  TERCET_ROLLED
   for (int d = 0; d < 3; ++d) {
     if (!matrix.has(i, d)) continue;
+    TERCET_ROLLED
     for (int c = 0; c < M; ++c) {
       for (int r = 0; r < M; ++r) sums[r] += magnitude(matrix.diagonals[d](i, r, c)) * z[c];
     }
@@ -45,6 +47,7 @@ KOKKOS_INLINE_FUNCTION void excite(const Matrix<Scalar>& matrix, const Factors<S
   Kokkos::Array<Real, 2 * M> d{};
   Kokkos::Array<Scalar, 2 * M * M> columns;
   for (Index i = -1; i < factors.rows; ++i) {
+    TERCET_ROLLED
     for (int r = 0; r < M; ++r) {
       v[r] = v[M + r];
       v[M + r] = Scalar(0);
@@ -56,6 +59,7 @@ KOKKOS_INLINE_FUNCTION void excite(const Matrix<Scalar>& matrix, const Factors<S
     order.apply(v);
     order.apply(d);
     load_lower<M>(factors, i, columns.data());
+    TERCET_ROLLED
     for (int k = 0; k < M; ++k) {
       const Real size = magnitude(v[k]);
       v[k] += (size > 0 ? v[k] / size : Scalar(1)) * (d[k] * jitter<Real>((i * M) + k, round));
@@ -74,6 +78,7 @@ KOKKOS_INLINE_FUNCTION Verdict check_condition(const Matrix<Scalar>& matrix, con
   const Real unit = norm * epsilon > 1 ? epsilon * epsilon : 1;
   Kokkos::Array<Real, M> z;
   Peak<Real> peak;
+  TERCET_ROLLED
   for (int round = 0; round < probe_rounds; ++round) {
     for (int c = 0; c < M; ++c) z[c] = round == 0 ? unit : z[c] / peak.size * unit;
     excite<M>(matrix, factors, z.data(), round);

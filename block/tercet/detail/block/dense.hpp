@@ -11,6 +11,14 @@
 #include <limits>
 #include <type_traits>
 
+/// Keeps nvcc from unrolling a loop. The factorisation's rows cannot stay in registers anyway, since the
+/// pivots pick them, and unrolled it takes minutes to compile.
+#ifdef __CUDA_ARCH__
+#define TERCET_ROLLED _Pragma("unroll 1")
+#else
+#define TERCET_ROLLED
+#endif
+
 namespace tercet::detail::block_lu {
 
 template <class Real>

@@ -59,6 +59,7 @@ class Elimination {
       if (i < 0) continue;
       Order order;
       if (!factor_columns(order)) return {Cause::singular, i};
+      TERCET_ROLLED
       for (int d = 1; d < (order.mixes(M) ? 3 : 2); ++d) {
         solve_triangle<LowerTriangle, M, M>(&at(0, 0, 0), &at(d, 0, 0));
         subtract_product<M, M>(&at(0, M, 0), &at(d, 0, 0), &at(d, M, 0));
@@ -84,8 +85,10 @@ class Elimination {
   /// Moves the window one block down the diagonal, so that block row `i` is its lower half.
   KOKKOS_INLINE_FUNCTION Cause take_in(const Matrix<Scalar>& matrix, Index i) {
     Kokkos::Array<Real, M> sums{};
+    TERCET_ROLLED
     for (int d = 0; d < 3; ++d) {
       const bool exists = matrix.has(i, d);
+      TERCET_ROLLED
       for (int r = 0; r < M; ++r) {
         for (int c = 0; c < M; ++c) {
           at(d, r, c) = d < 2 ? at(d + 1, M + r, c) : Scalar(0);
@@ -102,6 +105,7 @@ class Elimination {
     // A complex magnitude is up to √2 times the modulus.
     constexpr Real share = (std::is_same_v<Scalar, Real> ? 0.5 : 0.586) + (1024 * Limits<Real>::epsilon);
     Cause cause = Cause::ok;
+    TERCET_ROLLED
     for (int r = 0; r < M; ++r) {
       if (!is_finite(sums[r])) return Cause::non_finite_matrix;
       // The exchanges would carry a row of zeros to the end of the line, and hide where it is.
@@ -114,9 +118,11 @@ class Elimination {
 
   /// Factors the first block column, and exchanges whole rows of the window. False at a zero pivot.
   KOKKOS_INLINE_FUNCTION bool factor_columns(Order& order) {
+    TERCET_ROLLED
     for (int k = 0; k < M; ++k) {
       int pivot = k;
       Real size = magnitude(at(0, k, k));
+      TERCET_ROLLED
       for (int r = k + 1; r < 2 * M; ++r) {
         if (const Real candidate = magnitude(at(0, r, k)); candidate > size) {
           pivot = r;
@@ -130,6 +136,7 @@ class Elimination {
       const Scalar reciprocal = Scalar(1) / at(0, k, k);
       if (!is_finite(magnitude(reciprocal))) return false;
       reciprocals_[k] = reciprocal;
+      TERCET_ROLLED
       for (int r = k + 1; r < 2 * M; ++r) {
         const Scalar multiplier = at(0, r, k) * reciprocal;
         at(0, r, k) = multiplier;
@@ -140,6 +147,7 @@ class Elimination {
   }
 
   KOKKOS_INLINE_FUNCTION void exchange_rows(int first, int second) {
+    TERCET_ROLLED
     for (int d = 0; d < 3; ++d) {
       for (int c = 0; c < M; ++c) {
         const Scalar held = at(d, first, c);
@@ -152,18 +160,22 @@ class Elimination {
   KOKKOS_INLINE_FUNCTION void store(const Factors<Scalar>& factors, Index i, Order order) {
     factors.order(i, 0) = order.bits;
     int entry = 0;
+    TERCET_ROLLED
     for (int r = 1; r < 2 * M; ++r) {
       for (int c = 0; c < lesser(r, M); ++c) factors.lower(i, entry++) = at(0, r, c);
     }
 
     entry = 0;
+    TERCET_ROLLED
     for (int r = 0; r < M; ++r) {
       growth_.note(magnitude(at(0, r, r)), i);
       factors.upper(i, entry++) = reciprocals_[r];
       for (int c = r + 1; c < M; ++c) factors.upper(i, entry++) = entry_of_u(i, 0, r, c);
     }
+    TERCET_ROLLED
     for (int k = 0; k < M * M; ++k) factors.upper(i, entry++) = entry_of_u(i, 1, k / M, k % M);
     if (!order.mixes(M)) return;
+    TERCET_ROLLED
     for (int k = 0; k < M * M; ++k) factors.fill(i, k) = entry_of_u(i, 2, k / M, k % M);
   }
 
