@@ -11,10 +11,10 @@ int main(int argc, char** argv) {
   constexpr int rods = 100;
   constexpr int n = 63;
   const double wave = std::acos(-1.0) / (n + 1);
-  const double r = 5;                                            // diffusivity × time step / cell width²
-  const Kokkos::View<double* [2][2]> neighbour("neighbour", n);  // shared by all rods
-  const Kokkos::View<double** [2][2]> diagonal("diagonal", rods, n);
-  const Kokkos::View<double** [2]> u("u", rods, n);
+  const double r = 5;                                             // diffusivity × time step / cell width²
+  const Kokkos::View<double***> neighbour("neighbour", n, 2, 2);  // shared by all rods
+  const Kokkos::View<double****> diagonal("diagonal", rods, n, 2, 2);
+  const Kokkos::View<double***> u("u", rods, n, 2);
   Kokkos::parallel_for(
       "backward Euler", Kokkos::MDRangePolicy<Kokkos::Rank<2>>(exec, {0, 0}, {rods, n}),
       KOKKOS_LAMBDA(int rod, int i) {

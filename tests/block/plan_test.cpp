@@ -152,15 +152,16 @@ TEST_F(BlockPlan, StoresASharedMatrixOnce) {
 
 TEST_F(BlockPlan, SolvesOneLineOnTheHostInEveryBuild) {
   // Two block rows of [0 1; 2 0], joined by I below and by [0 3; 0 0] above. The solution is 1, 2, 3, 4.
-  using Blocks = Kokkos::View<const double* [2][2], Kokkos::LayoutRight, Kokkos::HostSpace>;
+  using Blocks = Kokkos::View<const double***, Kokkos::LayoutRight, Kokkos::HostSpace>;
   const std::vector<double> lower{9, 9, 9, 9, 1, 0, 0, 1};
   const std::vector<double> diagonal{0, 1, 2, 0, 0, 1, 2, 0};
   const std::vector<double> upper{0, 3, 0, 0, 9, 9, 9, 9};
   std::vector<double> values{14, 2, 5, 8};
-  const block::Tridiagonal a(Blocks(lower.data(), 2), Blocks(diagonal.data(), 2), Blocks(upper.data(), 2));
+  const block::Tridiagonal a(Blocks(lower.data(), 2, 2, 2), Blocks(diagonal.data(), 2, 2, 2),
+                             Blocks(upper.data(), 2, 2, 2));
   EXPECT_TRUE(
       block::solve(Kokkos::DefaultHostExecutionSpace(), a,
-                   Kokkos::View<double* [2], Kokkos::LayoutRight, Kokkos::HostSpace>(values.data(), 2)));
+                   Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace>(values.data(), 2, 2)));
   EXPECT_EQ(values, (std::vector<double>{1, 2, 3, 4}));
 }
 

@@ -43,9 +43,9 @@ KOKKOS_INLINE_FUNCTION void weigh_rows(const Matrix<Scalar>& matrix, Index i, co
 template <int M, class Scalar, class Real>
 KOKKOS_INLINE_FUNCTION void excite(const Matrix<Scalar>& matrix, const Factors<Scalar>& factors,
                                    const Real* z, int round) {
-  Kokkos::Array<Scalar, 2 * M> v{};
-  Kokkos::Array<Real, 2 * M> d{};
-  Kokkos::Array<Scalar, 2 * M * M> columns;
+  Local<Scalar, 2 * M> v{};
+  Local<Real, 2 * M> d{};
+  Local<Scalar, 2 * M * M> columns{};
   for (Index i = -1; i < factors.rows; ++i) {
     TERCET_ROLLED
     for (int r = 0; r < M; ++r) {
@@ -76,7 +76,7 @@ KOKKOS_INLINE_FUNCTION Verdict check_condition(const Matrix<Scalar>& matrix, con
   constexpr Real epsilon = Limits<Real>::epsilon;
   // The largest entry of z, which keeps the sweeps clear of overflow.
   const Real unit = norm * epsilon > 1 ? epsilon * epsilon : 1;
-  Kokkos::Array<Real, M> z;
+  Local<Real, M> z{};
   Peak<Real> peak;
   TERCET_ROLLED
   for (int round = 0; round < probe_rounds; ++round) {

@@ -21,6 +21,9 @@
 
 namespace tercet::detail::block_lu {
 
+template <class T, int Size>
+using Local = Kokkos::Array<T, Size>;
+
 template <class Real>
 KOKKOS_FORCEINLINE_FUNCTION Real magnitude(Real value) {
   return std::abs(value);

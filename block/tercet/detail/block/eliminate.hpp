@@ -84,7 +84,7 @@ class Elimination {
 
   /// Moves the window one block down the diagonal, so that block row `i` is its lower half.
   KOKKOS_INLINE_FUNCTION Cause take_in(const Matrix<Scalar>& matrix, Index i) {
-    Kokkos::Array<Real, M> sums{};
+    Local<Real, M> sums{};
     TERCET_ROLLED
     for (int d = 0; d < 3; ++d) {
       const bool exists = matrix.has(i, d);
@@ -101,7 +101,7 @@ class Elimination {
   }
 
   /// Draws the conclusions from the sums of magnitudes along the new rows.
-  KOKKOS_INLINE_FUNCTION Cause weigh(const Kokkos::Array<Real, M>& sums) {
+  KOKKOS_INLINE_FUNCTION Cause weigh(const Local<Real, M>& sums) {
     // A complex magnitude is up to √2 times the modulus.
     constexpr Real share = (std::is_same_v<Scalar, Real> ? 0.5 : 0.586) + (1024 * Limits<Real>::epsilon);
     Cause cause = Cause::ok;
@@ -184,8 +184,8 @@ class Elimination {
     return at(d, r, c) * reciprocals_[r];
   }
 
-  Kokkos::Array<Scalar, 6 * M * M> window_{};  ///< Three columns of two blocks.
-  Kokkos::Array<Scalar, M> reciprocals_{};
+  Local<Scalar, 6 * M * M> window_{};  ///< Three columns of two blocks.
+  Local<Scalar, M> reciprocals_{};
   Peak<Real> growth_;
   Real norm_ = 0;
   bool is_dominant_ = true;

@@ -21,8 +21,8 @@ KOKKOS_FORCEINLINE_FUNCTION void load_lower(const Factors<Scalar>& factors, Inde
 template <int M, class Scalar>
 KOKKOS_INLINE_FUNCTION void sweep_forward(const Factors<Scalar>& factors, const Strided<const Scalar>& b,
                                           const Strided<Scalar>& y) {
-  Kokkos::Array<Scalar, 2 * M> v;
-  Kokkos::Array<Scalar, 2 * M * M> columns;
+  Local<Scalar, 2 * M> v{};
+  Local<Scalar, 2 * M * M> columns{};
   for (int r = 0; r < M; ++r) v[M + r] = b(0, r);
   for (Index i = 0; i < factors.rows; ++i) {
     for (int r = 0; r < M; ++r) {
@@ -40,11 +40,11 @@ KOKKOS_INLINE_FUNCTION void sweep_forward(const Factors<Scalar>& factors, const 
 /// x = U⁻¹ D⁻¹ x. Returns whether the result is finite.
 template <int M, class Scalar>
 KOKKOS_INLINE_FUNCTION bool sweep_backward(const Factors<Scalar>& factors, const Strided<Scalar>& x) {
-  Kokkos::Array<Scalar, M> v{};
-  Kokkos::Array<Scalar, M> next{};
-  Kokkos::Array<Scalar, M> after_next;
-  Kokkos::Array<Scalar, M * M> triangle;
-  Kokkos::Array<Scalar, M * M> square;
+  Local<Scalar, M> v{};
+  Local<Scalar, M> next{};
+  Local<Scalar, M> after_next{};
+  Local<Scalar, M * M> triangle{};
+  Local<Scalar, M * M> square{};
   Scalar zero_if_finite(0);
   for (Index i = factors.rows - 1; i >= 0; --i) {
     int entry = 0;
