@@ -3,13 +3,37 @@ add_library(tercet_cli_solve STATIC solve_table.cpp)
 tercet_target_settings(tercet_cli_solve)
 target_link_libraries(tercet_cli_solve PRIVATE Tercet::tercet)
 
-add_library(tercet_cli_text OBJECT main.cpp numbers.cpp read_table.cpp solve_command.cpp write_table.cpp)
+# scripts/fuzz compiles these too.
+find_package(Iconv REQUIRED)
+add_library(tercet_cli_reader STATIC
+  column_names.cpp
+  read_system.cpp
+  reader/cells.cpp
+  reader/commas.cpp
+  reader/decimal_mark.cpp
+  reader/encoding.cpp
+  reader/input.cpp
+  reader/layout.cpp
+  reader/lines.cpp
+  reader/npy_file.cpp
+  reader/npy_header.cpp
+  reader/numbers.cpp
+  reader/preamble.cpp
+  reader/separator.cpp
+  reader/table_file.cpp
+  reader/text_file.cpp)
+tercet_target_settings(tercet_cli_reader)
+target_include_directories(tercet_cli_reader PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tercet_cli_reader PRIVATE Iconv::Iconv)
+tercet_keep_from_gpu_compiler(tercet_cli_reader)
+
+add_library(tercet_cli_text OBJECT main.cpp solve_command.cpp write_table.cpp)
 tercet_target_settings(tercet_cli_text)
-target_link_libraries(tercet_cli_text PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_definitions(tercet_cli_text PRIVATE TERCET_VERSION="${PROJECT_VERSION}")
 tercet_keep_from_gpu_compiler(tercet_cli_text)
 
 add_executable(tercet_cli)
-target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_solve)
+target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_reader tercet_cli_solve)
 set_target_properties(tercet_cli PROPERTIES OUTPUT_NAME tercet INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tercet_cli)

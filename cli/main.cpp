@@ -2,9 +2,10 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <cstddef>
+#include <csignal>
 #include <exception>
 #include <iostream>
+#include <new>
 #include <string>
 #include <string_view>
 
@@ -18,7 +19,7 @@ constexpr int numerical_failure = 1;
 constexpr int bad_input = 2;
 
 void declare_solve(CLI::App& app, cli::SolveArguments& arguments) {
-  CLI::App* solve = app.add_subcommand("solve", "Solve a tridiagonal system for each column of a text file");
+  CLI::App* solve = app.add_subcommand("solve", "Solve a tridiagonal system for each right side in a file");
   solve->add_option("--toeplitz", arguments.toeplitz, "Lower, diagonal and upper entry of every row")
       ->type_name("L,D,U")
       ->required();
@@ -31,6 +32,15 @@ void declare_solve(CLI::App& app, cli::SolveArguments& arguments) {
   solve->add_option("--space", arguments.space, "Where to solve; in a build with no GPU, device is the host")
       ->check(CLI::IsMember({"host", "device"}))
       ->capture_default_str();
+  solve
+      ->add_option("--separator", arguments.separator, "What separates the columns, if the file leaves doubt")
+      ->check(CLI::IsMember({"comma", "semicolon", "tab", "space"}));
+  solve->add_option("--decimal", arguments.decimal, "The decimal mark, if the file leaves doubt")
+      ->check(CLI::IsMember({"point", "comma"}));
+  solve->add_option("--max-size", arguments.max_size, "The limit on the file, and on its cells as doubles")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->type_name("SIZE")
+      ->default_str("4GiB");
   solve->add_option("--out", arguments.out, "Write the solution to a .csv or .npy file")->type_name("FILE");
   solve->add_flag("--json", arguments.json, "Print one JSON object");
   solve
@@ -39,11 +49,12 @@ void declare_solve(CLI::App& app, cli::SolveArguments& arguments) {
       ->required();
 }
 
-int refuse(const std::string& message, std::size_t line, bool json) {
+int refuse(const std::string& message, cli::Place place, bool json) {
   std::cerr << "tercet: " << message << '\n';
   if (json) {
     nlohmann::ordered_json object{{"status", "bad_input"}, {"message", message}};
-    if (line > 0) object["line"] = line;
+    if (place.line > 0) object["line"] = place.line;
+    if (place.column > 0) object["column"] = place.column;
     std::cout << object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
   }
   return bad_input;
@@ -72,13 +83,17 @@ int run(int argc, char** argv) {
 // NOLINTNEXTLINE(bugprone-exception-escape): only a failure to report a failure escapes.
 int main(int argc, char** argv) {
   std::ios::sync_with_stdio(false);
+  // A write beyond the limit on file size then fails like any other, and its draft is removed.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
   // Looked for here, so that arguments that do not parse are answered in JSON too.
   const bool json = std::find(argv, argv + argc, std::string_view("--json")) != argv + argc;
   try {
     return run(argc, argv);
   } catch (const cli::BadInput& error) {
-    return refuse(error.what(), error.line(), json);
+    return refuse(error.what(), error.place(), json);
+  } catch (const std::bad_alloc&) {
+    return refuse("there is not enough memory for this file", {}, json);
   } catch (const std::exception& error) {
-    return refuse(error.what(), 0, json);
+    return refuse(error.what(), {}, json);
   }
 }

@@ -5,21 +5,23 @@
 #include <array>
 #include <cstddef>
 #include <iostream>
-#include <string_view>
 #include <vector>
 
 #include "bad_input.hpp"
-#include "numbers.hpp"
+#include "phrases.hpp"
+#include "read_system.hpp"
+#include "reader/cells.hpp"
+#include "reader/numbers.hpp"
 #include "solve_table.hpp"
 #include "table.hpp"
+#include "write_table.hpp"
 
 namespace cli {
 namespace {
 
 template <std::size_t Count>
 std::array<double, Count> parse_entries(const char* option, const char* form, const std::string& text) {
-  std::vector<std::string_view> fields;
-  split(text, ',', fields);
+  const Cells fields = split(text, ',');
   std::array<double, Count> entries{};
   for (std::size_t k = 0; k < Count; ++k) {
     const auto number = fields.size() == Count ? parse_number(fields[k]) : std::nullopt;
@@ -40,7 +42,25 @@ ToeplitzEntries parse_matrix(const SolveArguments& arguments) {
   return entries;
 }
 
-void print_json(const SolveArguments& arguments, const Report& report, const Table& table) {
+/// The character that `name`, a value of --separator or --decimal, stands for.
+char mark_named(const std::string& name) {
+  if (name == "comma") return ',';
+  if (name == "semicolon") return ';';
+  if (name == "tab") return '\t';
+  return name == "point" ? '.' : ' ';
+}
+
+ReadOptions read_options(const SolveArguments& arguments) {
+  ReadOptions options;
+  if (arguments.separator) options.separator = mark_named(*arguments.separator);
+  if (arguments.decimal) options.decimal = mark_named(*arguments.decimal);
+  options.precision = arguments.precision == "float" ? Precision::float32 : Precision::float64;
+  options.max_bytes = arguments.max_size;
+  return options;
+}
+
+void print_json(const SolveArguments& arguments, const Report& report, const Table& table,
+                const Notes& notes) {
   nlohmann::ordered_json object{{"status", report.status},
                                 {"message", report.message},
                                 {"rows", table.rows()},
@@ -51,6 +71,7 @@ void print_json(const SolveArguments& arguments, const Report& report, const Tab
                                 {"seconds", report.seconds},
                                 {"workspace_bytes", report.workspace_bytes}};
   if (report.row >= 0) object["row"] = report.row;
+  if (!notes.empty()) object["notes"] = notes;
   if (report.solved && !arguments.out) {
     auto& solution = object["solution"];
     const auto columns = static_cast<std::ptrdiff_t>(table.columns);
@@ -58,11 +79,7 @@ void print_json(const SolveArguments& arguments, const Report& report, const Tab
       solution.push_back(std::vector<double>(row, row + columns));
     }
   }
-  std::cout << object << '\n';
-}
-
-std::string count_of(std::size_t count, const std::string& noun) {
-  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+  std::cout << object.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) << '\n';
 }
 
 }  // namespace
@@ -70,14 +87,15 @@ std::string count_of(std::size_t count, const std::string& noun) {
 bool run_solve(const SolveArguments& arguments) {
   const ToeplitzEntries entries = parse_matrix(arguments);
   if (arguments.out) check_output_path(*arguments.out);
-  Table table = read_table(
-      arguments.file, arguments.precision == "float" ? Precision::float32 : Precision::float64, std::cerr);
+  Notes notes;
+  Table table = read_right_sides(load(arguments.file, read_options(arguments)), notes);
+  for (const std::string& note : notes) std::cerr << "tercet: note: " << note << '\n';
 
   const Report report = solve_table(entries, arguments.space == "host" ? Space::host : Space::device, table);
 
   if (report.solved && arguments.out) write_file(table, *arguments.out);
   if (arguments.json) {
-    print_json(arguments, report, table);
+    print_json(arguments, report, table, notes);
   } else if (report.solved && !arguments.out) {
     write_text(table, ' ', std::cout);
   }

@@ -1,7 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
+
+#include "reader/input.hpp"
 
 namespace cli {
 
@@ -11,6 +14,9 @@ struct SolveArguments {
   std::optional<std::string> first;
   std::optional<std::string> last;
   std::string file;
+  std::optional<std::string> separator;
+  std::optional<std::string> decimal;
+  std::size_t max_size = ReadOptions().max_bytes;
   std::optional<std::string> out;
   std::string space = "device";
   std::string precision = "double";

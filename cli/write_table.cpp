@@ -1,3 +1,6 @@
+#include "write_table.hpp"
+
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
@@ -10,7 +13,6 @@
 #include <system_error>
 
 #include "bad_input.hpp"
-#include "table.hpp"
 
 namespace cli {
 namespace {
@@ -34,6 +36,15 @@ void write_npy(const Table& table, std::ostream& out) {
     const auto scalar = static_cast<Scalar>(value);
     out.write(reinterpret_cast<const char*>(&scalar), sizeof scalar);
   }
+}
+
+/// Waits until the file is on the disk, so that a crash cannot leave part of it under its final name.
+bool flush_to_disk(const std::string& path) {
+  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (file < 0) return false;
+  const bool flushed = fsync(file) == 0 || errno == EINVAL;  // Some file systems have no such wait.
+  close(file);
+  return flushed;
 }
 
 }  // namespace
@@ -69,9 +80,10 @@ void write_file(const Table& table, const std::string& path) {
   }
   out.close();
 
-  std::error_code error(out ? 0 : errno, std::generic_category());
-  if (out) fs::rename(draft, path, error);
-  if (out && !error) return;
+  const bool written = out && flush_to_disk(draft);
+  std::error_code error(written ? 0 : errno, std::generic_category());
+  if (written) fs::rename(draft, path, error);
+  if (written && !error) return;
   const std::string reason = error.message();
   fs::remove(draft, error);
   throw BadInput("cannot write " + path + ": " + reason);

@@ -72,6 +72,16 @@ add_test(NAME same_bits_for_any_thread_count
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/solver/same_bits.cmake)
 
 if(TERCET_BUILD_CLI)
+  add_executable(tercet_reader_tests cli/npy_test.cpp cli/system_test.cpp cli/text_test.cpp)
+  tercet_target_settings(tercet_reader_tests)
+  target_link_libraries(tercet_reader_tests PRIVATE tercet_cli_reader GTest::gtest_main)
+  gtest_discover_tests(tercet_reader_tests ${discovery})
+
+  # scripts/fuzz runs this. It is compiled here too, so that it keeps up with the reader and is linted.
+  add_library(tercet_reader_fuzz OBJECT cli/reader_fuzz.cpp)
+  tercet_target_settings(tercet_reader_fuzz)
+  target_link_libraries(tercet_reader_fuzz PRIVATE tercet_cli_reader)
+
   add_executable(tercet_cli_tests cli/solve_test.cpp)
   tercet_target_settings(tercet_cli_tests)
   target_link_libraries(tercet_cli_tests PRIVATE GTest::gtest_main nlohmann_json::nlohmann_json)

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -14,6 +15,8 @@
 #include <sstream>
 #include <string>
 #include <vector>
+
+#include "files.hpp"
 
 namespace {
 
@@ -48,13 +51,16 @@ class Cli : public testing::Test {
     return text.str();
   }
 
+  [[nodiscard]] fs::path path(const std::string& name) const { return folder_ / name; }
   [[nodiscard]] bool exists(const std::string& name) const { return fs::exists(folder_ / name); }
 
   /// Runs the program in a folder of its own, with `input` both in rhs.txt and on standard input.
-  [[nodiscard]] Result run(const std::string& arguments, const std::string& input = "6\n12\n14\n") const {
+  /// `limit` is a shell command to run first.
+  [[nodiscard]] Result run(const std::string& arguments, const std::string& input = "6\n12\n14\n",
+                           const std::string& limit = "true") const {
     std::ofstream(folder_ / "rhs.txt", std::ios::binary) << input;
-    const std::string command =
-        "cd '" + folder_.string() + "' && '" TERCET_PROGRAM "' <rhs.txt >out 2>err " + arguments;
+    const std::string command = "cd '" + folder_.string() + "' && " + limit +
+                                " && '" TERCET_PROGRAM "' <rhs.txt >out 2>err " + arguments;
     const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("out"), read("err")};
   }
@@ -123,19 +129,53 @@ TEST_F(Cli, ABadFileNamesItsLine) {
   for (const std::string input :
        {"1\n\nabc\n", "1\n2\n3x\n", "1\r\n2\r\n3 4\r\n", "1 2\n#\n3\n", "1,2\n3,4\n5,\n", "1\n2\nnan\n",
         "1\n2\n#N/A\n", "1 2\n3 4\n#DIV/0! 6\n", "1\n2\n1.#INF\n", "1\t2\n3\t4\n5\t\t6\n",
-        "1,2\n3,4\n1,000.5\n", "1\n2\n1e999\n", "1\n2\n+-3\n", "1;2\n3;4\n5,5;6\n", "1,5\n2,5\n3,05\n",
+        "1,2\n3,4\n1,000.5\n", "1\n2\n1e999\n", "1\n2\n+-3\n", "1;2\n3;4\n5,500;6\n", "1,5\n2,5\n3,05\n",
         "1\n2\n\xFF\x01\n"}) {
     const Result result = run("solve --toeplitz 1,4,1 rhs.txt", input);
     EXPECT_EQ(result.status, 2) << input;
     EXPECT_EQ(result.out, "");
-    EXPECT_TRUE(contains(result.err, "rhs.txt, line 3: ")) << result.err;
+    EXPECT_TRUE(contains(result.err, "rhs.txt, line 3, column ")) << result.err;
   }
   EXPECT_TRUE(contains(run("solve --toeplitz 1,4,1 --precision float -", "1\n1e39\n").err, "line 2"));
-  EXPECT_TRUE(contains(run("solve --toeplitz 1,4,1 -",
-                           "\xFF\xFE"
-                           "1")
-                           .err,
-                       "UTF-16"));
+}
+
+TEST_F(Cli, ReadsUtf16AndNpyFromAFileOrStandardInput) {
+  for (const std::string& input :
+       {files::utf16(u"Loads\r\nrhs1\trhs2\r\n1,5\t2\r\n3\t4\r\n"),
+        files::npy("<f4", "(2, 2)", files::bytes_of<float>({1.5, 3, 2, 4}), true)}) {
+    EXPECT_EQ(run("solve --toeplitz 0,1,0 rhs.txt", input).out, "1.5 2\n3 4\n");
+    EXPECT_EQ(run("solve --toeplitz 0,1,0 -", input).out, "1.5 2\n3 4\n");
+  }
+}
+
+TEST_F(Cli, ReadsWhatItWrites) {
+  for (const std::string name : {"x.csv", "x.npy"}) {
+    EXPECT_EQ(run("solve --toeplitz 0,2,0 - --out " + name, "2 10\n4 468\n").status, 0);
+    EXPECT_EQ(run("solve --toeplitz 0,1,0 " + name).out, "1 5\n2 234\n");
+  }
+}
+
+TEST_F(Cli, OptionsSettleAnAmbiguousFile) {
+  const json refusal = json::parse(run("solve --toeplitz 0,1,0 --json -", "1;2\n3;1,234\n").out);
+  EXPECT_EQ(refusal.at("line"), 2);
+  EXPECT_EQ(refusal.at("column"), 2);
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 --decimal comma -", "3;1,234\n").out, "3 1.234\n");
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 --decimal point -", "3;1,234\n").out, "3 1234\n");
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 --separator comma -", "1,05\n").out, "1 5\n");
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 --separator semicolon -", "1,05\n").out, "1.05\n");
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 --separator tab -", "1 234\n").out, "1234\n");
+  EXPECT_EQ(run("solve --toeplitz 0,1,0 --separator space -", "1\t\t2\n").out, "1 2\n");
+  EXPECT_EQ(json::parse(run("solve --toeplitz 0,1,0 --json -", "1,5\n").out).at("notes").size(), 1U);
+}
+
+TEST_F(Cli, RefusesAFileBeyondTheLimit) {
+  std::ofstream(path("huge.txt")).close();
+  fs::resize_file(path("huge.txt"), (std::uintmax_t{4} << 30U) + 1);  // Sparse: it takes no room.
+  EXPECT_TRUE(contains(run("solve --toeplitz 1,4,1 huge.txt").err, "limit of 4294967296 bytes"));
+  EXPECT_TRUE(
+      contains(run("solve --toeplitz 1,4,1 --max-size 1MB - </dev/zero").err, "limit of 1000000 bytes"));
+  EXPECT_EQ(run("solve --toeplitz 1,4,1 --max-size 23 rhs.txt").status, 2);
+  EXPECT_EQ(run("solve --toeplitz 1,4,1 --max-size 24 rhs.txt").status, 0);
 }
 
 TEST_F(Cli, BadArgumentsExitWith2InJsonToo) {
@@ -155,6 +195,21 @@ TEST_F(Cli, BadArgumentsExitWith2InJsonToo) {
 }
 
 TEST_F(Cli, AFullDiskIsAnError) { EXPECT_EQ(run("solve --toeplitz 1,4,1 rhs.txt >/dev/full").status, 2); }
+
+TEST_F(Cli, AWriteThatFailsHalfwayLeavesTheOldFileAndNoOther) {
+  std::string input;
+  for (int row = 0; row < 2000; ++row) input += "1\n";
+  for (const std::string name : {"x.csv", "x.npy"}) {
+    std::ofstream(path(name)) << "old";
+    const Result result = run("solve --toeplitz 0,3,0 - --out " + name, input, "ulimit -f 8");
+    EXPECT_EQ(result.status, 2);
+    EXPECT_TRUE(contains(result.err, "cannot write " + name)) << result.err;
+    EXPECT_EQ(read(name), "old");
+  }
+  for (const auto& entry : fs::directory_iterator(path("."))) {
+    EXPECT_FALSE(contains(entry.path().filename(), ".part")) << entry;
+  }
+}
 
 TEST_F(Cli, ANumericalFailureExitsWith1AndWritesNothing) {
   const Result result = run("solve --toeplitz -1,2,-1 --first 1,-1 --last -1,1 --out x.csv rhs.txt");

@@ -1,0 +1,115 @@
+#include "read_system.hpp"
+
+#include <cstddef>
+#include <numeric>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "bad_input.hpp"
+#include "column_names.hpp"
+#include "phrases.hpp"
+#include "reader/table_file.hpp"
+
+namespace cli {
+namespace {
+
+constexpr std::size_t diagonal_count = 3;
+
+SystemColumns columns_by_position(const Outline& outline) {
+  if (outline.columns <= diagonal_count) {
+    throw BadInput(outline.file, {outline.line, outline.columns + 1},
+                   "expected the columns lower, diag, upper and rhs but found " +
+                       count_of(outline.columns, "column") +
+                       "; a file of right sides alone needs --toeplitz");
+  }
+  SystemColumns columns{{0, 1, 2}, std::vector<std::size_t>(outline.columns - diagonal_count)};
+  std::iota(columns.right_sides.begin(), columns.right_sides.end(), diagonal_count);
+  return columns;
+}
+
+void append_picks(const std::vector<std::size_t>& columns, std::vector<Pick>& picks) {
+  for (const std::size_t column : columns) picks.push_back({column, false, false});
+}
+
+/// Whether `value(0)` to `value(count - 1)` are 0, 1, 2, ... or 1, 2, 3, ...
+template <class Function>
+bool counts_up(std::size_t count, Function value) {
+  for (std::size_t k = 1; k < count; ++k) {
+    if (value(k) != value(k - 1) + 1) return false;
+  }
+  return count >= 3 && (value(0) == 0 || value(0) == 1);
+}
+
+/// Notes the signs that a table with no header is not laid out as lower, diag, upper, rhs.
+void doubt_positions(const Outline& outline, const Table& table, Notes& notes) {
+  const auto note = [&](const std::string& message) {
+    notes.push_back(located(outline.file, {outline.line, 1}, message));
+  };
+  const std::size_t rows = table.rows();
+  const std::size_t skipped = table.at(0, 1) == 0 ? 1 : 0;  // pandas leaves the cell above its index empty.
+  if (counts_up(table.columns - skipped, [&](std::size_t k) { return table.at(0, k + skipped); })) {
+    note("taking this row as an equation, although it seems to number the columns; if it does, remove it");
+  }
+  if (table.columns > 4 && counts_up(rows, [&](std::size_t k) { return table.at(k, 0); })) {
+    note("taking this column as lower, although it seems to number the rows; if it does, add a header");
+  }
+  if (rows == 4 && table.columns > 5) {
+    note("taking the 4 rows as equations; if they are lower, diag, upper and rhs, transpose the table");
+  }
+}
+
+/// Splits off the first three columns. The rest stay in the memory of `table`.
+System separate(Table table) {
+  const std::size_t rows = table.rows();
+  Table diagonals{table.precision, diagonal_count, {}};
+  diagonals.values.reserve(rows * diagonal_count);
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t k = 0; k < diagonal_count; ++k) diagonals.values.push_back(table.at(row, k));
+    for (std::size_t k = diagonal_count; k < table.columns; ++k) table.values[kept++] = table.at(row, k);
+  }
+  table.values.resize(kept);
+  table.columns -= diagonal_count;
+  return {std::move(diagonals), std::move(table)};
+}
+
+void clear_corners(Table& diagonals, const std::string& file, Notes& notes) {
+  double& top = diagonals.values.front();
+  double& bottom = diagonals.values.back();
+  if (top != 0 || bottom != 0) {
+    notes.push_back(
+        located(file, {}, "the first lower and the last upper entry are unused without --periodic"));
+  }
+  top = bottom = 0;
+}
+
+}  // namespace
+
+System read_system(Input input, bool periodic, Notes& notes) {
+  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/true}, notes);
+  const Outline& outline = file->outline();
+  const SystemColumns columns =
+      outline.names.empty() ? columns_by_position(outline) : match_system(outline, notes);
+
+  const auto [lower, diag, upper] = columns.diagonals;
+  std::vector<Pick> picks{{lower, !periodic, false}, {diag, false, false}, {upper, false, !periodic}};
+  append_picks(columns.right_sides, picks);
+  Table table = file->read(picks, notes);
+  if (outline.names.empty()) doubt_positions(outline, table, notes);
+
+  System system = separate(std::move(table));
+  if (!periodic) clear_corners(system.diagonals, outline.file, notes);
+  return system;
+}
+
+Table read_right_sides(Input input, Notes& notes) {
+  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/false}, notes);
+  const Outline& outline = file->outline();
+  if (outline.names.empty()) return file->read(pick_first(outline.columns), notes);
+  std::vector<Pick> picks;
+  append_picks(match_right_sides(outline, notes), picks);
+  return file->read(picks, notes);
+}
+
+}  // namespace cli

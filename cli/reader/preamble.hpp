@@ -1,0 +1,25 @@
+/// \file
+/// Finds where the rows of a table begin.
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "reader/input.hpp"
+#include "reader/lines.hpp"
+
+namespace cli {
+
+/// Comments and empty rows do not count.
+constexpr std::size_t max_preamble_lines = 1000;
+
+struct Preamble {
+  std::vector<Line> lines;  ///< Titles, and perhaps a header.
+  Line first_row;
+};
+
+/// A line that may be a damaged row counts as a row, so that it is refused and not skipped. Throws BadInput
+/// if there is no row.
+Preamble find_preamble(const Input& input);
+
+}  // namespace cli

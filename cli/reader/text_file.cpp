@@ -1,0 +1,142 @@
+#include "reader/text_file.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "bad_input.hpp"
+#include "phrases.hpp"
+#include "reader/cells.hpp"
+#include "reader/commas.hpp"
+#include "reader/decimal_mark.hpp"
+#include "reader/encoding.hpp"
+#include "reader/layout.hpp"
+#include "reader/numbers.hpp"
+#include "reader/strings.hpp"
+
+namespace cli {
+namespace {
+
+struct Cell {
+  std::string_view text;
+  Place place;
+  bool is_spare = false;
+};
+
+class TextFile final : public TableFile {
+ public:
+  TextFile(Input input, const Vocabulary& vocabulary, Notes& notes) : input_(std::move(input)) {
+    decode(input_);
+    layout_ = find_layout(input_, vocabulary, notes);
+    check_commas(layout_, input_.options, notes);
+  }
+
+  [[nodiscard]] const Outline& outline() const override { return layout_.outline; }
+
+  [[nodiscard]] Table read(const std::vector<Pick>& picks, Notes& notes) const override {
+    const char decimal = find_decimal_mark(picks, notes);
+    Table table{input_.options.precision, picks.size(), {}};
+    table.values.reserve(outline().rows * picks.size());
+    for_each_cell(picks, [&](const Cell& cell) { table.values.push_back(to_number(cell, decimal)); });
+    if (outline().names.empty() && omits_spare_cells(picks)) {
+      notes.push_back(
+          located(input_.name, {layout_.first_row.number, 0},
+                  "this row and the last are a cell short; taking it that they omit the unused ones"));
+    }
+    return table;
+  }
+
+ private:
+  [[noreturn]] void fail(Place place, const std::string& message) const {
+    const bool may_be_title =
+        place.line == layout_.first_row.number && outline().names.empty() &&
+        std::any_of(layout_.first_row.text.begin(), layout_.first_row.text.end(), is_letter);
+    throw BadInput(input_.name, place,
+                   message + (may_be_title ? "; if this line is a title, start it with #" : ""));
+  }
+
+  /// Blanks cannot mark an empty cell. If the first and the last row both lack just their spare cells, those
+  /// are what is missing. If only one does, it may as well have lost another.
+  [[nodiscard]] bool omits_spare_cells(const std::vector<Pick>& picks) const {
+    const auto lacks_spare_cells = [&](const Line& line, std::size_t row) {
+      const auto spare = static_cast<std::size_t>(std::count_if(
+          picks.begin(), picks.end(), [&](const Pick& pick) { return pick.is_spare(row, outline().rows); }));
+      const bool marks_empty_cells = starts_with(line.text, "\t") || ends_with(line.text, "\t");
+      return spare == 1 && !marks_empty_cells && split(line.text, ' ').size() + 1 == outline().columns;
+    };
+    return layout_.separator == ' ' && lacks_spare_cells(layout_.first_row, 0) &&
+           lacks_spare_cells(layout_.last_row, outline().rows - 1);
+  }
+
+  void check_width(const Line& line, const Cells& cells, bool has_spare_cell) const {
+    const std::size_t columns = outline().columns;
+    if (cells.size() >= columns && filled_width(cells) <= columns) return;
+    const std::size_t width = cells.size() < columns ? cells.size() : filled_width(cells);
+    std::string message = "the number of columns is " + std::to_string(width) + " here but " +
+                          std::to_string(columns) + " in the table";
+    if (has_spare_cell && width + 1 == columns) message += "; if the unused cell is missing, write 0 in it";
+    if (layout_.separator == '\t' && width > columns) message += "; if tabs only pad, give --separator space";
+    fail({line.number, std::min(width, columns) + 1}, message);
+  }
+
+  template <class Visitor>
+  void for_each_cell(const std::vector<Pick>& picks, Visitor visit) const {
+    const bool restore_spare_cells = omits_spare_cells(picks);
+    Cells cells;
+    std::size_t row = 0;
+    for (Lines rows = layout_.rows; const std::optional<Line> line = rows.next(); ++row) {
+      const auto is_spare = [&](const Pick& pick) { return pick.is_spare(row, outline().rows); };
+      const auto spare = std::find_if(picks.begin(), picks.end(), is_spare);
+      split(line->text, layout_.separator, cells);
+      if (restore_spare_cells && spare != picks.end()) {
+        cells.emplace(cells.begin() + static_cast<std::ptrdiff_t>(spare->column));
+      }
+      check_width(*line, cells, spare != picks.end());
+      for (const Pick& pick : picks) {
+        visit(Cell{content(cells[pick.column]), {line->number, pick.column + 1}, is_spare(pick)});
+      }
+    }
+  }
+
+  [[nodiscard]] char find_decimal_mark(const std::vector<Pick>& picks, Notes& notes) const {
+    if (input_.options.decimal) return *input_.options.decimal;
+    // Spreadsheets write semicolons in countries where a point may mark thousands.
+    const bool doubt_points = layout_.separator == ';';
+    const bool cells_may_hold_commas = contains(layout_.rows.rest(), layout_.separator == ',' ? '"' : ',');
+    if (!doubt_points && !cells_may_hold_commas) return '.';
+
+    DecimalMarkFinder finder;
+    for_each_cell(picks, [&](const Cell& cell) { finder.see(cell.text, cell.place); });
+    return finder.decide(input_.name, doubt_points, notes);
+  }
+
+  [[nodiscard]] double to_number(const Cell& cell, char decimal) const {
+    const std::optional<double> number = parse_written_number(cell.text, decimal);
+    if (!number) {
+      if (cell.is_spare && means_no_value(cell.text)) return 0;
+      std::string expected = "a number";
+      if (is_number(cell.text))
+        expected += decimal == '.' ? " with a decimal point" : " with a decimal comma";
+      fail(cell.place,
+           "expected " + expected + " but found " + (cell.text.empty() ? "an empty cell" : quote(cell.text)));
+    }
+    const std::optional<double> value = finite_in(input_.options.precision, *number);
+    if (!value && !cell.is_spare) fail(cell.place, not_finite(cell.text, input_.options.precision));
+    return value.value_or(0);
+  }
+
+  Input input_;
+  Layout layout_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableFile> open_text(Input input, const Vocabulary& vocabulary, Notes& notes) {
+  return std::make_unique<TextFile>(std::move(input), vocabulary, notes);
+}
+
+}  // namespace cli

@@ -1,0 +1,182 @@
+/// \file
+/// Tables in text, read as right sides.
+#include <gtest/gtest.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "files.hpp"
+#include "reader/preamble.hpp"
+#include "reader/table_file.hpp"
+#include "reading.hpp"
+
+namespace {
+
+using reading::is;
+using reading::right_sides;
+
+cli::ReadOptions marks(std::optional<char> separator, std::optional<char> decimal) {
+  cli::ReadOptions options;
+  options.separator = separator;
+  options.decimal = decimal;
+  return options;
+}
+
+TEST(Text, SeparatorsLineEndsAndPaddingChangeNothing) {
+  for (const std::string text :
+       {"1.5 -2\n3 4", "1.5,-2\r\n3,4\r\n", "1.5;-2\r3;4\r", "1.5\t-2\n3\t4\n", "  1.5   -2 \n 3\t4\n",
+        "\t1.5\t-2\n\t3\t4\n", "1.5\t-2\t\n3\t4\n", "1.5\t \t-2\n3\t \t4\n", "1.5 ,\t-2,,,\n3, 4\n",
+        "\"1.5\",\" -2\"\n\"\",\"\"\n\"3\",\"4\"\n", "\n\n1.5;-2\n;\n\n3;4\n;;\n",
+        "% c\n1.5 -2 # c\n# 5 6\n3 4\n", "\xEF\xBB\xBF+1.5,-2.\n.3e1,4E+00\n",
+        "1.5\xC2\xA0;\xE2\x88\x92"
+        "2\n3;4\n"}) {
+    EXPECT_TRUE(is(right_sides(text), "1.5 -2 / 3 4")) << text;
+  }
+  EXPECT_TRUE(is(right_sides("1 2\t3\n4 5\t6\n"), "1 2 3 / 4 5 6"));
+  EXPECT_TRUE(is(right_sides("1\t\t2\n3\t4\n", marks(' ', {})), "1 2 / 3 4"));
+}
+
+TEST(Text, ReadsUtf16AndUtf32) {
+  for (const char order : {'<', '>'}) {
+    EXPECT_TRUE(
+        is(right_sides(files::utf16(u"W\u00E4rme \U0001F525\r\nrhs1\trhs2\r\n1,5\t\u22122\r\n", order)),
+           "1.5 -2"));
+    EXPECT_TRUE(is(right_sides(files::bytes_of<char32_t>({0xFEFF, '7', '\n', '8'}, order)), "7 / 8"));
+  }
+  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\n") + '3'), "refused at 3:0", "UTF-16 text is damaged"));
+  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\xD800\n3\n")), "refused at 2:0", "UTF-16 text is damaged"));
+  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\n").substr(2)), "refused at 1:0", "no byte order mark"));
+}
+
+TEST(Text, ReadsFortransExponents) {
+  EXPECT_TRUE(is(right_sides("1.0D+00 -2.5d-1 0.1-100 3D2\n"), "1 -0.25 1e-101 300"));
+  EXPECT_TRUE(is(right_sides("1\n2-100\n"), "refused at 2:1", "expected a number"));
+  EXPECT_TRUE(is(right_sides("1\n1.0D\n"), "refused at 2:1", "expected a number"));
+}
+
+TEST(Text, ReadsDecimalCommas) {
+  for (const std::string text : {"1,5;-2,125\n3;4,0\n", "1,5\t-2,125\n3\t4\n", "1,5 -2,125\n3 4\n",
+                                 "\"1,5\",\"-2,125\"\n3,4\n", "15e-1;-2,125E+00\n3;4\n"}) {
+    EXPECT_TRUE(is(right_sides(text), "1.5 -2.125 / 3 4")) << text;
+  }
+  EXPECT_TRUE(is(right_sides("RHS\n1,5\n2\n"), "1.5 / 2"));
+  EXPECT_TRUE(
+      is(right_sides("1,5;2\n3;4.5\n"), "refused at 2:2", "another decimal mark than \"1,5\" in line 1"));
+  EXPECT_TRUE(is(right_sides("1;2\n3;4.5\n", marks({}, ',')), "refused at 2:2", "with a decimal comma"));
+}
+
+TEST(Text, ReadsThousandsWhereANumberShowsThem) {
+  for (const std::string text : {"1,234.5;2,000\n", "1.234,5;2.000\n", "1 234,5\t2 000\n", "1'234.5;2'000\n",
+                                 "\"1,234.5\",\"2,000\"\n",
+                                 "1\xC2\xA0"
+                                 "234,5;2000\n"}) {
+    EXPECT_TRUE(is(right_sides(text), "1234.5 2000")) << text;
+  }
+  EXPECT_TRUE(is(right_sides("1;12,34.5\n"), "refused at 1:2", "expected a number"));
+}
+
+TEST(Text, AMarkBeforeThreeDigitsNeedsAnOption) {
+  EXPECT_TRUE(is(right_sides("1;2\n3;1,234\n"), "refused at 2:2", "give --decimal point or --decimal comma"));
+  EXPECT_TRUE(is(right_sides("0.5;1,234\n"), "refused at 1:2", "--decimal"));
+  EXPECT_TRUE(is(right_sides("1.234;0,5\n"), "refused at 1:1", "--decimal"));
+  EXPECT_TRUE(is(right_sides("3;1,234\n", marks({}, ',')), "3 1.234"));
+  EXPECT_TRUE(is(right_sides("3;1,234\n", marks({}, '.')), "3 1234"));
+  EXPECT_TRUE(is(right_sides("3;1.234\n"), "3 1.234", "line 1, column 2: \"1.234\" may have"));
+  EXPECT_TRUE(is(right_sides("3 1.234\n"), "3 1.234"));
+}
+
+TEST(Text, CommasThatMaySeparateOrNotAreNeverSilent) {
+  EXPECT_TRUE(is(right_sides("1,5\n2,25\n"), "1 5 / 2 25", "--decimal comma"));
+  EXPECT_TRUE(is(right_sides("1,234.5\n"), "1 234.5", "--separator tab --decimal point"));
+  EXPECT_TRUE(is(right_sides("1,5\n2,05\n"), "refused at 2:2", "--decimal comma"));
+  EXPECT_TRUE(is(right_sides("1,5\n2\n"), "refused at 1:1", "--decimal comma"));
+  EXPECT_TRUE(is(right_sides("2\n1,5\n"), "refused at 2:1", "--decimal comma"));
+  EXPECT_TRUE(is(right_sides("Loads\n1,5\n2,25\n"), "refused at 2:1", "--decimal comma"));
+  EXPECT_TRUE(is(right_sides("1 234,5\n2 345,5\n"), "refused at 1:1", "--separator tab"));
+  EXPECT_TRUE(is(right_sides("1.5,2.5\n1,000.5\n"), "refused at 2:2", "comma inside a number"));
+
+  EXPECT_TRUE(is(right_sides("1,5\n2,05\n3\n", marks({}, ',')), "1.5 / 2.05 / 3"));
+  EXPECT_TRUE(is(right_sides("1,5\n2,05\n", marks(',', {})), "1 5 / 2 5"));
+  EXPECT_TRUE(is(right_sides("1,234.5\n", marks('\t', '.')), "1234.5"));
+  EXPECT_TRUE(is(right_sides("1 234,5\n", marks('\t', {})), "1234.5"));
+  EXPECT_TRUE(is(right_sides("rhs1,rhs2\n1,5\n"), "1 5"));
+}
+
+TEST(Text, ABrokenCellIsRefusedAtItsPlace) {
+  for (const std::string cell :
+       {"x", "3x", "", "NA", "#N/A", "#DIV/0!", "1.#INF", "+-3", "1.2.3", "0x10", "5%", "\"3"}) {
+    EXPECT_EQ(right_sides("1;2;3\n\n4;5;" + cell + "\n7;8;9\n").result, "refused at 3:3") << cell;
+  }
+  EXPECT_TRUE(is(right_sides("1\t2\t3\n4\t\t6\n"), "refused at 2:2", "an empty cell"));
+  EXPECT_TRUE(is(right_sides("\t1\t2\n3\t4\t\n"), "refused at 1:1", "an empty cell"));
+  EXPECT_TRUE(is(right_sides("1\n\"\"\n3\n"), "refused at 2:1", "an empty cell"));
+  EXPECT_TRUE(is(right_sides("1 2\n3 nan\n"), "refused at 2:2", "not a finite double"));
+  cli::ReadOptions single;
+  single.precision = cli::Precision::float32;
+  EXPECT_TRUE(is(right_sides("1 1e39\n", single), "refused at 1:2", "not a finite float"));
+}
+
+TEST(Text, ARowOfAnotherLengthIsRefused) {
+  EXPECT_TRUE(is(right_sides("1 2 3\n4 5\n"), "refused at 2:3", "2 here but 3"));
+  EXPECT_TRUE(is(right_sides("1;2\n3;4;5;6\n"), "refused at 2:3", "4 here but 2"));
+  EXPECT_TRUE(is(right_sides("1 2 3\n4 5 6\nTotal\n"), "refused at 3:2", "1 here but 3"));
+  EXPECT_TRUE(is(right_sides("rhs1;rhs2\n1;2;3\n"), "refused at 1:3", "2 names but line 2 has 3 columns"));
+}
+
+TEST(Text, SkipsTitles) {
+  EXPECT_TRUE(is(right_sides("Loads, run 7;\n2024-01-05\n\nrhs 1;rhs 2\n1;2\n"), "1 2"));
+  EXPECT_TRUE(is(right_sides("sep=;\nrhs1;rhs2\n1;2\n"), "1 2"));
+  EXPECT_TRUE(
+      is(right_sides("Loads of run 7\n1 2\n"), "1 2", "line 1: skipping \"Loads of run 7\" as a title"));
+  EXPECT_TRUE(is(right_sides("# index rhs\n1 2\n"), "1 2"));
+}
+
+TEST(Text, ADamagedFirstRowIsNoTitleOrHeader) {
+  for (const std::string cell :
+       {"1O", "O.5", "l2", "$5", "'5", "6kg", "NA", "nan", "#N/A", "#REF!", "-", "*****"}) {
+    EXPECT_EQ(right_sides(cell + "\n2\n3\n").result, "refused at 1:1") << cell;
+    EXPECT_EQ(right_sides("rhs\n" + cell + "\n2\n3\n").result, "refused at 2:1") << cell;
+  }
+  EXPECT_TRUE(
+      is(right_sides("x;y;3\n4;5;6\n"), "refused at 1:1", "if this line is a title, start it with #"));
+  EXPECT_EQ(right_sides("1 and some words\n4 5 6\n").result, "refused at 1:2");
+  EXPECT_TRUE(is(right_sides("six\n2\n3\n"), "2 / 3", "line 1, column 1: taking this line as a header"));
+}
+
+TEST(Text, AHeaderChoosesTheRightSides) {
+  EXPECT_TRUE(is(right_sides("x,RHS\n0.5,6\n"), "6", "leaving out \"x\""));
+  EXPECT_TRUE(is(right_sides(",summer,winter\n0,6,7\n"), "6 7", "as right sides \"summer\", \"winter\""));
+  EXPECT_TRUE(is(right_sides("lower,diag,upper,rhs\n0,4,0,8\n"), "refused at 1:1", "leave out --toeplitz"));
+}
+
+TEST(Text, AFileWithNoNumbersIsRefused) {
+  EXPECT_TRUE(is(right_sides(""), "refused at 0:0", "holds no numbers"));
+  EXPECT_TRUE(is(right_sides("# 1 2\n,,\n"), "refused at 0:0", "holds no numbers"));
+  EXPECT_TRUE(is(right_sides("Title\nrhs\n"), "refused at 2:1", "no numbers"));
+  EXPECT_TRUE(is(right_sides(std::string("PK\3\4\0\0", 6)), "refused at 1:0", "save it as CSV"));
+}
+
+TEST(Text, RefusesWhatIsBeyondTheLimits) {
+  cli::ReadOptions small;
+  small.max_bytes = 32;
+  EXPECT_TRUE(is(right_sides("1 2\n3 4\n", small), "1 2 / 3 4"));
+  EXPECT_TRUE(is(right_sides("1 2\n3 4\n5 6\n", small), "refused at 0:0", "--max-size"));
+
+  std::string titles;
+  for (std::size_t k = 1; k < cli::max_preamble_lines; ++k) titles += "words\n";
+  EXPECT_TRUE(is(right_sides(titles + "rhs\n1\n"), "1"));
+  EXPECT_TRUE(is(right_sides(titles + "words\nrhs\n1\n"), "refused at 1001:1", "no numbers"));
+}
+
+TEST(Text, AnyCommandCanPickColumnsByName) {
+  cli::Notes notes;
+  const auto file = cli::open_table(
+      {"file", "city\t\"mass, dry\"\tdate\tv\nNew York\t1,5\t5.1.2024\t2\nRome\t3\t\t4\n", {}}, {}, notes);
+  EXPECT_EQ(file->outline().names, (std::vector<std::string>{"city", "mass, dry", "date", "v"}));
+  EXPECT_EQ(file->read({{3, false, false}, {1, false, false}}, notes).values,
+            (std::vector<double>{2, 1.5, 4, 3}));
+  EXPECT_TRUE(notes.empty());
+}
+
+}  // namespace
