@@ -56,7 +56,7 @@ std::vector<Line> lines_down_to_a_row(const Input& input) {
   if (seen.empty()) throw BadInput(input.name + " holds no numbers");
   if (up_to_last_number == 0) {
     throw BadInput(input.name, {seen.back().number, 1},
-                   "found no numbers in the " + count_of(seen.size(), "line") + " of text up to here");
+                   "found no numbers in " + count_of(seen.size(), "line") + " of text, up to this one");
   }
   seen.resize(up_to_last_number);
   return seen;

@@ -51,12 +51,18 @@ class TextFile final : public TableFile {
   }
 
  private:
-  [[noreturn]] void fail(Place place, const std::string& message) const {
-    const bool may_be_title =
-        place.line == layout_.first_row.number && outline().names.empty() &&
-        std::any_of(layout_.first_row.text.begin(), layout_.first_row.text.end(), is_letter);
-    throw BadInput(input_.name, place,
-                   message + (may_be_title ? "; if this line is a title, start it with #" : ""));
+  [[noreturn]] void fail(Place place, std::string message) const {
+    const std::string_view first_row = layout_.first_row.text;
+    const auto is_of_a_word = [](char c) { return is_letter(c) && !contains("eEdD", c); };
+    if (place.line == outline().line && std::any_of(first_row.begin(), first_row.end(), is_of_a_word)) {
+      message += "; if this line is a title, start it with #";
+    }
+    throw BadInput(input_.name, place, message);
+  }
+
+  /// What to add to a message about cells that tabs may have made by mistake.
+  [[nodiscard]] std::string advice_on_tabs() const {
+    return layout_.separator == '\t' ? "; if tabs only pad, give --separator space" : "";
   }
 
   /// Blanks cannot mark an empty cell. If the first and the last row both lack just their spare cells, those
@@ -79,7 +85,7 @@ class TextFile final : public TableFile {
     std::string message = "the number of columns is " + std::to_string(width) + " here but " +
                           std::to_string(columns) + " in the table";
     if (has_spare_cell && width + 1 == columns) message += "; if the unused cell is missing, write 0 in it";
-    if (layout_.separator == '\t' && width > columns) message += "; if tabs only pad, give --separator space";
+    if (width > columns) message += advice_on_tabs();
     fail({line.number, std::min(width, columns) + 1}, message);
   }
 
@@ -118,11 +124,11 @@ class TextFile final : public TableFile {
     const std::optional<double> number = parse_written_number(cell.text, decimal);
     if (!number) {
       if (cell.is_spare && means_no_value(cell.text)) return 0;
+      if (cell.text.empty()) fail(cell.place, "expected a number but found an empty cell" + advice_on_tabs());
       std::string expected = "a number";
       if (is_number(cell.text))
         expected += decimal == '.' ? " with a decimal point" : " with a decimal comma";
-      fail(cell.place,
-           "expected " + expected + " but found " + (cell.text.empty() ? "an empty cell" : quote(cell.text)));
+      fail(cell.place, "expected " + expected + " but found " + quote(cell.text));
     }
     const std::optional<double> value = finite_in(input_.options.precision, *number);
     if (!value && !cell.is_spare) fail(cell.place, not_finite(cell.text, input_.options.precision));
