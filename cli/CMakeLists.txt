@@ -12,6 +12,7 @@ add_library(tercet_cli_reader STATIC
   reader/commas.cpp
   reader/decimal_mark.cpp
   reader/encoding.cpp
+  reader/header.cpp
   reader/input.cpp
   reader/layout.cpp
   reader/lines.cpp

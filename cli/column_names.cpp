@@ -31,11 +31,13 @@ constexpr std::array<Convention, 3> conventions{{
 
 constexpr std::array<const char*, 3> diagonal_names{"lower", "diag", "upper"};
 
-/// `name` in lower case, without punctuation and without a unit in brackets: "Sub-diagonal (W/K)" has the key
-/// "subdiagonal".
+/// `name` in lower case, without punctuation, the subscript i or a unit in brackets: "Sub-diagonal (W/K)" has
+/// the key "subdiagonal".
 std::string key_of(std::string_view name) {
+  name = trim(name.substr(0, name.find_first_of("([", 1)));
+  if (ends_with(name, "_i")) name.remove_suffix(2);
   std::string key;
-  for (const char c : name.substr(0, name.find_first_of("([", 1))) {
+  for (const char c : name) {
     if (is_letter(c) || is_digit(c)) key += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
     if (static_cast<unsigned char>(c) > '~') key += c;
   }

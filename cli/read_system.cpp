@@ -16,9 +16,11 @@ namespace {
 
 constexpr std::size_t diagonal_count = 3;
 
-SystemColumns columns_by_position(const Outline& outline) {
+SystemColumns columns_by_position(const TableFile& file, Notes& notes) {
+  const Outline& outline = file.outline();
   if (outline.columns <= diagonal_count) {
-    throw BadInput(outline.file, {outline.line, outline.columns + 1},
+    static_cast<void>(file.read({}, notes));  // If only the first row is so short, that is the fault to name.
+    throw BadInput(outline.file, {outline.line, outline.line > 0 ? outline.columns + 1 : 0},
                    "expected the columns lower, diag, upper and rhs but found " +
                        count_of(outline.columns, "column") +
                        "; a file of right sides alone needs --toeplitz");
@@ -90,7 +92,7 @@ System read_system(Input input, bool periodic, Notes& notes) {
   const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/true}, notes);
   const Outline& outline = file->outline();
   const SystemColumns columns =
-      outline.names.empty() ? columns_by_position(outline) : match_system(outline, notes);
+      outline.names.empty() ? columns_by_position(*file, notes) : match_system(outline, notes);
 
   const auto [lower, diag, upper] = columns.diagonals;
   std::vector<Pick> picks{{lower, !periodic, false}, {diag, false, false}, {upper, false, !periodic}};

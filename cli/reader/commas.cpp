@@ -62,8 +62,10 @@ void check_commas(const Layout& layout, const ReadOptions& options, Notes& notes
 
   const std::optional<Line> example = comma_in_single_numbers(layout.rows, options.decimal);
   if (!example) {
-    if (layout.separator != ',') return;
-    return refuse_leading_zeros(layout, "use another separator or, if it is right, give --separator comma");
+    if (layout.separator == ',') {
+      refuse_leading_zeros(layout, "use another separator or, if it is right, give --separator comma");
+    }
+    return;
   }
 
   const std::string fix = fix_for(example->text, layout.separator);

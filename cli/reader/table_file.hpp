@@ -56,8 +56,8 @@ class TableFile {
 
   [[nodiscard]] virtual const Outline& outline() const = 0;
 
-  /// A column for each of `picks`, of numbers that are finite in the chosen precision. The other columns may
-  /// hold anything. Throws BadInput.
+  /// Checks that all rows have the same length, and returns a column for each of `picks`, of numbers that are
+  /// finite in the chosen precision. The other columns may hold anything. Throws BadInput.
   [[nodiscard]] virtual Table read(const std::vector<Pick>& picks, Notes& notes) const = 0;
 };
 

@@ -82,8 +82,9 @@ class TextFile final : public TableFile {
     const std::size_t columns = outline().columns;
     if (cells.size() >= columns && filled_width(cells) <= columns) return;
     const std::size_t width = cells.size() < columns ? cells.size() : filled_width(cells);
-    std::string message = "the number of columns is " + std::to_string(width) + " here but " +
-                          std::to_string(columns) + " in the table";
+    std::string message =
+        "the number of columns is " + std::to_string(width) + " here but " + std::to_string(columns) +
+        (line.number > layout_.first_row.number ? " in the rows above" : " in the rows below");
     if (has_spare_cell && width + 1 == columns) message += "; if the unused cell is missing, write 0 in it";
     if (width > columns) message += advice_on_tabs();
     fail({line.number, std::min(width, columns) + 1}, message);

@@ -19,6 +19,7 @@ TEST(System, WithNoHeaderTheColumnsAreInOrder) {
   EXPECT_TRUE(is(reading::system("0 4 1 6 7\n2 5 0 8 9\n"), "0 4 1 = 6 7 / 2 5 0 = 8 9"));
   EXPECT_TRUE(is(reading::system(",4,,8\n"), "0 4 0 = 8"));
   EXPECT_TRUE(is(reading::system("\n0 4 1\n2 5 0\n"), "refused at 2:4", "needs --toeplitz"));
+  EXPECT_TRUE(is(reading::system(with_header("3,")), "refused at 2:2", "4 here but 1 in the rows above"));
 }
 
 TEST(System, KnowsTheUsualNames) {
@@ -39,7 +40,23 @@ TEST(System, AHeaderSetsTheOrderEvenInAComment) {
     EXPECT_TRUE(is(reading::system(header + "\n6 1 4 0\n21 3 5 2\n41 0 9 7\n"), expected)) << header;
   }
   EXPECT_TRUE(is(reading::system("rhs2,diag,rhs1,upper,lower\n8,4,12,,\n"), "0 4 0 = 8 12"));
-  EXPECT_TRUE(is(reading::system(with_header("# the lower and upper entries are made up")), expected));
+  EXPECT_TRUE(is(reading::system(with_header("# the lower and upper entries are invented")), expected));
+}
+
+TEST(System, AHeaderBetweenBlanksMayHaveUnitsAndSubscripts) {
+  for (const std::string header : {"diag [W/K] lower [W/K] upper [W/K] rhs [W]", "# d_i l_i u_i b_i",
+                                   "# diag lower upper rhs (unit:W)"}) {
+    EXPECT_TRUE(is(reading::system(header + "\n4 0 0 8\n"), "0 4 0 = 8")) << header;
+  }
+}
+
+TEST(System, ACommentThatNamesTheDiagonalsIsNeverIgnoredInSilence) {
+  EXPECT_TRUE(is(reading::system("# diag lower upper hot warm cold\n4 0 0 1 2 3\n"), "refused at 1:4",
+                 "cannot tell"));
+  EXPECT_TRUE(is(reading::system(with_header("# first lower, then diag, then upper, then loads")), expected,
+                 "not taking"));
+  EXPECT_TRUE(is(reading::system(with_header("# lower and diag and upper come first")), expected,
+                 "line 1: not taking this comment"));
 }
 
 TEST(System, RefusesNamesThatLeaveDoubt) {

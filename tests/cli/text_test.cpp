@@ -29,8 +29,7 @@ TEST(Text, SeparatorsLineEndsAndPaddingChangeNothing) {
         "\t1.5\t-2\n\t3\t4\n", "1.5\t-2\t\n3\t4\n", "1.5\t \t-2\n3\t \t4\n", "1.5 ,\t-2,,,\n3, 4\n",
         "\"1.5\",\" -2\"\n\"\",\"\"\n\"3\",\"4\"\n", "\n\n1.5;-2\n;\n\n3;4\n;;\n",
         "% c\n1.5 -2 # c\n# 5 6\n3 4\n", "\xEF\xBB\xBF+1.5,-2.\n.3e1,4E+00\n",
-        "1.5\xC2\xA0;\xE2\x88\x92"
-        "2\n3;4\n"}) {
+        "1.5\xC2\xA0;\u22122\n3;4\n"}) {
     EXPECT_TRUE(is(right_sides(text), "1.5 -2 / 3 4")) << text;
   }
   EXPECT_TRUE(is(right_sides("1 2\t3\n4 5\t6\n"), "1 2 3 / 4 5 6"));
@@ -68,9 +67,7 @@ TEST(Text, ReadsDecimalCommas) {
 
 TEST(Text, ReadsThousandsWhereANumberShowsThem) {
   for (const std::string text : {"1,234.5;2,000\n", "1.234,5;2.000\n", "1 234,5\t2 000\n", "1'234.5;2'000\n",
-                                 "\"1,234.5\",\"2,000\"\n",
-                                 "1\xC2\xA0"
-                                 "234,5;2000\n"}) {
+                                 "\"1,234.5\",\"2,000\"\n", "1\u00A0234,5;2000\n"}) {
     EXPECT_TRUE(is(right_sides(text), "1234.5 2000")) << text;
   }
   EXPECT_TRUE(is(right_sides("1;12,34.5\n"), "refused at 1:2", "expected a number"));
