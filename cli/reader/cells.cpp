@@ -9,6 +9,9 @@
 namespace cli {
 namespace {
 
+constexpr std::string_view full_width_zero = "\xEF\xBC\x90";
+constexpr std::string_view after_full_width_nine = "\xEF\xBC\x9A";
+
 /// Removes and returns what comes before the first character outside quotes that `is_end`.
 template <class Predicate>
 std::string_view consume_until_unquoted(std::string_view& text, Predicate is_end) {
@@ -69,6 +72,7 @@ bool resembles_number(std::string_view text) {
   if (text.empty()) return false;
   if (means_no_value(text) || is_spreadsheet_error(text) || parse_number(text)) return true;
   if (text.find_first_not_of('*') == std::string_view::npos) return true;  // Too wide for a Fortran format.
+  if (text >= full_width_zero && text < after_full_width_nine) return true;
   // A digit comes before any letter, except those that are mistaken for digits.
   const std::string_view start =
       consume_while(text, [](char c) { return !is_letter(c) || contains("OoIl", c); });

@@ -69,7 +69,7 @@ Preamble find_preamble(const Input& input) {
   const std::size_t width = census_of(preamble.lines.back(), input.options).width;
   const auto may_be_row = [&](const Line& line) {
     const Census census = census_of(line, input.options);
-    return census.starts_like_number || (census.like_numbers > 0 && census.width == width);
+    return census.starts_like_number || (census.like_numbers > 0 && (census.width == width || width == 1));
   };
   const auto last_text = std::find_if_not(preamble.lines.rbegin() + 1, preamble.lines.rend(), may_be_row);
   preamble.first_row = *last_text.base();

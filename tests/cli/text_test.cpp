@@ -131,12 +131,13 @@ TEST(Text, SkipsTitles) {
 
 TEST(Text, ADamagedFirstRowIsNoTitleOrHeader) {
   for (const std::string cell :
-       {"1O", "O.5", "l2", "$5", "'5", "6kg", "NA", "nan", "#N/A", "#REF!", "-", "*****"}) {
+       {"1O", "O.5", "l2", "$5", "'5", "6kg", "NA", "nan", "#N/A", "#REF!", "-", "*****", "\uFF16.\uFF15"}) {
     EXPECT_EQ(right_sides(cell + "\n2\n3\n").result, "refused at 1:1") << cell;
     EXPECT_EQ(right_sides("rhs\n" + cell + "\n2\n3\n").result, "refused at 2:1") << cell;
   }
   EXPECT_TRUE(
       is(right_sides("x;y;3\n4;5;6\n"), "refused at 1:1", "if this line is a title, start it with #"));
+  EXPECT_TRUE(is(right_sides("about 6\n2\n3\n"), "refused at 1:1", "found \"about\""));
   EXPECT_EQ(right_sides("1 and some words\n4 5 6\n").result, "refused at 1:2");
   EXPECT_TRUE(is(right_sides("six\n2\n3\n"), "2 / 3", "line 1, column 1: taking this line as a header"));
 }
