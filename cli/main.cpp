@@ -20,12 +20,13 @@ constexpr int bad_input = 2;
 
 void declare_solve(CLI::App& app, cli::SolveArguments& arguments) {
   CLI::App* solve = app.add_subcommand("solve", "Solve a tridiagonal system for each right side in a file");
-  solve->add_option("--toeplitz", arguments.toeplitz, "Lower, diagonal and upper entry of every row")
-      ->type_name("L,D,U")
-      ->required();
-  solve->add_option("--first", arguments.first, "Replace the first row")->type_name("D,U");
-  solve->add_option("--last", arguments.last, "Replace the last row")->type_name("L,D");
-  solve->add_flag("--periodic", arguments.periodic, "Put L in the top right corner and U in the bottom left");
+  CLI::Option* toeplitz =
+      solve->add_option("--toeplitz", arguments.toeplitz, "Lower, diagonal and upper entry of every row")
+          ->type_name("L,D,U");
+  solve->add_option("--first", arguments.first, "Replace the first row")->type_name("D,U")->needs(toeplitz);
+  solve->add_option("--last", arguments.last, "Replace the last row")->type_name("L,D")->needs(toeplitz);
+  solve->add_flag("--periodic", arguments.periodic,
+                  "Put the first lower and the last upper entry in the corners");
   solve->add_option("--precision", arguments.precision, "The type to solve in")
       ->check(CLI::IsMember({"float", "double"}))
       ->capture_default_str();
@@ -44,8 +45,9 @@ void declare_solve(CLI::App& app, cli::SolveArguments& arguments) {
   solve->add_option("--out", arguments.out, "Write the solution to a .csv or .npy file")->type_name("FILE");
   solve->add_flag("--json", arguments.json, "Print one JSON object");
   solve
-      ->add_option("RHS_FILE", arguments.file,
-                   "A row per line and a column per right side; - is standard input")
+      ->add_option("FILE", arguments.file,
+                   "Text or .npy with the columns lower, diag, upper, rhs..., or with --toeplitz only "
+                   "rhs...; - is standard input")
       ->required();
 }
 

@@ -5,6 +5,8 @@
 #include <array>
 #include <cstddef>
 #include <iostream>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "bad_input.hpp"
@@ -34,9 +36,10 @@ std::array<double, Count> parse_entries(const char* option, const char* form, co
   return entries;
 }
 
-ToeplitzEntries parse_matrix(const SolveArguments& arguments) {
+std::optional<ToeplitzEntries> parse_toeplitz(const SolveArguments& arguments) {
+  if (!arguments.toeplitz) return std::nullopt;
   ToeplitzEntries entries{
-      parse_entries<3>("--toeplitz", "L,D,U", arguments.toeplitz), {}, {}, arguments.periodic};
+      parse_entries<3>("--toeplitz", "L,D,U", *arguments.toeplitz), {}, {}, arguments.periodic};
   if (arguments.first) entries.first = parse_entries<2>("--first", "D,U", *arguments.first);
   if (arguments.last) entries.last = parse_entries<2>("--last", "L,D", *arguments.last);
   return entries;
@@ -57,6 +60,19 @@ ReadOptions read_options(const SolveArguments& arguments) {
   options.precision = arguments.precision == "float" ? Precision::float32 : Precision::float64;
   options.max_bytes = arguments.max_size;
   return options;
+}
+
+struct Problem {
+  MatrixEntries matrix;
+  Table right_sides;
+};
+
+Problem read_problem(const SolveArguments& arguments, Notes& notes) {
+  const std::optional<ToeplitzEntries> toeplitz = parse_toeplitz(arguments);
+  Input input = load(arguments.file, read_options(arguments));
+  if (toeplitz) return {*toeplitz, read_right_sides(std::move(input), notes)};
+  System system = read_system(std::move(input), arguments.periodic, notes);
+  return {TridiagonalEntries{std::move(system.diagonals), arguments.periodic}, std::move(system.right_sides)};
 }
 
 void print_json(const SolveArguments& arguments, const Report& report, const Table& table,
@@ -85,13 +101,12 @@ void print_json(const SolveArguments& arguments, const Report& report, const Tab
 }  // namespace
 
 bool run_solve(const SolveArguments& arguments) {
-  const ToeplitzEntries entries = parse_matrix(arguments);
   if (arguments.out) check_output_path(*arguments.out);
   Notes notes;
-  Table table = read_right_sides(load(arguments.file, read_options(arguments)), notes);
+  auto [matrix, table] = read_problem(arguments, notes);
   for (const std::string& note : notes) std::cerr << "tercet: note: " << note << '\n';
 
-  const Report report = solve_table(entries, arguments.space == "host" ? Space::host : Space::device, table);
+  const Report report = solve_table(matrix, arguments.space == "host" ? Space::host : Space::device, table);
 
   if (report.solved && arguments.out) write_file(table, *arguments.out);
   if (arguments.json) {

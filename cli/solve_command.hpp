@@ -10,7 +10,7 @@ namespace cli {
 
 /// The arguments of `tercet solve`, as typed.
 struct SolveArguments {
-  std::string toeplitz;
+  std::optional<std::string> toeplitz;
   std::optional<std::string> first;
   std::optional<std::string> last;
   std::string file;

@@ -6,14 +6,33 @@
 #include <array>
 #include <cstddef>
 #include <string>
+#include <variant>
 
 namespace cli {
 namespace {
 
+template <class Exec, class Scalar>
 tercet::Toeplitz<double> to_matrix(const ToeplitzEntries& entries) {
   tercet::Toeplitz matrix(entries.interior[0], entries.interior[1], entries.interior[2]);
   if (entries.first) matrix = matrix.with_first_row((*entries.first)[0], (*entries.first)[1]);
   if (entries.last) matrix = matrix.with_last_row((*entries.last)[0], (*entries.last)[1]);
+  return entries.periodic ? matrix.periodic() : matrix;
+}
+
+template <class Exec, class Scalar>
+Kokkos::View<Scalar*, Exec> to_view(const Table& table, std::size_t column) {
+  const Kokkos::View<Scalar*, Exec> view("tercet::diagonal", table.rows());
+  const auto host = Kokkos::create_mirror_view(view);
+  for (std::size_t row = 0; row < host.size(); ++row) host(row) = static_cast<Scalar>(table.at(row, column));
+  Kokkos::deep_copy(view, host);
+  return view;
+}
+
+template <class Exec, class Scalar>
+auto to_matrix(const TridiagonalEntries& entries) {
+  const Table& diagonals = entries.diagonals;
+  const tercet::Tridiagonal matrix(to_view<Exec, Scalar>(diagonals, 0), to_view<Exec, Scalar>(diagonals, 1),
+                                   to_view<Exec, Scalar>(diagonals, 2));
   return entries.periodic ? matrix.periodic() : matrix;
 }
 
@@ -26,8 +45,8 @@ std::string describe(const tercet::Status& status, std::size_t columns) {
   return to_string(of_one) + (names_column ? " (column " + std::to_string(status.line + 1) + ")" : "");
 }
 
-template <class Exec, class Scalar>
-Report solve_columns(const ToeplitzEntries& entries, Table& table) {
+template <class Exec, class Scalar, class Entries>
+Report solve_columns(const Entries& entries, Table& table) {
   const Exec exec;
   const Kokkos::View<Scalar**, Kokkos::LayoutRight, Exec> values("tercet::table", table.rows(),
                                                                  table.columns);
@@ -35,9 +54,10 @@ Report solve_columns(const ToeplitzEntries& entries, Table& table) {
   std::transform(table.values.begin(), table.values.end(), host.data(),
                  [](double value) { return static_cast<Scalar>(value); });
   Kokkos::deep_copy(values, host);
+  const auto matrix = to_matrix<Exec, Scalar>(entries);
 
   const Kokkos::Timer timer;
-  tercet::Plan plan(exec, to_matrix(entries), values);
+  tercet::Plan plan(exec, matrix, values);
   plan.solve(values);
   const tercet::Status status = plan.status();
   const double seconds = timer.seconds();
@@ -57,14 +77,18 @@ Report solve_columns(const ToeplitzEntries& entries, Table& table) {
 }
 
 template <class Exec>
-Report solve_on(const ToeplitzEntries& entries, Table& table) {
-  return table.precision == Precision::float32 ? solve_columns<Exec, float>(entries, table)
-                                               : solve_columns<Exec, double>(entries, table);
+Report solve_on(const MatrixEntries& matrix, Table& table) {
+  return std::visit(
+      [&](const auto& entries) {
+        return table.precision == Precision::float32 ? solve_columns<Exec, float>(entries, table)
+                                                     : solve_columns<Exec, double>(entries, table);
+      },
+      matrix);
 }
 
 }  // namespace
 
-Report solve_table(const ToeplitzEntries& entries, Space space, Table& table) {
+Report solve_table(const MatrixEntries& entries, Space space, Table& table) {
   // Some versions of Kokkos print their warnings on standard output, where the solution goes.
   std::string program = "tercet";
   std::string quiet = "--kokkos-disable-warnings";

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <variant>
 
 #include "table.hpp"
 
@@ -16,6 +17,13 @@ struct ToeplitzEntries {
   std::optional<std::array<double, 2>> last;
   bool periodic = false;
 };
+
+struct TridiagonalEntries {
+  Table diagonals;  ///< The columns lower, diag and upper.
+  bool periodic = false;
+};
+
+using MatrixEntries = std::variant<ToeplitzEntries, TridiagonalEntries>;
 
 enum class Space : std::uint8_t { host, device };
 
@@ -31,6 +39,6 @@ struct Report {
 };
 
 /// Replaces each column of `table` with its solution, unless one fails. Starts and stops Kokkos.
-Report solve_table(const ToeplitzEntries& entries, Space space, Table& table);
+Report solve_table(const MatrixEntries& entries, Space space, Table& table);
 
 }  // namespace cli

@@ -33,11 +33,18 @@ bool contains(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
-void expect_numbers(const std::string& text, const std::vector<double>& expected) {
+/// With no `tolerance`, to the last few bits.
+void expect_numbers(const std::string& text, const std::vector<double>& expected, double tolerance = 0) {
   std::istringstream stream(text);
   const std::vector<double> numbers(std::istream_iterator<double>(stream), {});
   ASSERT_EQ(numbers.size(), expected.size()) << text;
-  for (std::size_t i = 0; i < numbers.size(); ++i) EXPECT_DOUBLE_EQ(numbers[i], expected[i]);
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
+    if (tolerance == 0) {
+      EXPECT_DOUBLE_EQ(numbers[i], expected[i]);
+    } else {
+      EXPECT_NEAR(numbers[i], expected[i], tolerance);
+    }
+  }
 }
 
 class Cli : public testing::Test {
@@ -256,6 +263,57 @@ TEST_F(Cli, WritesCsvAndNpy) {
 
   EXPECT_EQ(run("solve --toeplitz 0,2,0 --out x.npy -").status, 0);
   EXPECT_TRUE(contains(read("x.npy"), "{'descr': '<f8', 'fortran_order': False, 'shape': (3,), }"));
+}
+
+TEST_F(Cli, SolvesASystemFile) {
+  for (const std::string& input :
+       {std::string("0 4 1 6\n2 5 3 21\n7 9 0 41\n"), std::string("4 1 6\n2 5 3 21\n7 9 41\n"),
+        files::utf16(u"Rod 7\r\nRHS;Upper;Diag;Lower\r\n6,0;1;4;\r\n21;3;5;2\r\n41;;9;7\r\n"),
+        files::npy(">i2", "(3, 4)",
+                   files::bytes_of<std::int16_t>({0, 2, 7, 4, 5, 9, 1, 3, 0, 6, 21, 41}, '>'), true)}) {
+    for (const std::string rest : {"rhs.txt", "--space host -"}) {
+      const Result result = run("solve " + rest, input);
+      EXPECT_EQ(result.status, 0) << result.err;
+      expect_numbers(result.out, {1, 2, 3}, 1e-14);
+    }
+  }
+}
+
+TEST_F(Cli, SolvesASystemFileForEachRightSideInEitherPrecision) {
+  const std::string input = "0 4 1 6 -5\n2 5 3 21 -10\n7 9 0 41 -16\n";
+  expect_numbers(run("solve -", input).out, {1, -1, 2, -1, 3, -1}, 1e-14);
+  expect_numbers(run("solve --precision float -", input).out, {1, -1, 2, -1, 3, -1}, 1e-5);
+  const json object = json::parse(run("solve --json -", input).out);
+  EXPECT_EQ(object.at("rows"), 3);
+  EXPECT_EQ(object.at("columns"), 2);
+  expect_numbers(run("solve -", ",4,,8\n").out, {2});
+}
+
+TEST_F(Cli, SolvesASystemFileThatNeedsPivoting) {
+  expect_numbers(run("solve -", "0 0 1 2\n2 0 3 11\n1 0 2 10\n5 0 0 15\n").out, {1, 2, 3, 4}, 1e-14);
+}
+
+TEST_F(Cli, APeriodicSystemFileNeedsItsCorners) {
+  expect_numbers(run("solve --periodic -", "2 4 1 12\n2 6 3 23\n7 9 -1 40\n").out, {1, 2, 3}, 1e-14);
+  const json refusal = json::parse(run("solve --periodic --json -", "2,4,1,12\n2,6,3,23\n7,9,,40\n").out);
+  EXPECT_EQ(refusal.at("status"), "bad_input");
+  EXPECT_EQ(refusal.at("line"), 3);
+  EXPECT_EQ(refusal.at("column"), 3);
+}
+
+TEST_F(Cli, ASingularSystemFileExitsWith1AndWritesNothing) {
+  const Result result = run("solve --out x.csv -", "0 1 1 1\n1 1 0 2\n");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_TRUE(contains(result.err, "singular")) << result.err;
+  EXPECT_FALSE(exists("x.csv"));
+}
+
+TEST_F(Cli, ReplacedRowsNeedToeplitz) {
+  for (const std::string option : {"--first", "--last"}) {
+    const Result result = run("solve " + option + " 1,1 -", "0 4 0 8\n");
+    EXPECT_EQ(result.status, 2);
+    EXPECT_TRUE(contains(result.err, option + " requires --toeplitz")) << result.err;
+  }
 }
 
 TEST_F(Cli, HelpAndVersionSucceed) {
