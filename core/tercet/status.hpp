@@ -5,6 +5,13 @@
 #include <cstdint>
 #include <string>
 
+// As KOKKOS_FUNCTION, since this header serves code without Kokkos too.
+#if defined(__CUDACC__) || defined(__HIPCC__)
+#define TERCET_HOST_DEVICE __host__ __device__
+#else
+#define TERCET_HOST_DEVICE
+#endif
+
 namespace tercet {
 
 /// Why a computation failed. Later releases may add causes.
@@ -26,7 +33,7 @@ struct [[nodiscard]] Status {
   Index line = -1;         ///< The first of them, or -1.
   Index row = -1;          ///< The first row at fault in that line, or -1 if no one row is.
 
-  explicit operator bool() const { return cause == Cause::ok; }
+  TERCET_HOST_DEVICE explicit operator bool() const { return cause == Cause::ok; }
 };
 
 /// A phrase for the user, such as "the matrix is singular to working precision (row 1)".

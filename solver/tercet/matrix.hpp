@@ -1,9 +1,12 @@
 #pragma once
 
+#include <tercet/detail/compat.hpp>
 #include <tercet/detail/description.hpp>
 #include <tercet/detail/scalars.hpp>
 
-#include <limits>
+#include <cfloat>
+#include <stdexcept>
+#include <string>
 
 namespace tercet {
 
@@ -15,7 +18,8 @@ namespace tercet {
 ///     const tercet::Toeplitz A(tercet::Parts(-1.0, p * h, q * h * h));   // h² (-u'' + p u' + q u)
 template <class T>
 struct Parts {
-  Parts(detail::Entry<T> second_difference, detail::Entry<T> first_difference, detail::Entry<T> zeroth_order)
+  KOKKOS_FUNCTION Parts(detail::Entry<T> second_difference, detail::Entry<T> first_difference,
+                        detail::Entry<T> zeroth_order)
       : second(second_difference), first(first_difference), zeroth(zeroth_order) {}
 
   T second;
@@ -41,7 +45,7 @@ struct Transposed {
 
 /// The transpose of `matrix`, without conjugation.
 template <class Matrix>
-[[nodiscard]] Transposed<Matrix> transposed(const Matrix& matrix) {
+[[nodiscard]] KOKKOS_FUNCTION Transposed<Matrix> transposed(const Matrix& matrix) {
   return {matrix};
 }
 
@@ -58,45 +62,42 @@ class Toeplitz {
   static_assert(detail::is_scalar<T>, "tercet::Toeplitz: expected float, double or Kokkos::complex entries");
 
  public:
-  Toeplitz(detail::Entry<T> lower, detail::Entry<T> diagonal, detail::Entry<T> upper)
+  KOKKOS_FUNCTION Toeplitz(detail::Entry<T> lower, detail::Entry<T> diagonal, detail::Entry<T> upper)
       : Toeplitz(row(Form::entries, lower, diagonal, upper)) {}
 
-  explicit Toeplitz(const Parts<T>& parts)
+  KOKKOS_FUNCTION explicit Toeplitz(const Parts<T>& parts)
       : Toeplitz(row(Form::parts, parts.second, parts.first, parts.zeroth)) {}
 
   /// This matrix, with (diagonal, upper) as its first row. A corner stays as it is.
-  [[nodiscard]] Toeplitz with_first_row(T diagonal, T upper) const {
+  [[nodiscard]] KOKKOS_FUNCTION Toeplitz with_first_row(T diagonal, T upper) const {
     Toeplitz result = *this;
-    result.entries_.first[0] = row(Form::entries, T{}, diagonal, upper);
+    result.entries_.first[0].set(row(Form::entries, T{}, diagonal, upper));
     return result;
   }
 
   /// This matrix, with (lower, diagonal) as its last row. A corner stays as it is.
-  [[nodiscard]] Toeplitz with_last_row(T lower, T diagonal) const {
+  [[nodiscard]] KOKKOS_FUNCTION Toeplitz with_last_row(T lower, T diagonal) const {
     Toeplitz result = *this;
-    result.entries_.last[0] = row(Form::entries, lower, diagonal, T{});
+    result.entries_.last[0].set(row(Form::entries, lower, diagonal, T{}));
     return result;
   }
 
   /// This matrix, with another row `index`: 0 to 3 from the start, or -1 to -4 from the end. Any other index
-  /// throws std::invalid_argument. The `lower` of row 0 and the `upper` of row -1 are the corners.
-  [[nodiscard]] Toeplitz with_row(int index, T lower, T diagonal, T upper) const {
-    Toeplitz result = *this;
-    result.entries_.replace("tercet::Toeplitz::with_row", index, row(Form::entries, lower, diagonal, upper));
-    return result;
+  /// throws std::invalid_argument, or on a GPU aborts. The `lower` of row 0 and the `upper` of row -1 are the
+  /// corners.
+  [[nodiscard]] KOKKOS_FUNCTION Toeplitz with_row(int index, T lower, T diagonal, T upper) const {
+    return replaced("tercet::Toeplitz::with_row", index, row(Form::entries, lower, diagonal, upper));
   }
 
   /// As `with_row`, with sum - lower - upper on the diagonal. Like `Parts`, this keeps the digits of a small
   /// sum.
-  [[nodiscard]] Toeplitz with_row_sum(int index, T lower, T sum, T upper) const {
-    Toeplitz result = *this;
-    result.entries_.replace("tercet::Toeplitz::with_row_sum", index, row(Form::sum, lower, sum, upper));
-    return result;
+  [[nodiscard]] KOKKOS_FUNCTION Toeplitz with_row_sum(int index, T lower, T sum, T upper) const {
+    return replaced("tercet::Toeplitz::with_row_sum", index, row(Form::sum, lower, sum, upper));
   }
 
   /// This matrix, with x[n-1] before x[0] and x[0] after x[n-1]. Corners that have not been set are the
   /// interior's lower and upper entries. With one or two rows they add to the entries on which they fall.
-  [[nodiscard]] Toeplitz periodic() const {
+  [[nodiscard]] KOKKOS_FUNCTION Toeplitz periodic() const {
     Toeplitz result = *this;
     result.entries_.periodic = true;
     return result;
@@ -104,18 +105,20 @@ class Toeplitz {
 
   /// This matrix, made periodic with the given corners. Complex corners make it complex.
   template <class TopRight, class BottomLeft>
-  [[nodiscard]] auto periodic(const TopRight& top_right, const BottomLeft& bottom_left) const {
+  [[nodiscard]] KOKKOS_FUNCTION auto periodic(const TopRight& top_right,
+                                              const BottomLeft& bottom_left) const {
     constexpr bool is_complex = detail::is_complex<detail::EntryType<T, TopRight, BottomLeft>>;
     Toeplitz<detail::ScalarOf<detail::Real<T>, is_complex>> result(periodic().entries_);
-    result.entries_.top_right = detail::given(top_right);
-    result.entries_.bottom_left = detail::given(bottom_left);
+    result.entries_.top_right.set(detail::number_as<Number>(top_right));
+    result.entries_.bottom_left.set(detail::number_as<Number>(bottom_left));
     return result;
   }
 
   /// This matrix, with one entry of `shifts` added to the whole diagonal of each line. `shifts` has the shape
-  /// of the right side without its axis, or else rank 1. A plan reads it once, when it is made.
+  /// of the right side without its axis, or else rank 1. A plan reads it once, when it is made. In
+  /// `serial::solve` and `team::solve` it is one number.
   template <class View>
-  [[nodiscard]] Shifted<Toeplitz, View> with_shift(const View& shifts) const {
+  [[nodiscard]] KOKKOS_FUNCTION Shifted<Toeplitz, View> with_shift(const View& shifts) const {
     return {*this, shifts};
   }
 
@@ -123,17 +126,35 @@ class Toeplitz {
   template <class>
   friend class Toeplitz;
   friend struct detail::Describe;
+  friend struct detail::InKernel;
   using Form = detail::GivenRow::Form;
+  using Number = detail::Complex<double>;
 
-  explicit Toeplitz(const detail::MatrixEntries& entries) : entries_(entries) {}
+  KOKKOS_FUNCTION explicit Toeplitz(const detail::MatrixEntries& entries) : entries_(entries) {}
 
-  explicit Toeplitz(const detail::GivenRow& interior) {
+  KOKKOS_FUNCTION explicit Toeplitz(const detail::GivenRow& interior) {
     entries_.interior = interior;
-    entries_.epsilon = std::numeric_limits<detail::Real<T>>::epsilon();
+    entries_.epsilon = std::is_same_v<detail::Real<T>, float> ? FLT_EPSILON : DBL_EPSILON;
   }
 
-  static detail::GivenRow row(Form form, T first, T second, T third) {
-    return {form, {detail::given(first), detail::given(second), detail::given(third)}};
+  KOKKOS_FUNCTION static Number number(const T& value) { return detail::number_as<Number>(value); }
+
+  KOKKOS_FUNCTION static detail::GivenRow row(Form form, T first, T second, T third) {
+    return {form, {number(first), number(second), number(third)}};
+  }
+
+  KOKKOS_FUNCTION Toeplitz replaced([[maybe_unused]] const char* call, int index,
+                                    const detail::GivenRow& given) const {
+    Toeplitz result = *this;
+    if (-detail::most_replaced_rows <= index && index < detail::most_replaced_rows) {
+      result.entries_.replace(index, given);
+    } else {
+      TERCET_IF_ON_HOST(
+          (throw std::invalid_argument(std::string(call) + ": the row is " + std::to_string(index) +
+                                       " but must be 0 to 3, or -1 to -4 from the end");))
+      Kokkos::abort("tercet::Toeplitz: a replaced row must be 0 to 3, or -1 to -4 from the end");
+    }
+    return result;
   }
 
   detail::MatrixEntries entries_;

@@ -33,6 +33,14 @@
 #define TERCET_WITH_DEVICE(apply)
 #endif
 
+/// Keeps statements, given in a second pair of parentheses, out of the code for a GPU.
+#if KOKKOS_VERSION >= 40000
+#define TERCET_IF_ON_HOST(code) KOKKOS_IF_ON_HOST(code)
+#else
+#define TERCET_WITHOUT_PARENTHESES(...) __VA_ARGS__
+#define TERCET_IF_ON_HOST(code) {TERCET_WITHOUT_PARENTHESES code}
+#endif
+
 namespace tercet::detail {
 
 /// Whether the kernels of `Exec` run on the CPU.

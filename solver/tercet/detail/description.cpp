@@ -6,16 +6,6 @@
 
 namespace tercet::detail {
 
-void MatrixEntries::replace(const char* call, int index, const GivenRow& row) {
-  if (index < -most_replaced_rows || index >= most_replaced_rows) {
-    throw std::invalid_argument(std::string(call) + ": the row is " + std::to_string(index) +
-                                " but must be 0 to 3, or -1 to -4 from the end");
-  }
-  (index < 0 ? last[-1 - index] : first[index]) = row;
-  if (index == 0) top_right = row.values[0];
-  if (index == -1) bottom_left = row.values[2];
-}
-
 template <class T>
 std::vector<T> LineValues<T>::by_slot(const char* call, const char* name, const Batch& batch) const {
   if (!shape) return values.empty() ? values : std::vector<T>(batch.lines(), values.front());

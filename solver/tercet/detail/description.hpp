@@ -4,6 +4,7 @@
 
 #include <tercet/detail/footprint.hpp>
 #include <tercet/detail/lines.hpp>
+#include <tercet/detail/matrix_entries.hpp>
 
 #include <array>
 #include <complex>
@@ -14,35 +15,7 @@
 
 namespace tercet::detail {
 
-inline constexpr int most_replaced_rows = 4;
 inline constexpr int highest_order = 8;
-
-/// A row as it was given. The library adds parts up itself, without rounding.
-struct GivenRow {
-  enum class Form : std::uint8_t {
-    entries,  ///< lower, diagonal, upper
-    sum,      ///< lower, the sum of the row, upper
-    parts,    ///< the second difference, the first difference, the zeroth order
-  };
-  Form form = Form::entries;
-  std::array<std::complex<double>, 3> values{};
-};
-
-/// What a `Toeplitz` holds.
-struct MatrixEntries {
-  GivenRow interior;
-  std::array<std::optional<GivenRow>, most_replaced_rows> first;  ///< Rows 0, 1, ...
-  std::array<std::optional<GivenRow>, most_replaced_rows> last;   ///< Rows n-1, n-2, ...
-  std::optional<std::complex<double>> top_right;                  ///< If not the interior's lower entry.
-  std::optional<std::complex<double>> bottom_left;                ///< If not the interior's upper entry.
-  bool periodic = false;
-  bool transposed = false;
-  double epsilon = 0;  ///< The relative spacing of the type that the entries came in.
-
-  /// Replaces row `index`, which counts from the end if it is negative. Throws std::invalid_argument if that
-  /// row is too far from the ends.
-  void replace(const char* call, int index, const GivenRow& row);
-};
 
 /// A value for each line, by line number. Without a shape, all lines have the first, if there is one.
 template <class T>
@@ -113,5 +86,7 @@ std::vector<HeldView> coefficients_of(const RecurrenceDescription& recurrence);
 
 /// Reaches the descriptions inside the public types. See `describe.hpp`.
 struct Describe;
+/// The same for the solvers that run in the caller's kernel. See `in_kernel/make_reader.hpp`.
+struct InKernel;
 
 }  // namespace tercet::detail

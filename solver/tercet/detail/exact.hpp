@@ -13,6 +13,7 @@ namespace tercet::detail {
 using Exact = Complex<Wide>;
 
 inline Exact exact(std::complex<double> value) { return {Wide{value.real()}, Wide{value.imag()}}; }
+inline Exact exact(const Complex<double>& value) { return {Wide{value.re}, Wide{value.im}}; }
 
 inline std::complex<double> rounded(Wide value) { return value.high; }
 inline std::complex<double> rounded(const Exact& value) { return {value.re.high, value.im.high}; }

@@ -105,11 +105,11 @@ struct HostProduct {
 namespace {
 
 bool has_parts(const MatrixDescription& matrix) {
-  const auto is_split = [](const std::optional<GivenRow>& row) {
-    return row && row->form != GivenRow::Form::entries;
-  };
-  return is_split(matrix.interior) || std::any_of(matrix.first.begin(), matrix.first.end(), is_split) ||
-         std::any_of(matrix.last.begin(), matrix.last.end(), is_split);
+  const auto is_split = [](const GivenRow& row) { return row.form != GivenRow::Form::entries; };
+  const auto is_set_and_split = [&](const Maybe<GivenRow>& row) { return row.is_set && is_split(row.value); };
+  return is_split(matrix.interior) ||
+         std::any_of(matrix.first, matrix.first + most_replaced_rows, is_set_and_split) ||
+         std::any_of(matrix.last, matrix.last + most_replaced_rows, is_set_and_split);
 }
 
 }  // namespace

@@ -33,16 +33,6 @@ double balance(ExactRow& row, Snap snap, double scale) {
   return excess;
 }
 
-const GivenRow& given_row(const MatrixEntries& matrix, Index i, Index n) {
-  if (i < most_replaced_rows) {
-    if (const auto& row = matrix.first[i]) return *row;
-  }
-  if (n - 1 - i < most_replaced_rows) {
-    if (const auto& row = matrix.last[n - 1 - i]) return *row;
-  }
-  return matrix.interior;
-}
-
 }  // namespace
 
 double ExactRow::scale() const {
@@ -52,13 +42,13 @@ double ExactRow::scale() const {
 
 Rows::Rows(const MatrixEntries& matrix, Index n, Snap snap, Rounded shift) : kinds_{n, special, special} {
   const ExactRow interior = added_up(matrix.interior);
-  const auto corner = [&](const std::optional<Rounded>& given, const Exact& usual) {
+  const auto corner = [&](const Maybe<Complex<double>>& given, const Exact& usual) {
     if (!matrix.periodic) return Exact{};
-    return given ? exact(*given) : usual;
+    return given.is_set ? exact(given.value) : usual;
   };
   for (int kind = 0; kind < kinds_.count(); ++kind) {
     const Index i = kinds_.first(kind);
-    const GivenRow& given = given_row(matrix, i, n);
+    const GivenRow& given = matrix.row(i, n);
     ExactRow& row = rows_[kind] = added_up(given);
     if (i == 0) row.lower = corner(matrix.top_right, interior.lower);
     if (i == n - 1) row.upper = corner(matrix.bottom_left, interior.upper);

@@ -12,7 +12,7 @@ namespace {
 
 bool is_plain(const GivenRow& row) {
   return row.form == GivenRow::Form::entries &&
-         std::all_of(row.values.begin(), row.values.end(), [](auto value) { return value.imag() == 0; });
+         std::all_of(row.values, row.values + 3, [](auto value) { return value.imag() == 0; });
 }
 
 RealRow real_row(const GivenRow& row) {
@@ -24,7 +24,7 @@ RealRow real_row(const GivenRow& row) {
 std::optional<System> system_for_sweeps(const MatrixDescription& matrix) {
   if (matrix.periodic || matrix.transposed || matrix.shifts.shape) return {};
   for (int k = 1; k < most_replaced_rows; ++k) {
-    if (matrix.first[k] || matrix.last[k]) return {};
+    if (matrix.first[k].is_set || matrix.last[k].is_set) return {};
   }
   const GivenRow first = matrix.first[0].value_or(matrix.interior);
   const GivenRow last = matrix.last[0].value_or(matrix.interior);
@@ -33,7 +33,7 @@ std::optional<System> system_for_sweeps(const MatrixDescription& matrix) {
   System system{real_row(first), real_row(matrix.interior), real_row(last)};
   system.first.lower = system.last.upper = 0;
   system.epsilon = matrix.epsilon;
-  system.first_is_replaced = matrix.first[0].has_value();
+  system.first_is_replaced = matrix.first[0].is_set;
   return system;
 }
 
