@@ -11,6 +11,8 @@
 #include <tercet/recurrence.hpp>
 #include <tercet/reduce.hpp>
 #include <tercet/scan.hpp>
+#include <tercet/serial.hpp>
 #include <tercet/solve.hpp>
 #include <tercet/status.hpp>
+#include <tercet/team.hpp>
 #include <tercet/tridiagonal.hpp>

@@ -84,6 +84,7 @@ class Tridiagonal {
 
  private:
   friend struct detail::Describe;
+  friend struct detail::InKernel;
 
   Lower lower_;
   Diagonal diagonal_;
