@@ -79,7 +79,9 @@ struct Dominant {
     const Row<Value> row = row_at_cut(line, line);
     const auto has_cancelled = size_of(row.centre) <= epsilon_times<Value>(8) * size_of(line.first.centre);
     const Value inverse = inverse_of(choose(has_cancelled, Value{}, row.centre));
-    return {row.rhs * inverse, line.shortfall, zero_if_finite(inverse * row.centre)};
+    // An infinite coupling of the last row reaches no sum.
+    return {row.rhs * inverse, line.shortfall,
+            zero_if_finite(inverse * row.centre) + zero_if_finite(row.lower) + zero_if_finite(row.upper)};
   }
 
   TERCET_FUNCTION static Carry split(const Fork& fork, const Carry& before, const Carry& after) {
