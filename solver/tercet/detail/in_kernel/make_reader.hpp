@@ -77,7 +77,7 @@ struct InKernel {
     in_kernel::require_entries(matrix.lower_, rows);
     in_kernel::require_entries(centre, rows);
     in_kernel::require_entries(matrix.upper_, rows);
-    return in_kernel::TridiagonalReader<in_kernel::ValueFor<Scalar>, Lower, Centre, Upper, AreSums>{
+    return in_kernel::TridiagonalReader<Plain<Scalar>, Lower, Centre, Upper, AreSums>{
         matrix.lower_, centre, matrix.upper_, {0, rows, matrix.is_periodic_, !matrix.is_dominant_}, {}};
   }
 };

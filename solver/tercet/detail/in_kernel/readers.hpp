@@ -19,10 +19,6 @@
 
 namespace tercet::detail::in_kernel {
 
-/// The type in which the schemes hold a `Scalar`.
-template <class Scalar>
-using ValueFor = ValueOf<Real<Scalar>, parts_of<Scalar>>;
-
 struct LineShape {
   Index begin;
   Index rows;

@@ -54,7 +54,7 @@ KOKKOS_INLINE_FUNCTION Status solve_line(const Workers& workers, const Matrix& m
       "tercet: expected IEEE arithmetic; compile calls of serial::solve and team::solve with -fno-fast-math");
 #endif
   using Scalar = typename Sides::Scalar;
-  using Value = ValueFor<Scalar>;
+  using Value = Plain<Scalar>;
   const auto reader = InKernel::reader<Scalar>(matrix, rows);
   const LineShape& shape = reader.shape;
   Status status;

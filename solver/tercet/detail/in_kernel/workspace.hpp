@@ -32,7 +32,7 @@ KOKKOS_INLINE_FUNCTION constexpr Index workspace_size(Index rows, int sides) {
 /// Stands for a reference to a `T`, whose values are `step` scalars apart.
 template <class T, class Scalar>
 struct Scattered {
-  using Value = ValueFor<Scalar>;
+  using Value = Plain<Scalar>;
   static constexpr int size = sizeof(T) / sizeof(Value);
   using Values = Fixed<Value, size>;
   static_assert(sizeof(Values) == sizeof(T));
