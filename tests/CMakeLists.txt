@@ -19,6 +19,7 @@ add_library(tercet_driven_tests OBJECT
   support/expectations.cpp
   solver/batch_test.cpp
   solver/filters_test.cpp
+  solver/in_kernel_test.cpp
   solver/known_faults_test.cpp
   solver/matrices_test.cpp
   solver/methods_test.cpp
@@ -31,11 +32,13 @@ tercet_keep_from_gpu_compiler(tercet_driven_tests)
 
 add_executable(tercet_tests
   support/driver.cpp
+  support/in_kernel.cpp
   support/main.cpp
   core/fold_test.cpp
   solver/accuracy_test.cpp
   solver/expressions_test.cpp
   solver/failure_test.cpp
+  solver/in_kernel_calls_test.cpp
   solver/large_test.cpp
   solver/plan_test.cpp
   solver/recurrence_test.cpp
@@ -44,6 +47,8 @@ add_executable(tercet_tests
   solver/tools_test.cpp
   solver/views_test.cpp)
 tercet_target_settings(tercet_tests)
+# These hold many header-only solvers and solve little, so optimising them fully costs more than it saves.
+set_source_files_properties(support/in_kernel.cpp solver/in_kernel_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(tercet_tests PRIVATE tercet_driven_tests tercet_oracles tercet_paper_problems GTest::gtest)
 
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
