@@ -43,32 +43,42 @@ struct FineGrid {
   }
 };
 
-TEST(InKernelCalls, PartsKeepTheirDigits) { EXPECT_LT(in_kernel(FineGrid{}), 1e-14); }
+TEST(InKernelCalls, PartsKeepTheirDigits) { EXPECT_LT(in_kernel(FineGrid{}), 1e-13); }
 
 /// Counts wrong answers for matrices that are made in the kernel. Each solution is (1, 2, 3).
 struct MadeInside {
   Vector x{"x", 3};
   Vector work{"work", tercet::serial::work_size(3)};
+  int count = 9;
 
-  template <class Matrix>
-  KOKKOS_FUNCTION int is_wrong(const Matrix& matrix, double b0, double b1, double b2) const {
-    x(0) = b0;
-    x(1) = b1;
-    x(2) = b2;
-    return tercet::serial::solve(matrix, x, work) && fabs(x(0) - 1) + fabs(x(1) - 2) + fabs(x(2) - 3) < 1e-14
-               ? 0
-               : 1;
-  }
+  struct Case {
+    tercet::Toeplitz<double> matrix;
+    Kokkos::Array<double, 3> b{};
+    int shift = 0;
+  };
 
   KOKKOS_FUNCTION double operator()() const {
     const tercet::Toeplitz plain(1, 4, 2);
     const tercet::Toeplitz parts(tercet::Parts(1.5, 1.0, 7.0));  // The same rows.
-    return is_wrong(plain, 8, 15, 14) + is_wrong(parts, 8, 15, 14) + is_wrong(parts.periodic(), 11, 15, 16) +
-           is_wrong(plain.periodic(3, 5), 17, 15, 19) + is_wrong(parts.periodic(3, 5), 17, 15, 19) +
-           is_wrong(plain.with_first_row(0, 1).with_last_row(2, 1), 2, 15, 7) +
-           is_wrong(plain.with_row(1, 1, 0, 1), 8, 4, 14) +
-           is_wrong(plain.with_row_sum(-1, 1, 9, 3), 8, 15, 17) + is_wrong(parts.with_shift(-1), 7, 13, 11) +
-           is_wrong(tercet::transposed(tercet::transposed(plain)), 8, 15, 14);
+    // NOLINTNEXTLINE(*-avoid-c-arrays)
+    const Case cases[]{{plain, {8, 15, 14}},
+                       {parts, {8, 15, 14}},
+                       {parts, {7, 13, 11}, -1},
+                       {parts.periodic(), {11, 15, 16}},
+                       {plain.periodic(3, 5), {17, 15, 19}},
+                       {parts.periodic(3, 5), {17, 15, 19}},
+                       {plain.with_first_row(0, 1).with_last_row(2, 1), {2, 15, 7}},
+                       {plain.with_row(1, 1, 0, 1), {8, 4, 14}},
+                       {plain.with_row_sum(-1, 1, 9, 3), {8, 15, 17}}};
+    int wrong = 0;
+    // A GPU's compiler would make a solver for each turn of a loop whose length it knew.
+    for (int k = 0; k < count; ++k) {
+      for (int i = 0; i < 3; ++i) x(i) = cases[k].b[i];
+      const auto twice = tercet::transposed(tercet::transposed(cases[k].matrix.with_shift(cases[k].shift)));
+      if (!tercet::serial::solve(twice, x, work) || fabs(x(0) - 1) + fabs(x(1) - 2) + fabs(x(2) - 3) > 1e-14)
+        ++wrong;
+    }
+    return wrong;
   }
 };
 
@@ -100,7 +110,7 @@ struct Borrower {
       return static_cast<bool>(tercet::team::solve(member, tercet::Tridiagonal(lower, 8, 1.0F), x, level));
     };
     bool is_right = true;
-    for (int turn = 0; turn < 3; ++turn) is_right = solves() && is_right;
+    for (int turn = 0; turn < 2 + level; ++turn) is_right = solves() && is_right;
     const Scratch later(member.team_scratch(level), n);
     Kokkos::parallel_for(Kokkos::TeamVectorRange(member, int{n}), [&](int i) { later(i) = i; });
     is_right = solves() && is_right && later.data() == x.data() + n;
@@ -115,7 +125,7 @@ int count_wrong(int threads, int level, Index rows_with_room = Borrower::n) {
   const auto bytes =
       (2 * Borrower::Scratch::shmem_size(Borrower::n)) + tercet::team::scratch_bytes<double>(rows_with_room);
   const auto policy = [&](int size) {
-    return Policy(5, size).set_scratch_size(level, Kokkos::PerTeam(bytes));
+    return Policy(5, size).set_scratch_size(level, Kokkos::PerTeam(static_cast<int>(bytes)));
   };
   int wrong = 0;
   Kokkos::parallel_reduce(

@@ -100,7 +100,7 @@ testing::AssertionResult refuses(const Matrix& matrix, Type type, Cause cause, s
   return testing::AssertionFailure() << to_string(status) << ", not row " << row << " of " << b[0].size();
 }
 
-void expect_solution(Matrix matrix, const Line& b, const Line& x) {
+void expect_solution(const Matrix& matrix, const Line& b, const Line& x) {
   for (const double scale : {1.0, 0x1p972, 0x1p-972}) {
     Matrix other = matrix;
     for (Line* line : {&other.lower, &other.centre, &other.upper}) *line = scaled({*line}, scale)[0];
