@@ -1,4 +1,5 @@
-foreach(example 01_heat_steps 02_recurrences 03_monoid_scan 04_field_lines 05_poisson_modes 07_ocean_columns)
+foreach(example 01_heat_steps 02_recurrences 03_monoid_scan 04_field_lines 05_poisson_modes 06_stretched_grid
+                07_ocean_columns)
   add_executable(example_${example} ${example}.cpp)
   tercet_target_settings(example_${example})
   target_link_libraries(example_${example} PRIVATE Tercet::tercet)
