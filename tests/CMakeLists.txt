@@ -2,8 +2,10 @@ include(GoogleTest)
 
 # The references do not link Kokkos, so no GPU compiler sees Eigen.
 add_library(tercet_oracles STATIC
+  support/families.cpp
   support/fields.cpp
   support/filters.cpp
+  support/general.cpp
   support/lines.cpp
   support/measures.cpp
   support/oracles.cpp
@@ -24,6 +26,9 @@ add_library(tercet_driven_tests OBJECT
   solver/matrices_test.cpp
   solver/methods_test.cpp
   solver/property_test.cpp
+  solver/tridiagonal_failure_test.cpp
+  solver/tridiagonal_forms_test.cpp
+  solver/tridiagonal_matrices_test.cpp
   solver/zero_mean_test.cpp)
 tercet_target_settings(tercet_driven_tests)
 target_include_directories(tercet_driven_tests PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/solver)
@@ -45,6 +50,7 @@ add_executable(tercet_tests
   solver/streaming_test.cpp
   solver/team_test.cpp
   solver/tools_test.cpp
+  solver/tridiagonal_views_test.cpp
   solver/views_test.cpp)
 tercet_target_settings(tercet_tests)
 # These hold many header-only solvers and solve little, so optimising them fully costs more than it saves.

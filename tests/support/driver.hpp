@@ -3,15 +3,18 @@
 /// this need no Kokkos and no templates.
 #pragma once
 
+#include <tercet/index.hpp>
 #include <tercet/options.hpp>
 #include <tercet/status.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <optional>
 
 #include "support/fields.hpp"
 #include "support/filters.hpp"
+#include "support/general.hpp"
 #include "support/systems.hpp"
 
 namespace test {
@@ -81,12 +84,25 @@ class Driver {
   virtual void queue_solve() = 0;
 
   virtual void set_coefficients(const Lines& a) = 0;
+
+  /// Puts `matrix` in new Views, and returns a function that calls `Plan::update` with them and nothing else.
+  virtual std::function<void()> prepare_update(const General& matrix) = 0;
+
   [[nodiscard]] virtual tercet::Status status() const = 0;
   [[nodiscard]] virtual tercet::Method method() const = 0;
 };
 
 std::unique_ptr<Driver> make_driver(const System& system, const Job& job);
 std::unique_ptr<Driver> make_driver(const Filter& filter, const Job& job);
+std::unique_ptr<Driver> make_driver(const General& matrix, const Job& job);
+Lines apply_system(const General& matrix, const Lines& x, const Job& job);
+
+/// What `tercet::condition` gives.
+struct Estimate {
+  double condition;
+  tercet::Index line;
+};
+Estimate estimate_condition(const General& matrix, const Job& job);
 
 /// `tercet::apply`, with the same checks as `Driver::solve`.
 Lines apply_system(const System& system, const Lines& x, const Job& job);

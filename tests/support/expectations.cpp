@@ -45,10 +45,54 @@ AssertionResult succeeded(const Result& result, Method method) {
   return AssertionSuccess();
 }
 
+/// Whether `x` has the values from before the solve in the rows outside `range`.
+bool is_unwritten_outside(Range range, const Line& before, const Line& x) {
+  const Range head{0, range.begin};
+  const Range tail{range.end, x.size()};
+  return same_values(head.of(before), head.of(x)) && same_values(tail.of(before), tail.of(x));
+}
+
+/// Whether a line looks as `status` says that it has failed. Only the cause of the first failure is known.
+bool is_marked(const tercet::Status& status, std::size_t line, const Line& before, const Line& x) {
+  const auto number = static_cast<tercet::Index>(line);
+  if (status || x.empty() || number < status.line) return false;
+  if (number > status.line) return same_values(x, before) || is_all_nan(x);
+  return status.cause == Cause::non_finite_solution ? is_all_nan(x) : same_values(x, before);
+}
+
+AssertionResult check_lines(const General& matrix, const Job& job, const Lines& b, const Result& result,
+                            const Excuse& excuse) {
+  const tercet::Status& status = result.status;
+  tercet::Index failed = 0;
+  for (std::size_t line = 0; line < b.size(); ++line) {
+    const Range range = matrix.range(line);
+    const Line before = job.input ? Line(job.length(), sentinel) : b[line];
+    if (!is_unwritten_outside(range, before, result.x[line]))
+      return AssertionFailure() << "line " << line << " was written outside its range";
+
+    const Line right = range.of(b[line]);
+    const Line x = range.of(result.x[line]);
+    // This comes first, since the untouched line of a singular matrix may have a small residual.
+    if (is_marked(status, line, range.of(before), x) && excuse && excuse(line, right)) {
+      ++failed;
+      continue;
+    }
+    if (static_cast<tercet::Index>(line) == status.line)
+      return AssertionFailure() << "line " << line << " must be solved, or is not left as its cause requires";
+    if (const double residual = residual_of(matrix.band(line), right, x, job.type).lapack; !(residual < 30))
+      return AssertionFailure() << "line " << line << " of " << x.size() << " rows has the residual "
+                                << residual;
+  }
+  if (failed != status.failed_lines || (failed == 0) != static_cast<bool>(status))
+    return AssertionFailure() << failed << " lines have failed";
+  return AssertionSuccess();
+}
+
 }  // namespace
 
 std::string describe(const System& system, const Job& job) { return description(system, job); }
 std::string describe(const Filter& filter, const Job& job) { return description(filter, job); }
+std::string describe(const General& matrix, const Job& job) { return description(matrix, job); }
 
 Job job_by_turns(Type type, std::size_t count, std::size_t n, std::size_t turn) {
   const Job job = turn % 2 == 0 ? Job::contiguous(type, count, n) : Job::strided(type, count, n);
@@ -122,6 +166,35 @@ AssertionResult solves(const Filter& filter, const Job& job, Method method) {
   if (verdict) verdict = match_loop(filter, b, result.x, job.type);
   if (!verdict) verdict << describe(filter, job) << ", took " << result.method;
   return verdict;
+}
+
+Job job_for(const General& matrix, std::size_t turn) {
+  return job_by_turns(matrix.type, matrix.lines, matrix.length, turn);
+}
+
+AssertionResult is_truthful(const General& matrix, const Job& job, const Lines& b, const Result& result,
+                            const Excuse& excuse) {
+  AssertionResult verdict = check_lines(matrix, job, b, result, excuse);
+  if (verdict) return verdict;
+  const tercet::Status& status = result.status;
+  return verdict << describe(matrix, job) << ", took " << result.method << "; " << status.cause << " in line "
+                 << status.line << ", row " << status.row << ", of " << status.failed_lines << " failed";
+}
+
+AssertionResult solves(const General& matrix, const Job& job, Method method, std::size_t seed) {
+  const Lines b = right_sides(matrix, seed);
+  const Result result = solve_once(matrix, b, job);
+  if (AssertionResult verdict = succeeded(result, method); !verdict)
+    return verdict << describe(matrix, job) << ", took " << result.method;
+  return is_truthful(matrix, job, b, result);
+}
+
+AssertionResult solves_as_lapack_does(const General& matrix, const Job& job, std::size_t seed) {
+  const Lines b = right_sides(matrix, seed);
+  return is_truthful(matrix, job, b, solve_once(matrix, b, job), [&](std::size_t line, const Line& right) {
+    const LapackOutcome outcome = lapack_outcome(matrix.band(line), right, job.type);
+    return outcome.zero_pivot || outcome.overflows;
+  });
 }
 
 }  // namespace test

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <cstddef>
+#include <functional>
 #include <iosfwd>
 #include <string>
 #include <vector>
@@ -32,6 +33,7 @@ using ForEachType = testing::TestWithParam<Type>;
 
 std::string describe(const System& system, const Job& job);
 std::string describe(const Filter& filter, const Job& job);
+std::string describe(const General& matrix, const Job& job);
 
 /// Contiguous and strided lines, in place and out of place, by turns.
 Job job_by_turns(Type type, std::size_t count, std::size_t n, std::size_t turn);
@@ -64,5 +66,23 @@ testing::AssertionResult match_loop(const Filter& filter, const Lines& b, const 
 
 /// Whether rough right sides are solved, and by `method` unless that is `automatic`.
 testing::AssertionResult solves(const Filter& filter, const Job& job, Method method = Method::automatic);
+
+/// As `job_by_turns`, in the shape and type of `matrix`.
+Job job_for(const General& matrix, std::size_t turn);
+
+/// Whether a line may fail, given its number and the rows of b that it has.
+using Excuse = std::function<bool(std::size_t line, const Line& b)>;
+
+/// Whether each line meets LAPACK's mark, or else has an excuse, is counted by the status, and is untouched
+/// or all NaN as its cause requires. No row outside the range of a line may have been written.
+testing::AssertionResult is_truthful(const General& matrix, const Job& job, const Lines& b,
+                                     const Result& result, const Excuse& excuse = {});
+
+/// Whether all the lines are solved, and by `method` unless that is `automatic`.
+testing::AssertionResult solves(const General& matrix, const Job& job, Method method = Method::automatic,
+                                std::size_t seed = 0);
+
+/// Whether all the lines are solved, but for those that LAPACK's ?gtsv finds singular or overflows on.
+testing::AssertionResult solves_as_lapack_does(const General& matrix, const Job& job, std::size_t seed = 0);
 
 }  // namespace test

@@ -75,6 +75,13 @@ bool is_all_nan(const Line& line) {
   return std::all_of(line.begin(), line.end(), [](Complex value) { return std::isnan(value.real()); });
 }
 
+bool same_values(const Line& first, const Line& second) {
+  const auto same = [](double a, double b) { return a == b || (std::isnan(a) && std::isnan(b)); };
+  return std::equal(first.begin(), first.end(), second.begin(), second.end(), [&](Complex a, Complex b) {
+    return same(a.real(), b.real()) && same(a.imag(), b.imag());
+  });
+}
+
 double max_difference(const Line& x, const Line& y) {
   if (x.size() != y.size()) throw std::invalid_argument("the lines differ in length");
   double result = 0;

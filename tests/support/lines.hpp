@@ -62,6 +62,9 @@ Lines scaled(Lines lines, double factor);
 
 bool is_all_nan(const Line& line);
 
+/// Equality, under which a NaN equals a NaN.
+bool same_values(const Line& first, const Line& second);
+
 /// The largest difference in a real or an imaginary part; NaN if there is one.
 double max_difference(const Line& x, const Line& y);
 double max_size(const Line& x);

@@ -95,7 +95,7 @@ double Band::norm() const {
            std::abs(row(after(j)).lower);
   };
   double result = 0;
-  for (std::size_t k = 0; k < std::min(edge + 2, n_); ++k) {
+  for (std::size_t k = 0; k < (rows_.empty() ? std::min(edge + 2, n_) : (n_ + 1) / 2); ++k) {
     result = std::max({result, column(k), column(n_ - 1 - k)});
   }
   return result;

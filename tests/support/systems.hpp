@@ -8,6 +8,7 @@
 #include <map>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "support/lines.hpp"
 
@@ -44,9 +45,11 @@ std::ostream& operator<<(std::ostream& stream, const System& system);
 class Band {
  public:
   Band(const System& system, std::size_t n, std::size_t line = 0);
+  Band(std::vector<Row> rows, Complex shift) : n_(rows.size()), shift_(shift), rows_(std::move(rows)) {}
 
   /// Without the shift, which is kept apart so that it is not rounded.
   [[nodiscard]] const Row& row(std::size_t i) const {
+    if (!rows_.empty()) return rows_[i];
     if (i < edge) return head_[i];
     return n_ - 1 - i < edge ? tail_[n_ - 1 - i] : interior_;
   }
@@ -67,6 +70,7 @@ class Band {
   Row interior_;
   std::array<Row, edge> head_;
   std::array<Row, edge> tail_;
+  std::vector<Row> rows_;  ///< All of them, in place of the three above, or none.
 };
 
 Line times(const Band& band, const Line& x);
