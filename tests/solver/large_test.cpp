@@ -119,5 +119,24 @@ TEST(Large, MoreRowsThanAnIntCanCount) {
   EXPECT_EQ(count_wrong(x, 30 * 6 * roundoff<float>), 0);
 }
 
+TEST(Large, ATridiagonalMayHaveMoreRowsThanAnIntCanCount) {
+  if (gibibytes_of_memory() < 20) GTEST_SKIP() << "needs up to 16 GiB";
+  const Kokkos::View<float*> x("x", (Index{1} << 31) + 12'345);
+  fill_with_product(x, 1, 4);
+  EXPECT_TRUE(tercet::solve(Exec{}, tercet::Tridiagonal(1, 4, 1), x));
+  EXPECT_EQ(count_wrong(x, 30 * 6 * roundoff<float>), 0);
+}
+
+TEST(Large, PivotingTakesLessThanAWordOfWorkspacePerRow) {
+  const Kokkos::View<double*> x("x", Index{1} << 24);
+  const Kokkos::View<double*> zeros("zeros", x.size());
+  Kokkos::deep_copy(x, 1);
+  tercet::Plan plan(Exec{}, tercet::Tridiagonal(1, zeros, 1), x);
+  plan.solve(x);
+  EXPECT_TRUE(plan.status());
+  EXPECT_EQ(plan.method(), tercet::Method::pivoting);
+  EXPECT_LT(plan.workspace_bytes(), x.size() * sizeof(double));
+}
+
 }  // namespace
 }  // namespace test

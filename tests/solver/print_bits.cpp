@@ -51,6 +51,16 @@ int main(int argc, char** argv) {
   print_batch(tercet::VariableRecurrence(gains), b, 3, 100'003);
 
   const auto values = test::to_view<double>(b);
+  // Rough diagonals, which are dominant beside 20 and not beside 1.
+  for (const double diagonal : {20.0, 1.0}) {
+    using Plane = Kokkos::View<double**, Kokkos::LayoutRight>;
+    print_hash(test::solve<double>(tercet::Tridiagonal(values, diagonal, -1), b).x);
+    print_batch(tercet::Tridiagonal(Plane(values.data(), 301, 1003), diagonal, -1), b, 301, 1003);
+    print_batch(tercet::Tridiagonal(Plane(values.data(), 3, 100'003), diagonal, -1).periodic(), b, 3,
+                100'003);
+  }
+  print_batch(tercet::Tridiagonal(Kokkos::View<double*>(values.data(), 600), 20, -1), b, 600, 600);
+
   print_hash({tercet::reduce(test::Exec{}, values)});
   tercet::inclusive_scan(test::Exec{}, values, values);
   print_hash(test::to_vector(values));

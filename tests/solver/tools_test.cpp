@@ -1,5 +1,5 @@
 /// \file
-/// What Kokkos Tools see of `Plan::solve`.
+/// What Kokkos Tools see of `Plan::solve` and `Plan::update`.
 #include <gtest/gtest.h>
 #include <Kokkos_Core.hpp>
 
@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "support/expectations.hpp"
+#include "support/families.hpp"
 
 namespace test {
 namespace {
@@ -60,6 +61,23 @@ Labels allocations_of(const Action& action) {
   return seen();
 }
 
+/// The same numbers in each form of `Tridiagonal` for which a plan holds something else.
+std::vector<General> forms_of(const General& matrix) {
+  return {matrix, matrix.shared(), matrix.periodic().transposed(),
+          matrix.with_shifts(Line(matrix.lines, 0.1))
+              .with_ranges(std::vector<Range>(matrix.lines, {1, matrix.length - 2}))};
+}
+
+void for_each_general(const std::function<void(const General&, const Job&)>& visit) {
+  std::size_t turn = 0;
+  for (const std::size_t n : {100, 9000}) {
+    for (const Family& family : {Family(dominant_matrix), Family(random_matrix)}) {
+      for (const General& matrix : forms_of(family(all_types[++turn % 4], n == 100 ? 17 : 2, n)))
+        visit(matrix, job_for(matrix, turn));
+    }
+  }
+}
+
 /// Calls `check` with a new plan for each method and option. A twin of it has solved before, since Kokkos
 /// sets up its own scratch memory at the first launch.
 void for_each_plan(const std::function<void(Driver&)>& check) {
@@ -98,11 +116,36 @@ void for_each_plan(const std::function<void(Driver&)>& check) {
     }
     ++turn;
   }
+  for_each_general(visit);
 }
 
 TEST(Tools, SolveAllocatesNothing) {
   ASSERT_EQ(allocations_of([] { const Kokkos::View<double*> view("control", 1); }), Labels{"control"});
   for_each_plan([](Driver& driver) { EXPECT_EQ(allocations_of([&] { driver.queue_solve(); }), Labels{}); });
+}
+
+TEST(Tools, NewCoefficientsAllocateNothing) {
+  std::size_t turn = 0;
+  for (const std::size_t n : {100, 5000}) {
+    const std::size_t count = n == 100 ? 17 : 16;
+    const std::vector<General> dominant = forms_of(dominant_matrix(Type::real_double, count, n));
+    const std::vector<General> random = forms_of(random_matrix(Type::real_double, count, n));
+    for (std::size_t form = 0; form < dominant.size(); ++form) {
+      for (const bool starts_dominant : {true, false}) {
+        const General& first = starts_dominant ? dominant[form] : random[form];
+        const General& second = starts_dominant ? random[form] : dominant[form];
+        const Job job = job_for(first, ++turn / 2);
+        SCOPED_TRACE(describe(first, job));
+        const auto driver = make_driver(first, job);
+        driver->queue_solve();
+        for (const General* matrix : {&second, &first}) {
+          EXPECT_EQ(allocations_of(driver->prepare_update(*matrix)), Labels{});
+          const Lines b = right_sides(*matrix);
+          EXPECT_TRUE(is_truthful(*matrix, job, b, driver->solve(b)));
+        }
+      }
+    }
+  }
 }
 
 TEST(Tools, SolveDoesNotFence) {
