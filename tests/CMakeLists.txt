@@ -48,6 +48,7 @@ add_executable(tercet_tests
   solver/plan_test.cpp
   solver/recurrence_test.cpp
   solver/streaming_test.cpp
+  solver/team_runs_test.cpp
   solver/team_test.cpp
   solver/tools_test.cpp
   solver/tridiagonal_views_test.cpp
@@ -58,17 +59,21 @@ set_source_files_properties(support/in_kernel.cpp solver/in_kernel_test.cpp PROP
 target_link_libraries(tercet_tests PRIVATE tercet_driven_tests tercet_oracles tercet_paper_problems GTest::gtest)
 
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
-gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*:InKernelTeam*)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER Large* PROPERTIES LABELS large RESOURCE_LOCK memory)
 # The GPU's kernels, with teams of CPU threads.
-gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamSweeps* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=4)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamSweeps*:InKernelTeam*
+                     PROPERTIES ENVIRONMENT OMP_NUM_THREADS=4)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamRuns* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=8)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamTree* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=32)
 # The narrower instruction sets. The sanitizers run only the quick tests.
 string(JOIN : quick Accuracy*.WithinOneTile Accuracy*.AroundEdgesOfTheJoin Batch.Every* Batch.FewLongLines*
-                    Failure* Filters.EveryMethod* Filters.Variable* Plan* Recurrence*)
+                    Failure* Filters.EveryMethod* Filters.Variable* Plan* Recurrence*
+                    TridiagonalForms.EveryAxis* TridiagonalForms.RaggedLines* TridiagonalPivots.Every*)
 foreach(isa baseline avx2)
   add_test(NAME instructions.${isa}.quick COMMAND tercet_tests --gtest_filter=${quick})
-  add_test(NAME instructions.${isa}.thorough COMMAND tercet_tests --gtest_filter=Accuracy*:Batch*:Filters*-${quick})
+  add_test(NAME instructions.${isa}.thorough COMMAND tercet_tests
+           --gtest_filter=Accuracy*:Batch*:Filters*:TridiagonalF*-${quick})
   set_tests_properties(instructions.${isa}.quick PROPERTIES ENVIRONMENT TERCET_ISA=${isa} LABELS instructions)
   # COST starts the longest tests first.
   set_tests_properties(instructions.${isa}.thorough PROPERTIES ENVIRONMENT TERCET_ISA=${isa} COST 100

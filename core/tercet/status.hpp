@@ -18,7 +18,7 @@ namespace tercet {
 enum class Cause : std::uint8_t {
   ok,
   singular,             ///< The matrix is singular, or within rounding of a matrix that is.
-  not_dominant,         ///< The method that the caller forced is not stable for the matrix.
+  not_dominant,         ///< The matrix is too far from dominant for the method that the caller chose.
   non_finite_matrix,    ///< An entry of the matrix is NaN or infinite.
   non_finite_solution,  ///< The right side holds a NaN or an infinity, or the solution overflows.
 };

@@ -51,10 +51,7 @@ class Plan {
     const auto description = detail::Describe::get<Scalar>(exec_, matrix);
     using Description = std::remove_const_t<decltype(description)>;
     if (solver_) detail::fence(exec_, "tercet::Plan::update");
-    bool is_updated = false;
-    if constexpr (std::is_same_v<Description, detail::TridiagonalDescription>)
-      is_updated = solver_ && solver_->update(description);
-    if (!is_updated)
+    if (!reuses_solver(description))
       solver_ = detail::make_solver<Scalar>(detail::queue_of(exec_), description, batch_, options_);
     coefficients_ = detail::coefficients_of(description);
     state_.reset();
@@ -95,6 +92,15 @@ class Plan {
   [[nodiscard]] std::size_t workspace_bytes() const { return solver_->workspace_bytes(); }
 
  private:
+  bool reuses_solver(const detail::TridiagonalDescription& matrix) {
+    return solver_ && solver_->update(matrix);
+  }
+
+  template <class Description>
+  static bool reuses_solver(const Description& /*description*/) {
+    return false;
+  }
+
   void solve_checked(const detail::Footprint& b, const detail::Footprint& x) {
     constexpr const char* call = "tercet::Plan::solve";
     detail::require_same_shape(call, "x", x.shape, "the plan", batch_.shape());

@@ -17,6 +17,7 @@ namespace tercet {
 /// Without corners, the first row has no lower entry and the last no upper, in its sum as elsewhere.
 template <class Values>
 struct RowSums {
+  // NOLINTNEXTLINE(modernize-pass-by-value): device code has no std::move.
   KOKKOS_FUNCTION explicit RowSums(const Values& sums) : values(sums) {}
 
   Values values;
@@ -47,6 +48,7 @@ struct Ragged {
 template <class Lower, class Diagonal, class Upper>
 class Tridiagonal {
  public:
+  // NOLINTNEXTLINE(modernize-pass-by-value): device code has no std::move.
   KOKKOS_FUNCTION Tridiagonal(const Lower& lower, const Diagonal& diagonal, const Upper& upper)
       : lower_(lower), diagonal_(diagonal), upper_(upper) {}
 

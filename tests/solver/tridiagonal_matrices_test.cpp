@@ -150,8 +150,10 @@ TEST_P(TridiagonalTypes, MeetLapacksMarkAlone) {
          {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 16, 17, 31, 33, 50, 64, 100, 257, 512, 1000, 4097, 20'002}) {
       const General matrix = family(GetParam(), 1, n);
       ++turn;
-      const Job job = job_for(matrix, turn).by(turn % 3 == 0 ? Method::pivoting : Method::automatic);
-      const testing::AssertionResult verdict = solves_as_lapack_does(matrix, job, turn / 4);
+      const Job job = job_for(matrix, turn);
+      testing::AssertionResult verdict = solves_as_lapack_does(matrix, job, turn / 4);
+      if (verdict && turn % 3 == 0)
+        verdict = solves_as_lapack_does(matrix, job.by(Method::pivoting), turn / 4);
       EXPECT_TRUE(verdict);
       if (!verdict) break;
     }

@@ -193,7 +193,9 @@ AssertionResult solves_as_lapack_does(const General& matrix, const Job& job, std
   const Lines b = right_sides(matrix, seed);
   return is_truthful(matrix, job, b, solve_once(matrix, b, job), [&](std::size_t line, const Line& right) {
     const LapackOutcome outcome = lapack_outcome(matrix.band(line), right, job.type);
-    return outcome.zero_pivot || outcome.overflows;
+    const bool may_cancel = job.options.method == Method::pivoting &&
+                            lapack_condition(matrix.band(line)) * unit_roundoff(job.type) > 1;
+    return outcome.zero_pivot || outcome.overflows || may_cancel;
   });
 }
 

@@ -62,6 +62,19 @@ inline constexpr int staged_wide_threads = 96;
 /// A GPU's thread prefetches the piece of the thread this many later, about half of those that run at once.
 inline constexpr int threads_ahead = 49152;
 
+/// With variable coefficients, a line of up to this many real rows is one tile on a CPU.
+inline constexpr int contiguous_run_line = 4096;
+inline constexpr int interleaved_run_line = 512;
+
+/// The rows of a tile of a longer line. Half or twice as many are no faster.
+inline constexpr int contiguous_run_tile = 512;
+inline constexpr int interleaved_run_tile = 128;
+
+/// The right sides of a CPU thread's panel. Where lines lie side by side, the factors take five times as
+/// much.
+inline constexpr int contiguous_run_panel_bytes = 65536;
+inline constexpr int interleaved_run_panel_bytes = 131072;
+
 /// A GPU's team for variable coefficients has this many threads, each with a run, unless a line needs more.
 inline constexpr int run_threads = 128;
 
@@ -74,8 +87,13 @@ inline constexpr int runs_ahead = 16384;
 /// The most teams for the lines that a first attempt has left.
 inline constexpr int fallback_teams = 1980;
 
-/// A matrix with variable coefficients is factored if this many lines share it.
+/// A matrix with variable coefficients is factored if this many lines share it, and its table has no more
+/// rows than a cache can hold.
 inline constexpr int factored_lines = 16;
+inline constexpr int factored_rows = 65536;
+
+/// The part of that table which a GPU's team has room for in scratch, beside its rows.
+inline constexpr int scratch_table_bytes = 8192;
 
 /// From this many rows on, a Toeplitz matrix that needs pivoting is first tested by parallel solves.
 inline constexpr int screened_rows = 65536;

@@ -27,40 +27,43 @@ class LaneGroup {
   /// Takes the lanes of `panel` from `first` on. Those beyond its end repeat the last.
   [[gnu::noinline]] void assign(const RunJob<Real>& job, const RunPanel& panel, int first) {
     const Diagonals<Real>& matrix = job.matrix;
-    const auto own = [&](int lane) { return first + lane < panel.count ? first + lane : panel.count - 1; };
-    for (int lane = 0; lane < lanes; ++lane) starts_[lane] = panel.tile_of(own(lane)) * job.tiling.tile_rows;
+    const int last = panel.count - first < lanes ? panel.count - first - 1 : lanes - 1;
+    slots_ = {panel.slot_of(first), panel.is_across ? 1 : 0, last};
+    starts_ = {panel.tile_of(first) * job.tiling.tile_rows, panel.is_across ? 0 : job.tiling.tile_rows, last};
     for (int k = 0; k < strips; ++k) {
-      const Strip<Real> strip = strip_of(job, k);
-      const Index step = k == strips - 1 ? strip.reals.stride : matrix.step_of(strip);
-      const Index start = k == strips - 1 ? 0 : (strip.lag + matrix.special) * strip.reals.stride;
-      for (int lane = 0; lane < lanes; ++lane)
-        lanes_[k][lane].b = strip.reals[panel.slot_of(own(lane))].data + start + (starts_[lane] * step);
-      how_[k] = strip.parts == Parts ? Move::arrangement(&lanes_[k][0], false, step)
-                                     : Mover<Real, 1>::arrangement(&lanes_[k][0], false, step);
-      is_shared_[k] = true;
-      for (int lane = 1; lane < lanes; ++lane) is_shared_[k] &= lanes_[k][lane].b == lanes_[k][0].b;
+      const Strip<Real>& strip = strip_of(job, k);
+      const bool is_matrix = k < strips - 1;
+      const Index step = is_matrix ? matrix.step_of(strip) : strip.reals.stride;
+      const Real* data =
+          strip.reals.data + (is_matrix ? (strip.lag + matrix.special) * strip.reals.stride : 0);
+      const Index pitch = place(data, strip.reals.offset, step, lanes_[k], &Lane<Real>::b);
+      is_shared_[k] = pitch == 0;
+      how_[k] = arrangement(pitch, step, strip.parts);
     }
+    x_pitch_ = place(job.x.data, job.x.offset, job.x.stride, lanes_[0], &Lane<Real>::x);
 
-    common_ = {-1, job.tiling.tile_rows + 1};
-    centres_ = {matrix.are_sums, matrix.shifts != nullptr, Value{}};
-    for (int lane = 0; lane < lanes; ++lane) {
-      const Index slot = panel.slot_of(own(lane));
-      lanes_[0][lane].slot = slot;
-      lanes_[0][lane].x = &job.x[slot][starts_[lane]];
-      const Span span = Span::of(matrix.coupled(slot), starts_[lane], job.tiling.tile_rows);
+    const bool are_alike = panel.is_across && matrix.extents == nullptr;
+    common_ = Span::of(matrix.coupled(slots_[0]), starts_[0], job.tiling.tile_rows);
+    begins_ = constant<Vector>(common_.begin);
+    ends_ = constant<Vector>(common_.end);
+    for (int lane = 1; !are_alike && lane < lanes; ++lane) {
+      const Span span = Span::of(matrix.coupled(slots_[lane]), starts_[lane], job.tiling.tile_rows);
       begins_[lane] = static_cast<Real>(span.begin);
       ends_[lane] = static_cast<Real>(span.end);
       common_ = {span.begin > common_.begin ? span.begin : common_.begin,
                  span.end < common_.end ? span.end : common_.end};
-      if (centres_.are_shifted) set(centres_.shift, lane, &matrix.shifts[slot].re, Parts);
     }
+    centres_ = {matrix.are_sums, matrix.shifts != nullptr, Value{}};
+    for (int lane = 0; centres_.are_shifted && lane < lanes; ++lane)
+      set(centres_.shift, lane, &matrix.shifts[slots_[lane]].re, Parts);
   }
 
   /// `is_written(lane)` says which lanes `store` writes.
   template <class IsWritten>
   TERCET_FUNCTION void select(const RunJob<Real>& job, const IsWritten& is_written) {
-    for (int lane = 0; lane < lanes; ++lane) lanes_[0][lane].is_active = is_written(lane);
-    how_out_ = Move::arrangement(&lanes_[0][0], true, job.x.stride);
+    bool are_all = true;
+    for (int lane = 0; lane < lanes; ++lane) are_all &= lanes_[0][lane].is_active = is_written(lane);
+    how_out_ = arrangement(are_all ? x_pitch_ : uneven, job.x.stride, Parts);
   }
 
   [[nodiscard]] TERCET_FUNCTION const Centres<Value>& centres() const { return centres_; }
@@ -102,6 +105,39 @@ class LaneGroup {
   }
 
  private:
+  static constexpr Index uneven = -1;
+
+  /// A number for each lane.
+  struct Progression {
+    Index first;
+    Index step;
+    int last;  ///< The lanes after this one repeat it.
+
+    TERCET_FUNCTION Index operator[](int lane) const { return first + (step * (lane < last ? lane : last)); }
+  };
+
+  /// Points `member` of each lane at the start of its tile. Returns the distance between lanes, or `uneven`.
+  template <class T>
+  TERCET_FUNCTION Index place(T* data, const SlotMap& offset, Index step, Fixed<Lane<Real>, lanes>& all,
+                              T* Lane<Real>::* member) const {
+    const Index slot = slots_.first;
+    if (slots_.last == lanes - 1 &&
+        (slots_.step == 0 || slot + lanes <= offset.inner_extent || offset.run_from(slot) >= lanes)) {
+      const Index pitch = (slots_.step * offset.inner_step) + (starts_.step * step);
+      T* start = data + offset(slot) + (starts_.first * step);
+      for (int lane = 0; lane < lanes; ++lane) all[lane].*member = start + (lane * pitch);
+      return pitch;
+    }
+    for (int lane = 0; lane < lanes; ++lane)
+      all[lane].*member = data + offset(slots_[lane]) + (starts_[lane] * step);
+    return slots_.last == 0 ? 0 : uneven;
+  }
+
+  TERCET_FUNCTION static Arrangement arrangement(Index pitch, Index step, int parts) {
+    if (pitch == parts) return Arrangement::side_by_side;
+    return step == parts ? Arrangement::rows_adjacent : Arrangement::scattered;
+  }
+
   TERCET_FUNCTION static void set(Value& value, int lane, const Real* from, int parts) {
     auto* vectors = reinterpret_cast<Vector*>(&value);
     for (int part = 0; part < Parts; ++part) vectors[part][lane] = part < parts ? from[part] : 0;
@@ -111,7 +147,7 @@ class LaneGroup {
                                      int count, Values& values) const {
     for (int i = 0; i < piece_size; ++i) values[i] = Value{};
     for (int lane = 0; lane < lanes; ++lane) {
-      const Line<const Real> line = strip.reals[lanes_[0][lane].slot];
+      const Line<const Real> line = strip.reals[slots_[lane]];
       for (int i = 0; i < count; ++i)
         set(values[i], lane, &line[matrix.place_of(strip, starts_[lane] + row + i)], strip.parts);
     }
@@ -140,8 +176,10 @@ class LaneGroup {
   Vector begins_;  ///< Of the rows that each lane couples.
   Vector ends_;
   Centres<Value> centres_;
-  Span common_;                                    ///< The rows that all lanes couple.
-  Fixed<Index, lanes> starts_;                     ///< Of the tiles in their lines.
+  Span common_;  ///< The rows that all lanes couple.
+  Progression slots_;
+  Progression starts_;  ///< Of the tiles in their lines.
+  Index x_pitch_;
   Fixed<Fixed<Lane<Real>, lanes>, strips> lanes_;  ///< Those of the first strip also hold x.
   Fixed<Arrangement, strips> how_;
   Fixed<bool, strips> is_shared_;

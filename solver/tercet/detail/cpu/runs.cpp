@@ -24,6 +24,8 @@ class RunSolver {
   using Tree = Knots<Scheme, KnotArray<Scheme>>;
   using Strips = Fixed<Values, Group::strips>;
   static constexpr int lanes = Group::lanes;
+  static constexpr int arrays = Group::strips + 1;
+  using Fetcher = BlockFetcher<arrays>;
 
  public:
   static Index buffer_bytes(const RunTiling& tiling, int width) {
@@ -52,6 +54,7 @@ class RunSolver {
         runs_(RunTiling::runs_in(rows_)),
         groups_(groups_at_once(job.tiling, panel.count)),
         band_(job.tiling.is_interleaved ? piece_size : tuning::band_rows),
+        fetches_down_(job.phase != Phase::summarise && rows_ <= band_),
         lane_groups_(static_cast<Group*>(job.buffer)),
         checks_(reinterpret_cast<Vector*>(lane_groups_ + groups_)),
         knots_(reinterpret_cast<Knot<Scheme>*>(checks_ + groups_)),
@@ -61,7 +64,7 @@ class RunSolver {
     first_ = first;
     for (int group = 0; group < groups_; ++group) lane_groups_[group].assign(job_, panel_, lane_of(group));
     for (int row = 0; row < rows_; row += piece_size) {
-      if (row % band_ == 0) aim_fetchers(row);
+      if (row % band_ == 0) aim_fetcher(row);
       for (int group = 0; group < groups_; ++group) read_piece(group, row);
     }
     for (int group = 0; group < groups_; ++group) visit_nodes(group);
@@ -73,6 +76,8 @@ class RunSolver {
       if (Simd<Real>::sum(checks_[group]) != 0) mark(group, checks_[group] != 0, LaneState::not_finite);
     }
   }
+
+  static int least(int first, int second) { return first < second ? first : second; }
 
   [[nodiscard]] int lane_of(int group) const { return first_ + (group * lanes); }
 
@@ -93,63 +98,61 @@ class RunSolver {
     return factors_[job_.phase == Phase::summarise ? 0 : (run * groups_) + group];
   }
 
-  /// Aims at the band of rows after the one that starts at `row`, and at the x of that one.
-  [[gnu::noinline]] void aim_fetchers(int row) {
+  /// Aims at the band of rows after the one that starts at `row`.
+  [[gnu::noinline]] void aim_fetcher(int row) {
     const bool has_more_rows = row + band_ < rows_;
     const bool has_more_lanes = lane_of(groups_) < panel_.count;
     const RunPanel& panel = has_more_rows || has_more_lanes ? panel_ : next_;
     const int lane = has_more_rows ? first_ : lane_of(groups_) * int{has_more_lanes};
-    for (int k = 0; k < Group::strips; ++k) {
-      const Strip<Real>& strip = Group::strip_of(job_, k);
-      aim(fetchers_[k], strip.reals, strip.parts, panel, lane, has_more_rows ? row + band_ : 0);
-      if (job_.matrix.special != 0 && k < Group::strips - 1) fetchers_[k].rest();
-    }
-    aim(fetchers_[Group::strips], job_.x.as_const(), Parts, panel_, first_, row);
-    if (job_.phase == Phase::summarise || job_.x.data == job_.b.reals.data) fetchers_[Group::strips].rest();
-  }
+    const int next_row = has_more_rows ? row + band_ : 0;
+    const auto start_of = [&](const auto& lines) {
+      return &lines[panel.slot_of(lane)][(panel.tile_of(lane) * job_.tiling.tile_rows) + next_row];
+    };
 
-  void aim(BlockFetcher& fetcher, const Lines<const Real>& lines, int parts, const RunPanel& panel, int lane,
-           int row) const {
+    // Arrays that are laid out unlike b are left to the hardware.
+    const Lines<const Real>& b = job_.b.reals;
+    const auto alike = [&](const auto& lines, bool is_wanted) -> const void* {
+      is_wanted = is_wanted && lines.stride == b.stride && lines.offset.inner_step == b.offset.inner_step;
+      return is_wanted ? start_of(lines) : start_of(b);
+    };
+    const Diagonals<Real>& matrix = job_.matrix;
+    const Fixed<const void*, arrays> starts{{start_of(b), alike(matrix.lower.reals, matrix.special == 0),
+                                             alike(matrix.centre.reals, matrix.special == 0),
+                                             alike(matrix.upper.reals, matrix.special == 0),
+                                             alike(job_.x, job_.phase != Phase::summarise)}};
+
     constexpr Index bytes = sizeof(Real);
-    const Index all_rows = job_.tiling.rows_of(panel.tile) - row;
-    const Index rows = all_rows < band_ ? all_rows : band_;
-    const Index count = panel.count - lane < groups_ * lanes ? panel.count - lane : groups_ * lanes;
-    const Index lane_step = panel.is_across ? lines.offset.inner_step : job_.tiling.tile_rows * lines.stride;
-    const Real* start = &lines[panel.slot_of(lane)][(panel.tile_of(lane) * job_.tiling.tile_rows) + row];
-    if (lines.stride == parts && lane_step != 0) {
-      fetcher.aim(start, rows * parts * bytes, lane_step * bytes, count);
-    } else if (lane_step == parts && lines.stride != 0) {
-      fetcher.aim(start, count * parts * bytes, lines.stride * bytes, rows);
+    const Index rows = least(job_.tiling.rows_of(panel.tile) - next_row, band_);
+    const Index count = least(panel.count - lane, groups_ * lanes);
+    const Index lane_step = panel.is_across ? b.offset.inner_step : job_.tiling.tile_rows * b.stride;
+    if (job_.tiling.is_interleaved) {
+      fetcher_.aim(starts, count * lane_step * bytes, b.stride * bytes, rows);
     } else {
-      fetcher.rest();
+      fetcher_.aim(starts, rows * b.stride * bytes, lane_step * bytes, count);
     }
   }
 
-  /// Fetches a run's worth of each strip.
-  [[gnu::always_inline]] void fetch(int k) {
-    fetchers_[k].template fetch<run_size * Parts * vector_bytes / cache_line>();
-  }
-
+  /// The fetcher takes as many steps as a group has rows: most beside the elimination, and the rest beside
+  /// the loads and the way down.
   [[gnu::noinline]] void read_piece(int group, int row) {
     const Group& own = lane_groups_[group];
-    const int count = rows_ - row < piece_size ? rows_ - row : piece_size;
+    const int count = least(rows_ - row, piece_size);
     Strips strips;  // NOLINT(*-member-init): an output.
     for (int k = 0; k < Group::strips; ++k) {
       own.load(job_, k, row, count, strips[k]);
-      fetch(k);
+      fetcher_.template step<sizeof(Value)>();
     }
     for (int first = 0; first < count; first += run_size) {
       if (own.needs_clipping(row + first)) clip(own, row, first, strips);
-      const int run = (row + first) / run_size;
-      fetch(first / 4);
-      fetch((first / 4) + 1);
-      fetch(Group::strips);
-      if (count - first >= run_size) {
-        summarise(own, strips, first, run_size, factors_of(group, run), tree_of(group).at(run));
-      } else {
-        summarise_few(own, strips, first, count - first, factors_of(group, run), tree_of(group).at(run));
-      }
     }
+    const int run = row / run_size;
+    if (count == piece_size) {
+      summarise_piece(group, run, strips);
+    } else {
+      for (int first = 0; first < count; first += run_size)
+        summarise_run(group, run + (first / run_size), strips, first, least(count - first, run_size));
+    }
+    if (!fetches_down_) fetcher_.template step<2 * sizeof(Value)>();
   }
 
   [[gnu::noinline]] static void clip(const Group& own, int row, int first, Strips& strips) {
@@ -162,18 +165,40 @@ class RunSolver {
     }
   }
 
-  [[gnu::always_inline]] static void summarise(const Group& own, const Strips& strips, int first, int count,
-                                               Factors& factors, Knot<Scheme>& knot) {
-    const auto rows = [&](int i) __attribute__((always_inline)) {
-      return Row<Value>{strips[0][first + i], strips[1][first + i], strips[2][first + i],
-                        strips[3][first + i]};
-    };
-    knot.summary = Scheme::summarise(Deferred<decltype(rows)>{rows}, count, own.centres(), factors);
+  [[gnu::always_inline]] static Row<Value> row_of(const Strips& strips, int i) {
+    return {strips[0][i], strips[1][i], strips[2][i], strips[3][i]};
   }
 
-  [[gnu::noinline, gnu::cold]] static void summarise_few(const Group& own, const Strips& strips, int first,
-                                                         int count, Factors& factors, Knot<Scheme>& knot) {
-    summarise(own, strips, first, count, factors, knot);
+  /// Its two runs go side by side, since each waits for its own divisions.
+  [[gnu::noinline]] void summarise_piece(int group, int run, Strips& strips) {
+    const Centres<Value>& centres = lane_groups_[group].centres();
+    const bool is_resolved = centres.are_shifted || centres.are_sums;
+    if (is_resolved) resolve_centres(centres, strips);
+    Fetcher fetcher = fetcher_;
+    const auto get = [&](int which, int i) __attribute__((always_inline)) {
+      if (which == 1 || i % 4 == 3) fetcher.template step<sizeof(Value)>();
+      Row<Value> row = row_of(strips, (which * run_size) + i);
+      if (Scheme::takes_sums && !is_resolved) row.centre = Centres<Value>{}.sum(row);
+      return row;
+    };
+    const Fixed<typename Scheme::Summary, 2> summaries =
+        Scheme::summarise_two(get, factors_of(group, run), factors_of(group, run + 1));
+    tree_of(group).at(run).summary = summaries[0];
+    tree_of(group).at(run + 1).summary = summaries[1];
+    fetcher_ = fetcher;
+  }
+
+  [[gnu::noinline]] static void resolve_centres(const Centres<Value>& centres, Strips& strips) {
+    for (int i = 0; i < piece_size; ++i) strips[1][i] = resolved<Scheme>(centres, row_of(strips, i));
+  }
+
+  [[gnu::noinline]] void summarise_run(int group, int run, const Strips& strips, int first, int count) {
+    const auto get = [&](int i) __attribute__((always_inline)) {
+      fetcher_.template step<sizeof(Value)>();
+      return row_of(strips, first + i);
+    };
+    tree_of(group).at(run).summary = Scheme::summarise(Deferred<decltype(get)>{get}, count,
+                                                       lane_groups_[group].centres(), factors_of(group, run));
   }
 
   /// Turns the summaries of a group's runs into their carries.
@@ -224,6 +249,7 @@ class RunSolver {
     Values x;  // NOLINT(*-member-init): filled below.
     Vector check{};
     for (int first = 0; first < count; first += run_size) {
+      if (fetches_down_) fetcher_.template step<sizeof(Value)>();
       const int run = (row + first) / run_size;
       Fixed<Value, run_size> own;  // NOLINT(*-member-init): an output.
       Scheme::finish(factors_of(group, run), count - first < run_size ? count - first : run_size,
@@ -244,14 +270,15 @@ class RunSolver {
   LaneState* states_;
   int rows_;
   int runs_;
-  int groups_;  ///< That are solved together.
-  int band_;    ///< The rows that are fetched together.
+  int groups_;         ///< That are solved together.
+  int band_;           ///< The rows that are fetched together.
+  bool fetches_down_;  ///< Whether the fetcher has the same aim on the way down.
   int first_ = 0;
   Group* lane_groups_;
   Vector* checks_;
   Knot<Scheme>* knots_;
   Factors* factors_;
-  Fixed<BlockFetcher, Group::strips + 1> fetchers_{};  ///< The last is for x.
+  Fetcher fetcher_{};
 };
 
 }  // namespace
@@ -263,10 +290,6 @@ RunKernel<Real> run_kernel_of_width() {
 
 #define TERCET_INSTANTIATE(Scheme, Real, Parts) \
   template RunKernel<Real> run_kernel_of_width<Scheme, Real, Parts, vector_bytes>();
-#ifdef ONLY_DOUBLE
-TERCET_INSTANTIATE(Dominant, double, 1) TERCET_INSTANTIATE(Pivoted, double, 1)
-#else
 TERCET_FOR_EACH_RUN_KERNEL(TERCET_INSTANTIATE)
-#endif
 
 }  // namespace tercet::detail::cpu

@@ -61,6 +61,14 @@ struct Dominant {
     return summary;
   }
 
+  /// `get(which, i)` is a row of one run or the other.
+  template <class Get>
+  TERCET_FUNCTION static Fixed<Summary, 2> summarise_two(const Get& get, Factors& first, Factors& second) {
+    const Centres<Value> sums{true, false, Value{}};
+    return {{summarise(OneOfTwo<Get>{get, 0}, run_size, sums, first),
+             summarise(OneOfTwo<Get>{get, 1}, run_size, sums, second)}};
+  }
+
   TERCET_FUNCTION static Summary join(const Summary& left, const Summary& right, Fork& fork) {
     const Row<Value> row = row_at_cut(left, right);
     Summary node = eliminate(left, right, fork);
@@ -94,6 +102,14 @@ struct Dominant {
   }
 
  private:
+  template <class Get>
+  struct OneOfTwo {
+    const Get& get;
+    int which;
+
+    TERCET_FUNCTION Row<Value> operator[](int row) const { return get(which, row); }
+  };
+
   /// `coupling`, raised to `least` if it and `sum` together are below that but not zero.
   TERCET_FUNCTION static Value at_least(const Value& coupling, const Value& sum, Part least) {
     const Part size = size_of(coupling) + size_of(sum);

@@ -13,16 +13,19 @@ namespace tercet::detail {
 
 /// `Elimination` for a GPU, where no two nodes are alike. The pieces have tables of their own, interleaved as
 /// those of lines are, so that neighbouring threads read neighbouring entries. `table` has the root and the
-/// higher nodes, which is little enough for a team's scratch.
+/// higher nodes, which is mostly little enough for a team's scratch.
 template <class Real, int Parts>
 struct EliminationByNode : Elimination<Real, Parts, false> {
   using Higher = Elimination<Real, Parts, false>;
+
+  static constexpr bool may_stay_far = true;
 
   Elimination<Real, Parts, true> by_piece;
   int pieces = 0;
 
   static int entries(Tree tree, int levels) {
-    return Higher::Layout::start(tree.kinds_below(levels) - tree.kinds_below(1));
+    const int count = Higher::Layout::start(tree.kinds_below(levels) - tree.kinds_below(1));
+    return count * Parts * int{sizeof(Real)} <= tuning::scratch_table_bytes ? count : 0;
   }
 
   template <class Value>

@@ -12,11 +12,6 @@
 
 namespace tercet::detail {
 
-/// The most rows that are factored. The table must fit in a CPU's cache, and its higher nodes in a GPU's
-/// scratch.
-template <class Exec, class Scalar>
-inline constexpr Index factored_rows = is_host<Exec> ? 65536 : 32768 / Index{sizeof(Scalar)};
-
 template <class Scalar>
 class FactoredPass : public Pass<Scalar> {
  public:

@@ -18,14 +18,13 @@ constexpr const char* call = "tercet::Plan";
 
 /// The ways to solve that a matrix and the options leave open.
 struct Ways {
-  Ways(const TridiagonalDescription& matrix, bool is_shared, const Batch& batch, Method method,
-       Index factored_rows)
+  Ways(const TridiagonalDescription& matrix, bool is_shared, const Batch& batch, Method method)
       : dominant(method != Method::pivoting),
         // The transpose of a dominant matrix need not be dominant.
         pivoted(method == Method::pivoting ||
                 (method == Method::automatic && (!matrix.dominant || matrix.transposed))),
         factored(dominant && is_shared && batch.lines() >= tuning::factored_lines &&
-                 batch.rows() <= factored_rows) {}
+                 batch.rows() <= tuning::factored_rows) {}
 
   bool dominant;
   bool pivoted;
@@ -56,7 +55,7 @@ class GeneralSolver final : public Solver<Scalar> {
 
   bool update(const TridiagonalDescription& description) override {
     const Given matrix("tercet::Plan::update", description, batch_);
-    const Ways ways(description, matrix.is_shared, batch_, method_, factored_rows<Exec, Scalar>);
+    const Ways ways(description, matrix.is_shared, batch_, method_);
     if (!matrix_.has_room_for(matrix) || (ways.factored && !factored_) || (ways.pivoted && !pivoted_))
       return false;
     ways_ = ways;
@@ -139,8 +138,8 @@ SolverPointer<Scalar> make_solver(const Exec& exec, const TridiagonalDescription
   const GivenMatrix<PartOf<Scalar>> given(call, matrix, batch);
   if (batch.shape().size() == 0)
     return std::make_unique<PassSolver<Exec, Scalar>>(exec, batch, Schedule<Scalar>{});
-  return std::make_unique<GeneralSolver<Exec, Scalar>>(
-      exec, batch, method, given, Ways(matrix, given.is_shared, batch, method, factored_rows<Exec, Scalar>));
+  return std::make_unique<GeneralSolver<Exec, Scalar>>(exec, batch, method, given,
+                                                       Ways(matrix, given.is_shared, batch, method));
 }
 
 #define TERCET_INSTANTIATE(Exec, Scalar)                                                         \

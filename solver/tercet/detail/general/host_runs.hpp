@@ -12,11 +12,6 @@
 
 namespace tercet::detail {
 
-inline int knob(const char* name, int usual) {  // KNOB
-  const char* text = std::getenv(name);
-  return text != nullptr ? std::atoi(text) : usual;
-}
-
 /// Runs a scheme on a CPU. Each thread takes a share of the *panels*: one tile of neighbouring lines, or
 /// neighbouring tiles of one line.
 template <class Exec, class Scalar, template <class> class SchemeOf>
@@ -74,8 +69,9 @@ class HostRuns {
   /// the bits of the result, this does not depend on the threads.
   static RunTiling choose_tiling(const Batch& batch) {
     const bool is_interleaved = batch.is_interleaved() && batch.lines() >= widest;
-    const Index whole = (is_interleaved ? knob("K_IWHOLE", 512) : knob("K_CWHOLE", 4096)) / parts_of<Scalar>;
-    Index rows = is_interleaved ? knob("K_ITILE", 128) : knob("K_CTILE", 512);
+    const Index whole =
+        (is_interleaved ? tuning::interleaved_run_line : tuning::contiguous_run_line) / parts_of<Scalar>;
+    Index rows = is_interleaved ? tuning::interleaved_run_tile : tuning::contiguous_run_tile;
     while (rows > 32 && batch.lines() * (batch.rows() / rows) < Index{4} * widest) rows /= 2;
     const bool fits =
         batch.rows() <= 2 * rows || (batch.rows() <= whole && batch.lines() >= Index{2} * widest);
@@ -83,7 +79,8 @@ class HostRuns {
   }
 
   [[nodiscard]] int choose_width(int threads) const {
-    const Index wanted = Index{tiling_.is_interleaved ? knob("K_IPANEL", 131072) : knob("K_CPANEL", 65536)} /
+    const Index wanted = Index{tiling_.is_interleaved ? tuning::interleaved_run_panel_bytes
+                                                      : tuning::contiguous_run_panel_bytes} /
                          (tiling_.tile_rows * row_bytes);
     const Index share = std::min(ceil_div(tiling_.lines * tiling_.tiles, threads),
                                  tiling_.is_interleaved ? tiling_.lines : tiling_.lines * tiling_.tiles);

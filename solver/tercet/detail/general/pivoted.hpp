@@ -43,27 +43,31 @@ struct Pivoted {
   template <class Rows>
   TERCET_FUNCTION static Summary summarise(const Rows& rows, int count, const Centres<Value>& centres,
                                            Factors& factors) {
-    const Value zero{};
-    const Value one = constant<Value>(1);
     const Row<Value> first = equilibrated(rows[0], centres);
-    // One row has x[s] twice, and says so.
-    if (count == 1)
+    if (count == 1) {
+      // One row has x[s] twice, and says so.
+      const Value zero{};
+      const Value one = constant<Value>(1);
       return {{{{zero, first.upper, first.lower, first.centre, first.rhs}}, {{-one, zero, zero, one, zero}}}};
-
-    const Row<Value> second = equilibrated(rows[1], centres);
-    Summary pending{{{{first.upper, zero, first.lower, first.centre, first.rhs}},
-                     {{second.centre, second.upper, zero, second.lower, second.rhs}}}};
+    }
+    Summary pending = opening(first, equilibrated(rows[1], centres));
     TERCET_UNROLL
     for (int i = 2; i < run_size; ++i) {
-      if (i >= count) continue;
-      const Row<Value> row = equilibrated(rows[i], centres);
-      order(pending[0], pending[1]);
-      Equation<3> pivot = widened(pending[0]);
-      Equation<3> other{{row.lower, row.centre, row.upper, zero, zero, row.rhs}};
-      order(pivot, other);
-      pivot[0] = inverse_of(pivot[0]);
-      pending = {{reduced(other, pivot), reduced(widened(pending[1]), pivot)}};
-      factors[i - 2] = pivot;
+      if (i < count) factors[i - 2] = advance(pending, equilibrated(rows[i], centres));
+    }
+    return pending;
+  }
+
+  /// `get(which, i)` is a row of one run or the other.
+  template <class Get>
+  TERCET_FUNCTION static Fixed<Summary, 2> summarise_two(const Get& get, Factors& first, Factors& second) {
+    const Centres<Value> entries{false, false, Value{}};
+    Fixed<Summary, 2> pending{{opening(equilibrated(get(0, 0), entries), equilibrated(get(0, 1), entries)),
+                               opening(equilibrated(get(1, 0), entries), equilibrated(get(1, 1), entries))}};
+    TERCET_UNROLL
+    for (int i = 2; i < run_size; ++i) {
+      first[i - 2] = advance(pending[0], equilibrated(get(0, i), entries));
+      second[i - 2] = advance(pending[1], equilibrated(get(1, i), entries));
     }
     return pending;
   }
@@ -131,6 +135,23 @@ struct Pivoted {
     const Part scale = unit_scale(larger(larger(size_of(diagonal), size_of(row.lower)), size_of(row.upper)));
     return {scaled(row.lower, scale), scaled(diagonal, scale), scaled(row.upper, scale),
             scaled(row.rhs, scale)};
+  }
+
+  TERCET_FUNCTION static Summary opening(const Row<Value>& first, const Row<Value>& second) {
+    return {{{{first.upper, Value{}, first.lower, first.centre, first.rhs}},
+             {{second.centre, second.upper, Value{}, second.lower, second.rhs}}}};
+  }
+
+  /// Adds `row` to the two `pending` equations, and takes out and returns the pivot row for their first
+  /// unknown.
+  TERCET_FUNCTION static Equation<3> advance(Summary& pending, const Row<Value>& row) {
+    order(pending[0], pending[1]);
+    Equation<3> pivot = widened(pending[0]);
+    Equation<3> other{{row.lower, row.centre, row.upper, Value{}, Value{}, row.rhs}};
+    order(pivot, other);
+    pivot[0] = inverse_of(pivot[0]);
+    pending = {{reduced(other, pivot), reduced(widened(pending[1]), pivot)}};
+    return pivot;
   }
 
   TERCET_FUNCTION static Equation<3> widened(const Equation<2>& row) {

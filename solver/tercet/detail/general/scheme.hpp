@@ -7,6 +7,7 @@
 /// A *scheme* is a class with these types and static functions:
 ///
 ///     summarise   a run's summary, and the `Factors` that its solution needs
+///     summarise_two   the same for two whole runs with `resolved` centres, in an order that overlaps them
 ///     join        a node's summary from those of its two children, and the `Fork` that its cut needs
 ///     root        the carry at the ends of the line, and whether the matrix can be solved
 ///     split       the carry at a node's cut, from its fork and the carries at its ends
@@ -68,6 +69,12 @@ struct Centres {
   }
 };
 
+/// The centre of `row` that `Scheme` works with.
+template <class Scheme, class Value>
+TERCET_FUNCTION Value resolved(const Centres<Value>& centres, const Row<Value>& row) {
+  return Scheme::takes_sums ? centres.sum(row) : centres.diagonal(row);
+}
+
 /// Gives `rows` the centres that `Scheme` works with, and returns what they then mean. This takes the
 /// branches on their meaning out of the elimination.
 template <class Scheme, class Value>
@@ -75,8 +82,7 @@ TERCET_FUNCTION Centres<Value> resolve(const Centres<Value>& centres, Run<Value>
   const Centres<Value> usual{false, false, Value{}};
   if (centres.are_sums || centres.are_shifted) {
     TERCET_UNROLL
-    for (int k = 0; k < run_size; ++k)
-      rows[k].centre = Scheme::takes_sums ? centres.sum(rows[k]) : centres.diagonal(rows[k]);
+    for (int k = 0; k < run_size; ++k) rows[k].centre = resolved<Scheme>(centres, rows[k]);
   } else if constexpr (Scheme::takes_sums) {
     TERCET_UNROLL
     for (int k = 0; k < run_size; ++k) rows[k].centre = usual.sum(rows[k]);

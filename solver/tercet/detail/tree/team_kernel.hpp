@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace tercet::detail {
 
@@ -50,6 +51,12 @@ struct TeamLayout {
   KOKKOS_FUNCTION static int padded(int node) { return node + (node / piece_size); }
   KOKKOS_FUNCTION int states_of(int level) const { return padded(((pieces - 1) >> (tree_bits * level)) + 1); }
 };
+
+/// Whether a scheme may ask for none of its shared table in scratch, and read it where it is.
+template <class Scheme, class = void>
+inline constexpr bool table_may_stay_far = false;
+template <class Scheme>
+inline constexpr bool table_may_stay_far<Scheme, std::enable_if_t<Scheme::may_stay_far>> = true;
 
 /// Takes tiles up and down their tree with one team. Reads each row once, and writes it at most once.
 ///
@@ -174,7 +181,7 @@ struct TeamKernel {
         copy[k] = scheme.table.re[k];
         if (parts_of<Scalar> == 2) copy[entries + k] = scheme.table.im == nullptr ? 0 : scheme.table.im[k];
       }
-      near.table = {copy, copy + entries, entries};
+      if (!table_may_stay_far<Scheme> || entries > 0) near.table = {copy, copy + entries, entries};
     }
     return near;
   }
