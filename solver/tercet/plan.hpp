@@ -9,7 +9,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -54,8 +53,8 @@ class Plan {
     if (!reuses_solver(description))
       solver_ = detail::make_solver<Scalar>(detail::queue_of(exec_), description, batch_, options_);
     coefficients_ = detail::coefficients_of(description);
-    state_.reset();
-    if constexpr (!detail::is_matrix<Description>) state_ = description.state;
+    state_ = {};
+    if constexpr (!detail::is_matrix<Description>) state_ = description.state.value_or(state_);
   }
 
   /// Overwrites the right side `x` with the solution. See the other overload.
@@ -108,9 +107,9 @@ class Plan {
     detail::require_same_or_disjoint(call, b, x);
     for (const detail::HeldView& view : coefficients_)
       detail::require_disjoint(call, "x", x, "the coefficients", view.footprint);
-    if (state_) {
-      detail::require_disjoint(call, "x", x, "the state", state_->footprint);
-      detail::require_disjoint(call, "b", b, "the state", state_->footprint);
+    if (state_.owner) {
+      detail::require_disjoint(call, "x", x, "the state", state_.footprint);
+      detail::require_disjoint(call, "b", b, "the state", state_.footprint);
     }
     solver_->solve(batch_.lines_of<const Scalar>(b), batch_.lines_of<Scalar>(x));
   }
@@ -119,7 +118,7 @@ class Plan {
   detail::Batch batch_;
   Options options_;
   std::vector<detail::HeldView> coefficients_;
-  std::optional<detail::HeldView> state_;
+  detail::HeldView state_;  ///< Of a recurrence, if it has one.
   detail::SolverPointer<Scalar> solver_;
 };
 

@@ -113,6 +113,55 @@ TEST_P(TridiagonalFaults, AMatrixMayBeSingularForOneParityOfItsSize) {
   });
 }
 
+TEST_P(TridiagonalFaults, TheSingularParityIsFoundAtAnySize) {
+  for (const std::size_t n : {6, 10, 14, 22, 100, 254, 1000}) {
+    for (const std::size_t count : {1, 16}) {
+      const General matrix = repeated(Rows(n, {1, 2, 1}), count).periodic().shared();
+      const Result result = solve_once(matrix, right_sides(matrix), job_for(matrix, 0));
+      EXPECT_TRUE(reports(result.status, Cause::singular, 0, count)) << n;
+    }
+  }
+}
+
+TEST_P(TridiagonalFaults, RowsThatAreNearlyDominantCannotHideASmallPivot) {
+  const Rows rows{{0, 3, -1}, {-1, 3, -1}, {-0.003, 1.001, -1}, {-1, 1, -0.003}, {-1, 3, 0}};
+  for (const std::size_t count : {1, 16}) {
+    const General matrix = repeated(rows, count);
+    EXPECT_TRUE(solves(matrix, job_for(matrix, 0), Method::pivoting));
+    EXPECT_TRUE(solves(matrix.shared(), job_for(matrix, 1)));
+  }
+}
+
+TEST_P(TridiagonalFaults, FadingCouplingsMayHaveEitherSign) {
+  const std::size_t n = 4000;
+  for (const double sign : {1.0, -1.0}) {
+    Rows rows(n / 2, {sign, 0, 2 * sign});
+    rows.resize(n, {2 * sign, 0, sign});
+    Line b(n);
+    b.front() = b.back() = rows.front().diagonal = rows.back().diagonal = -sign;
+    const General matrix = repeated(rows, 1).as_sums().dominant();
+    expect_lines(solve_once(matrix, Lines{b}, job_for(matrix, 0)), Line(n, 1));
+  }
+}
+
+TEST_P(TridiagonalFaults, FactorsKeepASmallCouplingBesideAHugeOne) {
+  Rows rows(32, {-0.01, 1, -0.01});
+  rows[16].upper = rows[17].lower = -1e12;
+  const General matrix = repeated(rows, 16).as_sums().shared();
+  expect_lines(solve_once(matrix, Lines(16, Line(32, 1)), job_for(matrix, 0)), Line(32, 1));
+}
+
+TEST_P(TridiagonalFaults, SharingAMatrixDoesNotChangeItsVerdict) {
+  Rows rows(20, {-1, 4, -1});
+  rows[0].diagonal = rows[1].lower = 0;
+  for (const std::size_t count : {15, 16}) {
+    const General matrix = repeated(rows, count).shared();
+    const tercet::Status status = solve_once(matrix, right_sides(matrix), job_for(matrix, 0)).status;
+    EXPECT_TRUE(reports(status, Cause::singular, 0, count));
+    EXPECT_EQ(status.row, 0);
+  }
+}
+
 TEST_P(TridiagonalFaults, TheFirstSolveDoesNotSpoilTheMatrix) {
   for_each_way(Rows(3, {1, 4, 1}), [](const General& matrix, const Job& job, double factor) {
     SCOPED_TRACE(describe(matrix, job));

@@ -20,6 +20,14 @@
 #define TERCET_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+/// Follows a variable that is written before it is read, where a host compiler cannot see so and a GPU would
+/// pay.
+#ifdef __CUDA_ARCH__
+#define TERCET_CLEARED_ON_HOST
+#else
+#define TERCET_CLEARED_ON_HOST = {}
+#endif
+
 /// Lets a GPU overlap the loads of a few turns of a loop, without the registers that all of them would take.
 #ifdef __CUDA_ARCH__
 #define TERCET_UNROLL_A_LITTLE _Pragma("unroll 4")

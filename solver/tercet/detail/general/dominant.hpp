@@ -4,7 +4,7 @@
 
 namespace tercet::detail {
 
-/// Above zero if |lower| + |upper| exceeds |diagonal| by more than 1/256, which a run of 8 rows can bear.
+/// Above zero if |lower| + |upper| exceeds |diagonal| by more than 1/256.
 template <class Value>
 TERCET_FUNCTION PartOf<Value> shortfall_of(const Value& lower, const Value& diagonal, const Value& upper) {
   using Part = PartOf<Value>;
@@ -21,8 +21,8 @@ TERCET_FUNCTION PartOf<Value> shortfall_of(const Value& lower, const Value& diag
   }
 }
 
-/// The scheme without pivoting, which checks that it needs none. A node over the rows [s, e) eliminates all
-/// its unknowns but x[s], which is its carry.
+/// The scheme without pivoting, which checks every row, as given and as a pivot row, for the need. A node
+/// over the rows [s, e) eliminates all its unknowns but x[s], which is its carry.
 ///
 /// Rows are held as couplings and a sum, and each pivot is formed anew from those. Where the couplings and
 /// the sum have opposite signs, as in diffusion, no step cancels, so a tiny sum keeps its digits.
@@ -70,16 +70,14 @@ struct Dominant {
   }
 
   TERCET_FUNCTION static Summary join(const Summary& left, const Summary& right, Fork& fork) {
-    const Row<Value> row = row_at_cut(left, right);
     Summary node = eliminate(left, right, fork);
-    node.shortfall =
-        larger(larger(left.shortfall, right.shortfall), shortfall_of(row.lower, pivot_of(row), row.upper));
+    node.shortfall = larger(larger(left.shortfall, right.shortfall), shortfall_at(row_at_cut(left, right)));
 
     // Convection toward a point shrinks the couplings of the rows there without end, and if the sums are zero
     // too, underflow would make a regular matrix singular.
     const Part least = constant<Part>(is_single<Value> ? 0x1p-52 : 0x1p-480);
     node.weight = at_least(node.weight, node.loss, least);
-    node.first.upper = -at_least(-node.first.upper, node.first.centre, least * node.first_upper);
+    node.first.upper = at_least(node.first.upper, node.first.centre, least * node.first_upper);
     return node;
   }
 
@@ -110,11 +108,12 @@ struct Dominant {
     TERCET_FUNCTION Row<Value> operator[](int row) const { return get(which, row); }
   };
 
-  /// `coupling`, raised to `least` if it and `sum` together are below that but not zero.
+  /// `coupling`, scaled up as far as brings it and `sum` together to about `least`, if they are below that.
   TERCET_FUNCTION static Value at_least(const Value& coupling, const Value& sum, Part least) {
     const Part size = size_of(coupling) + size_of(sum);
-    const Value raised = value_of<Value>(least, Part{});
-    return choose(size < least, choose(size > Part{}, raised, coupling), coupling);
+    const Value raised = scaled(scaled(coupling, unit_scale(size)), least);
+    const auto is_normal = size >= constant<Part>(is_single<Value> ? FLT_MIN : DBL_MIN);
+    return choose(size < least, choose(is_normal, raised, coupling), coupling);
   }
 
   TERCET_FUNCTION static Row<Value> row_at_cut(const Summary& left, const Summary& right) {
@@ -125,6 +124,10 @@ struct Dominant {
 
   TERCET_FUNCTION static Value pivot_of(const Row<Value>& row) {
     return row.centre - (row.lower + row.upper);
+  }
+
+  TERCET_FUNCTION static Part shortfall_at(const Row<Value>& row) {
+    return shortfall_of(row.lower, pivot_of(row), row.upper);
   }
 
   TERCET_FUNCTION static Summary eliminate(const Summary& left, const Summary& right, Fork& fork) {
@@ -150,14 +153,15 @@ struct Dominant {
     if constexpr (Size == 1) {
       const Row<Value> given = rows[First];
       const Row<Value> row{given.lower, centres.sum(given), given.upper, given.rhs};
-      shortfall = larger(shortfall, shortfall_of(row.lower, pivot_of(row), row.upper));
+      shortfall = larger(shortfall, shortfall_at(row));
       return {row, Value{}, constant<Value>(1), Value{}, size_of(row.upper), Part{}};
     } else {
       constexpr int cut = First + (Size / 2);
       const Summary left = summarise<First, Size / 2>(rows, count, centres, factors, shortfall);
       if (cut >= count) return left;
-      return eliminate(left, summarise<cut, Size / 2>(rows, count, centres, factors, shortfall),
-                       factors[cut - 1]);
+      const Summary right = summarise<cut, Size / 2>(rows, count, centres, factors, shortfall);
+      if constexpr (Size > 2) shortfall = larger(shortfall, shortfall_at(row_at_cut(left, right)));
+      return eliminate(left, right, factors[cut - 1]);
     }
   }
 

@@ -1,4 +1,3 @@
-#include <tercet/detail/failures.hpp>
 #include <tercet/detail/general/factored.hpp>
 #include <tercet/detail/scalars.hpp>
 #include <tercet/detail/tree/elimination.hpp>
@@ -82,13 +81,13 @@ class TreeOfNodes final : public FactoredPass<Scalar> {
         piece_tables_(exec, piece_draft(blank())),
         pass_(exec, batch, scheme(), main_draft(blank()), {}, true) {}
 
-  std::optional<Status> factor(const Diagonals<Real>& matrix) override {
+  bool factor(const Diagonals<Real>& matrix) override {
     for_each(label, exec_, tree_.rows, tuning::host_inline_rows, FirstLine<Value>{matrix, rows_.data()});
     std::vector<ExactRow> rows;
     for (const Row<Value>& row :
          download<typename Exec::memory_space>(label, exec_, rows_.data(), rows_.size())) {
       if (zero_if_finite(row.lower) + zero_if_finite(row.centre) + zero_if_finite(row.upper) != 0)
-        return line_failure(Cause::non_finite_matrix, static_cast<Index>(rows.size()));
+        return false;
       const Exact lower = exact_of(row.lower);
       const Exact upper = exact_of(row.upper);
       rows.push_back(
@@ -96,12 +95,12 @@ class TreeOfNodes final : public FactoredPass<Scalar> {
     }
 
     Values table;
-    const Verdict verdict = reduce_varied_rows(rows, Precision::of<Real>(), table);
-    if (verdict == Verdict::unstable) return std::nullopt;
-    if (verdict == Verdict::singular) return line_failure(Cause::singular);
+    // Beside a tiny sum, a coefficient can matter that float would round away.
+    const Precision precision{Precision::of<double>().epsilon, Precision::of<Real>().largest};
+    if (reduce_varied_rows(rows, precision, table) != Verdict::regular) return false;
     piece_tables_.assign(exec_, piece_draft(table));
     pass_.set_table(main_draft(table));
-    return Status{};
+    return true;
   }
 
   void queue(const Task<Scalar>& task) override { pass_.queue(task); }

@@ -5,19 +5,17 @@
 
 #include <tercet/detail/general/diagonals.hpp>
 #include <tercet/detail/pass.hpp>
-#include <tercet/status.hpp>
 
 #include <memory>
-#include <optional>
 
 namespace tercet::detail {
 
 template <class Scalar>
 class FactoredPass : public Pass<Scalar> {
  public:
-  /// Factors the first line of `matrix`, and says whether it can be solved. Returns nothing if this pass is
-  /// not stable for it. Waits, and allocates nothing in the execution space.
-  virtual std::optional<Status> factor(const Diagonals<PartOf<Scalar>>& matrix) = 0;
+  /// Factors the first line of `matrix`, and returns whether this pass can solve it. Waits, and allocates
+  /// nothing in the execution space.
+  virtual bool factor(const Diagonals<PartOf<Scalar>>& matrix) = 0;
 };
 
 /// The pass must `factor` a matrix before it solves. Compiled for every queue and scalar type.

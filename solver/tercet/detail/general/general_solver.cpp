@@ -8,7 +8,6 @@
 #include <tercet/detail/scalars.hpp>
 
 #include <memory>
-#include <optional>
 #include <stdexcept>
 
 namespace tercet::detail {
@@ -65,9 +64,8 @@ class GeneralSolver final : public Solver<Scalar> {
   }
 
   void solve(const Lines<const Scalar>& b, const Lines<Scalar>& x) override {
-    if (factors_ && !*factors_) return;
     const Task<Scalar> task{b, x, {}, guard_.next_alarm()};
-    if (factors_) {
+    if (is_factored_) {
       factored_->queue(task);
     } else {
       StageJob<Scalar> job{task, matrix_.current(), diagnosis_.next()};
@@ -83,13 +81,10 @@ class GeneralSolver final : public Solver<Scalar> {
     guard_.spoil(exec_, x, matrix_.extents());
   }
 
-  Status status() const override {
-    return guard_.status(exec_,
-                         factors_ ? with_failure({}, *factors_, 0, batch_.lines()) : diagnosis_.status());
-  }
+  Status status() const override { return guard_.status(exec_, diagnosis_.status()); }
 
   [[nodiscard]] Method method() const override {
-    if (factors_) return *factors_ ? Method::partition : Method::automatic;
+    if (is_factored_) return Method::partition;
     const bool pivots = !ways_.dominant || (ways_.pivoted && diagnosis_.is_taken(Route::pivoting));
     return pivots ? Method::pivoting : Method::partition;
   }
@@ -105,9 +100,9 @@ class GeneralSolver final : public Solver<Scalar> {
     // What earlier solves found is not about this matrix.
     guard_.next_alarm();
     diagnosis_.next();
-    factors_ = ways_.factored ? factored_->factor(matrix_.current()) : std::nullopt;
+    is_factored_ = ways_.factored && factored_->factor(matrix_.current());
     // The values may change before a solve. Pivoting would still solve them, but not keep the digits of sums.
-    if (!factors_ && ways_.dominant && ways_.pivoted && !matrix.views.are_sums)
+    if (!is_factored_ && ways_.dominant && ways_.pivoted && !matrix.views.are_sums)
       ways_.dominant = !probe_.all_need_pivoting(matrix_.current(), batch_.lines());
   }
 
@@ -122,7 +117,7 @@ class GeneralSolver final : public Solver<Scalar> {
   std::unique_ptr<FactoredPass<Scalar>> factored_;
   std::unique_ptr<Stage<Scalar>> dominant_;
   std::unique_ptr<Stage<Scalar>> pivoted_;
-  std::optional<Status> factors_;  ///< What factoring has decided, if anything.
+  bool is_factored_ = false;
 };
 
 }  // namespace

@@ -73,9 +73,10 @@ class RunMover {
       }
     }
     // A team has no load in flight while it is in its tree. This keeps the memory busy.
-    TERCET_UNROLL
-    for (int strip = 0; ahead_ != 0 && strip < 4; ++strip)
-      prefetch(from[strip] + ahead_ + (turn % run_size * stride));
+    if (ahead_ != 0) {
+      TERCET_UNROLL
+      for (int strip = 0; strip < 4; ++strip) prefetch(from[strip] + ahead_ + (turn % run_size * stride));
+    }
     return rows;
   }
 

@@ -54,7 +54,7 @@ struct TeamRunTiles {
       prefetch(&tiling.crown(knots, own.slot).at(own.tile + 1).cut.carry);
     }
 
-    typename Scheme::Factors factors;  // NOLINT(*-member-init): an output.
+    typename Scheme::Factors factors TERCET_CLEARED_ON_HOST;
     if (count > 0) {
       Run<Value> rows =
           mover.load(job.matrix, own.slot, first, count, tiling.is_interleaved ? team.team_rank() : 0);
