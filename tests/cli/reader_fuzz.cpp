@@ -37,9 +37,13 @@ Outcome read(const std::string& bytes, Kind kind, const cli::ReadOptions& option
   Outcome outcome;
   const cli::Input input{"file", bytes, options};
   try {
-    outcome.system = kind == Kind::right_sides
-                         ? cli::System{{}, cli::read_right_sides(input, outcome.notes)}
-                         : cli::read_system(input, kind == Kind::periodic_system, outcome.notes);
+    cli::System system;
+    if (kind == Kind::right_sides) {
+      system.right_sides = cli::read_right_sides(input, outcome.notes);
+    } else {
+      system = cli::read_system(input, kind == Kind::periodic_system, outcome.notes);
+    }
+    outcome.system = system;
   } catch (const cli::BadInput& error) {
     const std::string message = error.what();
     require(std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }),
