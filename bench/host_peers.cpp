@@ -98,7 +98,7 @@ class LineBlocks {
   /// Pairs the entries of a block, in the order of memory, with their places in a buffer.
   template <class Move>
   void for_each_entry(const Block& block, double* array, double* lines, const Move& move) const {
-    double* first = array + block.start;
+    double* first = array + block.start;  // NOLINT(misc-const-correctness): some moves write.
     const Index step = pitch();
     for (Index row = 0; row < rows_; ++row) {
       const double* ahead = first + std::min(row + rows_ahead, rows_ - 1) * stride_;

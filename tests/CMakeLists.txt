@@ -61,11 +61,13 @@ target_link_libraries(tercet_tests PRIVATE tercet_driven_tests tercet_oracles te
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*:InKernelTeam*)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER Large* PROPERTIES LABELS large RESOURCE_LOCK memory)
-# The GPU's kernels, with teams of CPU threads.
+# The GPU's kernels, with teams of CPU threads. Their barriers spin, so beside another test they crawl.
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamSweeps*:InKernelTeam*
-                     PROPERTIES ENVIRONMENT OMP_NUM_THREADS=4)
-gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamRuns* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=8)
-gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamTree* PROPERTIES ENVIRONMENT OMP_NUM_THREADS=32)
+                     PROPERTIES RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=4)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamRuns*
+                     PROPERTIES RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=8)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamTree*
+                     PROPERTIES RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=32)
 # The narrower instruction sets. The sanitizers run only the quick tests.
 string(JOIN : quick Accuracy*.WithinOneTile Accuracy*.AroundEdgesOfTheJoin Batch.Every* Batch.FewLongLines*
                     Failure* Filters.EveryMethod* Filters.Variable* Plan* Recurrence*

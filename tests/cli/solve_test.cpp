@@ -68,7 +68,7 @@ class Cli : public testing::Test {
     std::ofstream(folder_ / "rhs.txt", std::ios::binary) << input;
     const std::string command = "cd '" + folder_.string() + "' && " + limit +
                                 " && '" TERCET_PROGRAM "' <rhs.txt >out 2>err " + arguments;
-    const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
+    const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,*-command-processor,*-mt-unsafe)
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("out"), read("err")};
   }
 

@@ -119,7 +119,7 @@ TYPED_TEST(Accuracy, ASolutionNearUnderflowKeepsItsDigits) {
 }
 
 TYPED_TEST(Accuracy, RandomDominantMatrices) {
-  std::mt19937_64 engine(1);  // NOLINT(cert-msc*): the same cases on every run.
+  std::mt19937_64 engine(1);  // NOLINT(cert-msc*,*-generator-seed): the same cases on every run.
   // Entries on a grid, so that a weakly dominant row balances exactly.
   const auto entry = [&] { return (static_cast<double>(engine() % 2049) - 1024) / 1024; };
   const auto diagonal = [&](double neighbours, bool strict) {

@@ -225,7 +225,7 @@ class RunSolver {
   [[gnu::noinline]] void exchange(int group, Knot<Scheme>& top) const {
     using Single = SchemeOf<ValueOf<Real, Parts>>;
     const auto take = [](const auto& numbers, int lane, auto& vectors) {
-      for (unsigned k = 0; k < sizeof numbers / sizeof(Real); ++k)
+      for (unsigned k = 0; k * sizeof(Real) < sizeof numbers; ++k)
         reinterpret_cast<Vector*>(&vectors)[k][lane] = reinterpret_cast<const Real*>(&numbers)[k];
     };
     for (int lane = 0; lane < lanes; ++lane) {
@@ -238,7 +238,7 @@ class RunSolver {
         take(crown.carry(tile + 1), lane, top.cut.end);
         continue;
       }
-      for (unsigned k = 0; k < sizeof top.summary / sizeof(Vector); ++k)
+      for (unsigned k = 0; k * sizeof(Vector) < sizeof top.summary; ++k)
         reinterpret_cast<Real*>(&crown.at(tile))[k] = reinterpret_cast<const Vector*>(&top)[k][lane];
     }
   }

@@ -12,6 +12,8 @@
 
 namespace tercet::detail {
 
+namespace {
+
 template <class Value>
 KOKKOS_FUNCTION double modulus_of(const Value& value) {
   if constexpr (parts_of<Value> == 2) {
@@ -20,6 +22,8 @@ KOKKOS_FUNCTION double modulus_of(const Value& value) {
     return fabs(double{value});
   }
 }
+
+}  // namespace
 
 /// The sum of the moduli in some rows of a line, and the first that is largest. NaN counts as infinite.
 struct Survey {

@@ -23,7 +23,7 @@ struct Strip {
 
 /// `lines` of complex numbers, or of real ones, as lines of real numbers.
 template <class Real, class T>
-Lines<Real> as_reals(const Lines<T>& lines, int parts = sizeof(T) / sizeof(Real)) {
+Lines<Real> as_reals(const Lines<T>& lines, int parts = parts_of<std::remove_const_t<T>>) {
   const SlotMap& map = lines.offset;
   return {reinterpret_cast<Real*>(lines.data),
           lines.stride * parts,

@@ -104,6 +104,7 @@ class HostRuns {
   }
 
   void work(const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots, Index worker) const {
+    // NOLINTNEXTLINE(misc-const-correctness): the kernel writes it.
     std::byte* buffer = buffers_.data() + (worker * buffer_bytes_);
     buffer += (alignment - (reinterpret_cast<std::uintptr_t>(buffer) % alignment)) % alignment;
     const cpu::RunJob<Real> plain{job.matrix,

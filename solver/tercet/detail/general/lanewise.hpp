@@ -69,7 +69,7 @@ TERCET_FUNCTION PartOf<Value> epsilon_times(double count) {
 
 template <class To, class From>
 TERCET_FUNCTION To with_bits_of(const From& from) {
-  To to;
+  To to{};
   memcpy(&to, &from, sizeof to);
   return to;
 }

@@ -47,7 +47,7 @@ struct Pivoted {
     if (count == 1) {
       // One row has x[s] twice, and says so.
       const Value zero{};
-      const Value one = constant<Value>(1);
+      const auto one = constant<Value>(1);
       return {{{{zero, first.upper, first.lower, first.centre, first.rhs}}, {{-one, zero, zero, one, zero}}}};
     }
     Summary pending = opening(first, equilibrated(rows[1], centres));

@@ -97,7 +97,7 @@ TERCET_FUNCTION Row<Value> clipped(const Row<Value>& row, Place index, Place beg
     return choose(index >= first, choose(index < last, value, otherwise), otherwise);
   };
   // A centre that the shift cannot cancel.
-  const Value idle =
+  const auto idle =
       value_of<Value>(constant<PartOf<Value>>(1) + size_of(shift) + size_of(shift), PartOf<Value>{});
   return {inside(row.lower, begin + 1, end, Value{}), inside(row.centre, begin, end, idle),
           inside(row.upper, begin, end - 1, Value{}), inside(row.rhs, begin, end, Value{})};

@@ -37,7 +37,8 @@ struct TeamRunTiles {
     for (int rank = team.league_rank();;) {
       // Summaries run from the end, which leaves the rows that are finished first in the cache.
       solve(team, tree, locate(team, Finishes ? rank : ranks - 1 - rank));
-      if ((rank += team.league_size()) >= ranks) return;
+      rank += team.league_size();
+      if (rank >= ranks) return;
       team.team_barrier();
     }
   }

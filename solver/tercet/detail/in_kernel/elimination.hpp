@@ -13,10 +13,8 @@
 namespace tercet::detail::in_kernel {
 
 /// What the root says of the matrix, as bits.
-enum Verdict : unsigned {
-  needs_pivoting = 1,
-  breaks_down = 2
-};  // NOLINT(performance-enum-size): reduced as such.
+// NOLINTNEXTLINE(performance-enum-size): reduced as such.
+enum Verdict : unsigned { needs_pivoting = 1, breaks_down = 2 };
 
 /// The part that does not depend on the type of the matrix, and so is compiled once for all of them.
 template <class Scheme, class Sides>

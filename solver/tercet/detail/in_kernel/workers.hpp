@@ -19,7 +19,7 @@ struct OneThread {
   KOKKOS_FORCEINLINE_FUNCTION Index least(Index count, Index bound, const Body& body) const {
     for (Index i = 0; i < count; ++i) {
       const Index value = body(i);
-      if (value < bound) bound = value;
+      bound = value < bound ? value : bound;
     }
     return bound;
   }
@@ -49,7 +49,7 @@ struct WholeTeam {
     Index result = bound;
     const auto lower = [&](Index i, Index& so_far) {
       const Index value = body(i);
-      if (value < so_far) so_far = value;
+      so_far = value < so_far ? value : so_far;
     };
     Kokkos::parallel_reduce(Kokkos::TeamVectorRange(member, count), lower, Kokkos::Min<Index>(result));
     member.team_barrier();

@@ -33,7 +33,7 @@ KOKKOS_INLINE_FUNCTION constexpr Index workspace_size(Index rows, int sides) {
 template <class T, class Scalar>
 struct Scattered {
   using Value = Plain<Scalar>;
-  static constexpr int size = sizeof(T) / sizeof(Value);
+  static constexpr int size = int{sizeof(T)} / int{sizeof(Value)};
   using Values = Fixed<Value, size>;
   static_assert(sizeof(Values) == sizeof(T));
 

@@ -45,7 +45,7 @@ class Band {
   bool is_regular(Precision precision) {
     if (!factor()) return false;
     std::vector<Stored> x(n_);
-    std::minstd_rand engine;  // NOLINT(cert-msc*): the same verdict on every run.
+    std::minstd_rand engine;  // NOLINT(cert-msc*,*-generator-seed): the same verdict on every run.
     for (Stored& value : x) value = static_cast<double>(engine() % 2048) - 1023.5;
     double largest = 1024;
     for (int turn = 0; turn < 2; ++turn) {

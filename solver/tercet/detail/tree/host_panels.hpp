@@ -176,6 +176,7 @@ class HostPanels {
   }
 
   void work(Kernel kernel, const Task<Scalar>& task, Phase phase, State<Scalar>* states, Index worker) const {
+    // NOLINTNEXTLINE(misc-const-correctness): the kernel writes it.
     std::byte* buffer = buffers_.data() + (worker * width_ * lane_bytes_);
     buffer += (alignment - (reinterpret_cast<std::uintptr_t>(buffer) % alignment)) % alignment;
     const cpu::PanelJob<Real> job{cut_,

@@ -39,7 +39,7 @@ struct Node {
 template <int Bits>
 struct TreeOf {
   static constexpr int radix = 1 << Bits;
-  Index rows;
+  Index rows = 0;
   /// The nodes of each level that have a kind of their own at the start. With those at the end, they cover
   /// five rows there, however few the last node has.
   int head = Bits == 1 ? 3 : 1;
