@@ -171,7 +171,7 @@ void add_lines() {
 template <class Exec>
 void add_batches() {
   for (const bool strided : {false, true}) {
-    for (const Index rows : {64, 100, 128, 256, 512, 1000, 1024, 2048, 4096}) {
+    for (const Index rows : {64, 100, 128, 256, 300, 400, 512, 1000, 1024, 2048, 4096}) {
       BatchCase test{batch_of(rows, strided)};
       if (!is_host<Exec>) test.most_copies = rows <= 512 ? 3.2 : 5;
       add<Exec>("general/batch/" + batch_name(rows, strided), test, &run_per_line<Exec>,

@@ -78,11 +78,14 @@ inline constexpr int interleaved_run_panel_bytes = 131072;
 /// A GPU's team for variable coefficients has this many threads, each with a run, unless a line needs more.
 inline constexpr int run_threads = 128;
 
-/// Such a team takes lines side by side to fill this many sectors. Half of this costs 256 rows 11% more time.
-inline constexpr int run_sectors = 4;
+/// Such a team takes lines side by side to fill this many sectors, if it can. Half of this costs 100 rows 7%
+/// more time.
+inline constexpr int line_sectors = 8;
+/// The same for tiles of longer lines. Twice this costs 6% more time.
+inline constexpr int tile_sectors = 4;
 
 /// A thread with a run of a whole line prefetches that of the thread this many later. It saves 3 to 8%.
-inline constexpr int runs_ahead = 16384;
+inline constexpr int runs_ahead = 24576;
 
 /// The most teams for the lines that a first attempt has left.
 inline constexpr int fallback_teams = 1980;

@@ -21,18 +21,17 @@ struct TeamCrown {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     if (job.is_idle()) return;
-    const Index item =
-        (Index{team.league_rank()} << grove.width_bits) + (team.team_rank() & (grove.width() - 1));
+    SharedTree<Scheme> tree(team, grove);
+    const Index item = (Index{team.league_rank()} * grove.width) + tree.column();
     const Index group = quotient(item, tiling.lines);
     const Index slot = item - (group * tiling.lines);
     const Index first = group * grove.span;
     const auto leaves =
         static_cast<int>(job.task.selection.has(slot) ? lesser<Index>(nodes - first, grove.span) : 0);
-    SharedTree<Scheme> tree(team, grove);
     tree.set_leaves(leaves);
     const auto& near = tree.knots();
     const auto far = tiling.crown(knots, slot);
-    const int leaf = team.team_rank() >> grove.width_bits;
+    const int leaf = tree.leaf();
     const Index tile = (first + leaf) * step;
     if (leaf < leaves) near.at(leaf) = far.at(tile);
 

@@ -30,15 +30,15 @@ class TeamRuns {
     const bool is_interleaved = batch.is_interleaved() && batch.lines() >= sector_lines;
     // Lines side by side must fill the sectors that they move, and had better fill a few.
     const int least_width = is_interleaved ? std::min(int{sector_lines}, Threads / 2) : 1;
-    const int good_width =
-        std::min(is_interleaved ? tuning::run_sectors * sector_lines : 2, usual_threads / 2);
+    const int tile_width =
+        std::min(is_interleaved ? tuning::tile_sectors * sector_lines : 2, usual_threads / 2);
     const bool fits = ceil_div(batch.rows(), run_size) * least_width <= Threads;
     tiling_ = {batch.lines(), batch.rows(),
-               fits ? batch.rows() : Index{usual_threads / good_width} * run_size, is_interleaved};
+               fits ? batch.rows() : Index{usual_threads / tile_width} * run_size, is_interleaved};
     const int span = RunTiling::runs_in(tiling_.tile_rows);
-    const int threads =
-        is_interleaved ? std::clamp(span * good_width, int{usual_threads}, Threads) : usual_threads;
-    grove_ = grove_of(span, threads, batch.lines() * tiling_.tiles);
+    const int wanted = fits && is_interleaved ? span * tuning::line_sectors * sector_lines : 0;
+    grove_ = grove_of(span, std::clamp(wanted, int{usual_threads}, Threads), batch.lines() * tiling_.tiles);
+    if (grove_.width > least_width) grove_.width -= grove_.width % least_width;
   }
 
   [[nodiscard]] const RunTiling& tiling() const { return tiling_; }
@@ -57,7 +57,7 @@ class TeamRuns {
     const Index nodes = ceil_div(tiling_.tiles, step);
     const auto span = static_cast<int>(std::min(nodes, Index{crown_span}));
     const Grove grove = grove_of(span, crown_span, tiling_.lines);
-    const auto teams = static_cast<int>(ceil_div(tiling_.lines * ceil_div(nodes, span), grove.width()));
+    const auto teams = static_cast<int>(ceil_div(tiling_.lines * ceil_div(nodes, span), grove.width));
     launch<crown_span>("tercet::crown", exec, teams,
                        TeamCrown<Scalar, Scheme>{job, tiling_, phase, knots, grove, step, nodes});
   }
@@ -68,22 +68,20 @@ class TeamRuns {
 
   /// As many trees of `span` leaves as fit in `threads` threads, if there are that many `trees`.
   static Grove grove_of(int span, int threads, Index trees) {
-    Grove grove{0, span};
-    while (2 * grove.threads() <= threads && grove.width() < trees) ++grove.width_bits;
-    return grove;
+    return {static_cast<int>(std::clamp<Index>(threads / span, 1, trees)), span};
   }
 
   template <bool Finishes>
   void queue_tiles(const Exec& exec, const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots) const {
     // Long lines have teams enough in flight, and lose by prefetching.
     const Index lines_ahead =
-        phase == Phase::whole ? tuning::runs_ahead / grove_.threads() * grove_.width() : 0;
+        phase == Phase::whole ? tuning::runs_ahead / grove_.threads() * grove_.width : 0;
     const RunMover<Scalar> mover(job.matrix, job.task.b, job.task.x,
                                  lines_ahead * job.task.b.offset.inner_step);
     // A bound on threads is one on registers. Summaries keep no factors, so more of their teams fit at once.
     constexpr int finishing = Threads == 256 ? 3 * tuning::run_threads : Threads;
     constexpr int summarising = (sizeof(Scalar) > 8 ? 3 : 5) * tuning::run_threads;
-    const auto ranks = static_cast<int>(ceil_div(tiling_.lines * tiling_.tiles, grove_.width()));
+    const auto ranks = static_cast<int>(ceil_div(tiling_.lines * tiling_.tiles, grove_.width));
     // A team that finds nothing to do still takes its time.
     const int teams = job.is_fallback ? std::min(ranks, tuning::fallback_teams) : ranks;
     launch<Finishes ? finishing : summarising>(

@@ -36,7 +36,7 @@ struct TeamRunTiles {
     SharedTree<Scheme> tree(team, grove);
     for (int rank = team.league_rank();;) {
       // Summaries run from the end, which leaves the rows that are finished first in the cache.
-      solve(team, tree, locate(team, Finishes ? rank : ranks - 1 - rank));
+      solve(team, tree, locate(Finishes ? rank : ranks - 1 - rank, tree.column()));
       rank += team.league_size();
       if (rank >= ranks) return;
       team.team_barrier();
@@ -45,7 +45,7 @@ struct TeamRunTiles {
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION void solve(const Team& team, SharedTree<Scheme>& tree, const Own& own) const {
-    const int run = team.team_rank() >> grove.width_bits;
+    const int run = tree.leaf();
     const Index first = (own.tile * tiling.tile_rows) + (run * run_size);
     const int count = lesser(own.rows - (run * run_size), int{run_size});
     tree.set_leaves(RunTiling::runs_in(own.rows));
@@ -73,9 +73,8 @@ struct TeamRunTiles {
     }
   }
 
-  template <class Team>
-  KOKKOS_FORCEINLINE_FUNCTION Own locate(const Team& team, int rank) const {
-    const Index item = (Index{rank} << grove.width_bits) + (team.team_rank() & (grove.width() - 1));
+  KOKKOS_FORCEINLINE_FUNCTION Own locate(int rank, int column) const {
+    const Index item = (Index{rank} * grove.width) + column;
     Own own{item};
     if (tiling.lines == 1) {
       own = {0, item};

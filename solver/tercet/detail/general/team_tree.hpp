@@ -7,14 +7,12 @@
 
 namespace tercet::detail {
 
-/// How a team is laid over trees: it has 2^`width_bits` of them, and a thread for each of up to `span`
-/// leaves.
+/// How a team is laid over trees: it has `width` of them, and a thread for each of up to `span` leaves.
 struct Grove {
-  int width_bits = 0;
+  int width = 0;
   int span = 0;
 
-  KOKKOS_FUNCTION int width() const { return 1 << width_bits; }
-  KOKKOS_FUNCTION int threads() const { return span << width_bits; }
+  KOKKOS_FUNCTION int threads() const { return span * width; }
 };
 
 /// One thread's view of its tree, whose knots are in the team's scratch. Neighbouring threads belong to
@@ -24,25 +22,29 @@ class SharedTree {
  public:
   struct Place {
     Knot<Scheme>* knots;
-    int width_bits;
+    int width;
     int column;
 
     /// A gap after each 16 keeps strides of a power of two off one bank.
     KOKKOS_FORCEINLINE_FUNCTION Knot<Scheme>& operator()(int k) const {
-      const int index = (k << width_bits) + column;
+      const int index = (k * width) + column;
       return knots[index + (index >> 4)];
     }
   };
 
   static int scratch_bytes(Grove grove) {
-    return alignment + (knot_count(grove) * int{sizeof(Knot<Scheme>)}) + grove.width();
+    return alignment + (knot_count(grove) * int{sizeof(Knot<Scheme>)}) + grove.width;
   }
 
   template <class Team>
   KOKKOS_FORCEINLINE_FUNCTION SharedTree(const Team& team, Grove grove)
       : grove_(grove),
-        node_(team.team_rank() >> grove.width_bits),
-        knots_{{scratch_of(team), grove.width_bits, team.team_rank() & (grove.width() - 1)}, 0} {}
+        node_(static_cast<int>(static_cast<unsigned>(team.team_rank()) / grove.width)),
+        knots_{{scratch_of(team), grove.width, team.team_rank() - (node_ * grove.width)}, 0} {}
+
+  /// Which of the team's trees, and which of its leaves, this thread has.
+  KOKKOS_FUNCTION int column() const { return knots_.at.column; }
+  KOKKOS_FUNCTION int leaf() const { return node_; }
 
   /// A tree may have none.
   KOKKOS_FUNCTION void set_leaves(int count) { knots_.count = count; }
