@@ -1,2 +1,10 @@
-tercet_add_library(core tercet/status.cpp tercet/detail/footprint.cpp tercet/detail/host_queue.cpp)
+tercet_add_library(core
+  tercet/status.cpp
+  tercet/detail/footprint.cpp
+  tercet/detail/host_queue.cpp
+  tercet/detail/transfer.cpp
+  tercet/detail/hybrid/balance.cpp
+  tercet/detail/hybrid/chunks.cpp
+  tercet/detail/hybrid/conveyor.cpp
+  tercet/detail/hybrid/tandem.cpp)
 target_link_libraries(tercet_core PUBLIC Kokkos::kokkos)

@@ -14,7 +14,15 @@ tercet_add_library(solver
   tercet/detail/general/given_matrix.cpp
   tercet/detail/general/pivoted_stage.cpp
   tercet/detail/general/product.cpp
+  tercet/detail/hybrid/hybrid_solver.cpp
+  tercet/detail/hybrid/sub_batch.cpp
+  tercet/detail/pieces/cuts.cpp
+  tercet/detail/pieces/general_division.cpp
+  tercet/detail/pieces/matrix_division.cpp
+  tercet/detail/pieces/recurrence_division.cpp
+  tercet/detail/pieces/rounds.cpp
   tercet/detail/pivoting/regularity.cpp
+  tercet/detail/recurrences/choice.cpp
   tercet/detail/recurrences/growth.cpp
   tercet/detail/recurrences/recurrence_solver.cpp
   tercet/detail/sweeps/factors.cpp

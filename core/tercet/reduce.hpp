@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tercet/detail/arguments.hpp>
-#include <tercet/detail/fold.hpp>
+#include <tercet/detail/folds.hpp>
 #include <tercet/monoid.hpp>
 
 namespace tercet {
@@ -12,15 +12,7 @@ template <class Exec, class View, class Monoid = Sum<typename View::non_const_va
 [[nodiscard]] auto reduce(const Exec& exec, const View& values, const Monoid& monoid = {}) {
   detail::expect_line<Exec, View>();
   detail::expect_monoid<Monoid>();
-  using Value = typename Monoid::value_type;
-  using Chunks = detail::ChunksFor<Exec, Value>;
-
-  const Index n = detail::length(values);
-  if (n == 0) return Value(monoid.identity());
-  const auto work = detail::allocate<Value>("tercet::reduce", exec, detail::scan_workspace<Chunks>(n) + 1);
-  const detail::ReadFrom<Value, View> read{values};
-  return detail::download("tercet::reduce", exec,
-                          detail::queue_reduce<Chunks>(exec, n, monoid, read, work.data()));
+  return detail::Folds<Exec>::reduce(exec, values, monoid);
 }
 
 }  // namespace tercet

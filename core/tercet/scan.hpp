@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tercet/detail/arguments.hpp>
-#include <tercet/detail/fold.hpp>
+#include <tercet/detail/folds.hpp>
 #include <tercet/monoid.hpp>
 
 namespace tercet {
@@ -13,17 +13,11 @@ void scan(const char* call, const Exec& exec, const In& in, const Out& out, cons
   expect_line<Exec, Out>();
   expect_writable<Out>();
   expect_monoid<Monoid>();
-  using Value = typename Monoid::value_type;
-  using Chunks = ChunksFor<Exec, Value>;
-
-  const Index n = length(in);
-  require_same_shape(call, "the input", footprint(in).shape, "the output", footprint(out).shape);
-  require_same_or_disjoint(call, footprint(in), footprint(out));
-  if (n == 0) return;
-  const auto work = allocate<Value>(call, exec, scan_workspace<Chunks>(n));
-  queue_scan<Chunks, Inclusive>(exec, n, monoid, ReadFrom<Value, In>{in}, WriteTo<Value, Out>{out},
-                                work.data());
-  fence(exec, call);
+  Placement<Exec>::together(exec, call, [&] {
+    require_same_shape(call, "the input", footprint(in).shape, "the output", footprint(out).shape);
+    require_same_or_disjoint(call, footprint(in), footprint(out));
+  });
+  Folds<Exec>::template scan<Inclusive>(call, exec, in, out, monoid);
 }
 
 }  // namespace detail

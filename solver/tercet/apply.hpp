@@ -23,7 +23,8 @@ void apply(const Exec& exec, const Matrix& matrix, const Input& x, const Output&
                 "tercet: expected a View of float or double, real or Kokkos::complex");
   static_assert(std::is_same_v<typename Input::non_const_value_type, Scalar>,
                 "tercet: expected Views of one scalar type");
-  const auto description = detail::Describe::get<Scalar>(exec, matrix);
+  const auto& space = detail::whole_lines_space(exec);
+  const auto description = detail::Describe::get<Scalar>(space, matrix);
   static_assert(detail::is_matrix<decltype(description)>, "tercet: expected a matrix to apply");
 
   constexpr const char* call = "tercet::apply";
@@ -34,7 +35,7 @@ void apply(const Exec& exec, const Matrix& matrix, const Input& x, const Output&
   for (const detail::HeldView& view : detail::coefficients_of(description))
     detail::require_disjoint(call, "y", output, "the coefficients", view.footprint);
   const detail::Batch batch(call, output, axis.index);
-  detail::multiply(detail::queue_of(exec), description, batch, batch.lines_of<const Scalar>(input),
+  detail::multiply(detail::queue_of(space), description, batch, batch.lines_of<const Scalar>(input),
                    batch.lines_of<Scalar>(output));
 }
 

@@ -26,11 +26,12 @@ Condition condition(const Exec& exec, const Matrix& matrix, const View& shape, A
   using Scalar = typename View::non_const_value_type;
   static_assert(detail::is_scalar<Scalar>,
                 "tercet: expected a View of float or double, real or Kokkos::complex");
-  const auto description = detail::Describe::get<Scalar>(exec, matrix);
+  const auto& space = detail::whole_lines_space(exec);
+  const auto description = detail::Describe::get<Scalar>(space, matrix);
   static_assert(std::is_same_v<decltype(description), const detail::TridiagonalDescription>,
                 "tercet: expected a tercet::Tridiagonal");
   const detail::Batch batch("tercet::condition", detail::footprint(shape), axis.index);
-  return detail::estimate_condition<Scalar>(detail::queue_of(exec), description, batch);
+  return detail::estimate_condition<Scalar>(detail::queue_of(space), description, batch);
 }
 
 }  // namespace tercet

@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <memory>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 namespace tercet {
@@ -32,7 +33,7 @@ class Plan {
   /// for `exec`. If the matrix cannot be solved, `status()` says so from now on.
   template <class Matrix, class View>
   Plan(const Exec& exec, const Matrix& matrix, const View& shape, Axis axis = {}, const Options& options = {})
-      : exec_(exec), batch_("tercet::Plan", detail::footprint(shape), axis.index), options_(options) {
+      : exec_(exec), batch_(batch_of(exec, detail::footprint(shape), axis)), options_(options) {
     detail::expect_lines<Exec, View>();
     update(matrix);
   }
@@ -47,11 +48,11 @@ class Plan {
   /// Views with the shape of the right side are read by every solve, so their values may change without this.
   template <class Matrix>
   void update(const Matrix& matrix) {
-    const auto description = detail::Describe::get<Scalar>(exec_, matrix);
+    const auto description = detail::Describe::get<Scalar>(detail::local_space(exec_), matrix);
     using Description = std::remove_const_t<decltype(description)>;
-    if (solver_) detail::fence(exec_, "tercet::Plan::update");
+    if (solver_) detail::fence(detail::local_space(exec_), "tercet::Plan::update");
     if (!reuses_solver(description))
-      solver_ = detail::make_solver<Scalar>(detail::queue_of(exec_), description, batch_, options_);
+      solver_ = Solvers::template make<Scalar>(Placement::queue(exec_), description, batch_, options_);
     coefficients_ = detail::coefficients_of(description);
     state_ = {};
     if constexpr (!detail::is_matrix<Description>) state_ = description.state.value_or(state_);
@@ -64,7 +65,8 @@ class Plan {
   }
 
   /// Writes the solution for the right side `b` to `x`. Queued on the plan's execution space: it neither
-  /// allocates nor waits. docs/design.md counts the words that each method moves.
+  /// allocates nor waits, unless that is a `Hybrid` or `mpi::Distributed`. docs/design.md counts the words
+  /// that each method moves.
   ///
   /// A line whose matrix cannot be solved is left untouched in `x`; one whose solution is not finite is left
   /// all NaN. Throws std::invalid_argument if a shape is not the plan's, or if `b` and `x` partly overlap.
@@ -90,7 +92,19 @@ class Plan {
   /// The memory that the plan holds in the execution space.
   [[nodiscard]] std::size_t workspace_bytes() const { return solver_->workspace_bytes(); }
 
+  /// What each side of a `Hybrid` did in the latest solve. Empty for anything else.
+  [[nodiscard]] HybridReport report() const { return solver_->report(); }
+
  private:
+  using Placement = detail::Placement<Exec>;
+  using Solvers = detail::Solvers<std::decay_t<decltype(Placement::queue(std::declval<const Exec&>()))>>;
+
+  static detail::Batch batch_of(const Exec& exec, const detail::Footprint& shape, Axis axis) {
+    constexpr const char* call = "tercet::Plan";
+    Placement::together(exec, call, [&] { detail::Batch::require_axis(call, shape.shape, axis.index); });
+    return {call, shape, axis.index};
+  }
+
   bool reuses_solver(const detail::TridiagonalDescription& matrix) {
     return solver_ && solver_->update(matrix);
   }
@@ -102,6 +116,11 @@ class Plan {
 
   void solve_checked(const detail::Footprint& b, const detail::Footprint& x) {
     constexpr const char* call = "tercet::Plan::solve";
+    Placement::together(exec_, call, [&] { check(call, b, x); });
+    solver_->solve_views(batch_, b, x);
+  }
+
+  void check(const char* call, const detail::Footprint& b, const detail::Footprint& x) const {
     detail::require_same_shape(call, "x", x.shape, "the plan", batch_.shape());
     detail::require_same_shape(call, "b", b.shape, "the plan", batch_.shape());
     detail::require_same_or_disjoint(call, b, x);
@@ -111,7 +130,6 @@ class Plan {
       detail::require_disjoint(call, "x", x, "the state", state_.footprint);
       detail::require_disjoint(call, "b", b, "the state", state_.footprint);
     }
-    solver_->solve(batch_.lines_of<const Scalar>(b), batch_.lines_of<Scalar>(x));
   }
 
   Exec exec_;
@@ -119,7 +137,7 @@ class Plan {
   Options options_;
   std::vector<detail::HeldView> coefficients_;
   detail::HeldView state_;  ///< Of a recurrence, if it has one.
-  detail::SolverPointer<Scalar> solver_;
+  std::unique_ptr<detail::AnySolver> solver_;
 };
 
 template <class Exec, class Matrix, class View, class... Rest>

@@ -18,8 +18,10 @@ Status solve(const Exec& exec, const Matrix& matrix, const Right& b, const Solut
   detail::expect_lines<Exec, Right>();
   detail::expect_lines<Exec, Solution>();
   constexpr const char* call = "tercet::solve";
-  detail::require_same_shape(call, "b", detail::footprint(b).shape, "x", detail::footprint(x).shape);
-  detail::require_same_or_disjoint(call, detail::footprint(b), detail::footprint(x));
+  detail::Placement<Exec>::together(exec, call, [&] {
+    detail::require_same_shape(call, "b", detail::footprint(b).shape, "x", detail::footprint(x).shape);
+    detail::require_same_or_disjoint(call, detail::footprint(b), detail::footprint(x));
+  });
   Plan plan(exec, matrix, x, axis, options);
   plan.solve(b, x);
   return plan.status();

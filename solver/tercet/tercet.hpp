@@ -4,6 +4,7 @@
 
 #include <tercet/apply.hpp>
 #include <tercet/condition.hpp>
+#include <tercet/hybrid.hpp>
 #include <tercet/matrix.hpp>
 #include <tercet/monoid.hpp>
 #include <tercet/options.hpp>

@@ -4,6 +4,7 @@
 
 #include <tercet/detail/compat.hpp>
 #include <tercet/detail/footprint.hpp>
+#include <tercet/detail/placement.hpp>
 #include <tercet/index.hpp>
 
 #include <type_traits>
@@ -13,10 +14,11 @@ namespace tercet::detail {
 /// Compiles only if `Exec` can read `View`.
 template <class Exec, class View>
 constexpr void expect_readable() {
-  static_assert(Kokkos::is_execution_space<Exec>::value,
+  using Space = LocalSpace<Exec>;
+  static_assert(Kokkos::is_execution_space<Space>::value,
                 "tercet: expected a Kokkos execution space as the first argument");
   static_assert(Kokkos::is_view<View>::value, "tercet: expected a Kokkos::View");
-  static_assert(bool(Kokkos::SpaceAccessibility<Exec, typename View::memory_space>::accessible),
+  static_assert(bool(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible),
                 "tercet: expected a View in memory that the execution space can access");
 }
 

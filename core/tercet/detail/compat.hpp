@@ -4,7 +4,9 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <cstddef>
 #include <type_traits>
+#include <vector>
 
 #if KOKKOS_VERSION < 30400
 #error "Tercet needs Kokkos 3.4 or later"
@@ -70,6 +72,55 @@ void fence(const Exec& exec, [[maybe_unused]] const char* label) {
   exec.fence(label);
 #else
   exec.fence();
+#endif
+}
+
+/// Host memory that the kernels of `Exec` can reach too.
+template <class Exec, bool = is_host<Exec>>
+struct SharedMemory {
+  using memory_space = Kokkos::HostSpace;  // NOLINT(readability-identifier-naming): as Kokkos spells it.
+};
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+template <class Exec>
+struct SharedMemory<Exec, false> {
+  using memory_space = Kokkos::SharedHostPinnedSpace;
+};
+#endif
+
+/// `count` instances of a space. Those of a GPU run beside each other.
+template <class Exec>
+std::vector<Exec> instances_of(const Exec& exec, int count) {
+#if KOKKOS_VERSION >= 40000
+  if constexpr (!is_host<Exec>) {
+    return Kokkos::Experimental::partition_space(exec, std::vector<int>(count, 1));
+  } else
+#endif
+  {
+    return std::vector<Exec>(count, exec);
+  }
+}
+
+/// The memory of a GPU that is free. Where there is no way to ask, and for a CPU, it is taken to be 2 GiB.
+template <class Exec>
+std::size_t free_bytes(const Exec& /*exec*/) {
+#ifdef KOKKOS_ENABLE_CUDA
+  std::size_t free = 0;
+  std::size_t total = 0;
+  if (!is_host<Exec> && cudaMemGetInfo(&free, &total) == cudaSuccess) return free;
+#endif
+  return std::size_t{2} << 30U;
+}
+
+/// Whether `address` is in pinned host memory that a GPU sees at the same address, however it was allocated.
+/// False where the back end has no way to ask.
+inline bool is_mapped_to_device([[maybe_unused]] const void* address) {
+#ifdef KOKKOS_ENABLE_CUDA
+  cudaPointerAttributes attributes{};
+  return cudaPointerGetAttributes(&attributes, address) == cudaSuccess &&
+         attributes.type == cudaMemoryTypeHost && attributes.devicePointer == address;
+#else
+  return false;
 #endif
 }
 

@@ -4,6 +4,7 @@
 #include <tercet/index.hpp>
 
 #include <functional>
+#include <utility>
 
 namespace tercet::detail {
 
@@ -58,6 +59,9 @@ auto queue_of(const Exec& exec) {
     return exec;
   }
 }
+
+template <class Exec>
+using QueueOf = decltype(queue_of(std::declval<const Exec&>()));
 
 /// Expands `apply(Queue)` once for each type that `queue_of` can return.
 #define TERCET_FOR_EACH_QUEUE(apply) apply(HostQueue) TERCET_WITH_DEVICE(apply)

@@ -55,6 +55,14 @@ auto allocate_bytes(const char* label, [[maybe_unused]] const Exec& exec, std::s
   }
 }
 
+/// Queues a copy of `count` bytes between memory spaces.
+template <class To, class From, class Exec>
+void queue_bytes(const Exec& exec, void* target, const void* source, std::size_t count) {
+  Kokkos::deep_copy(
+      exec, Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(static_cast<char*>(target), count),
+      Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(static_cast<const char*>(source), count));
+}
+
 /// Copies `count` bytes between memory spaces. Waits for `exec`.
 template <class To, class From, class Exec>
 void copy_bytes(const char* label, const Exec& exec, void* target, const void* source, std::size_t count) {
@@ -62,9 +70,7 @@ void copy_bytes(const char* label, const Exec& exec, void* target, const void* s
   if constexpr (is_blocking_host<Exec> && std::is_same_v<To, From>) {
     std::memcpy(target, source, count);
   } else {
-    Kokkos::deep_copy(
-        exec, Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(static_cast<char*>(target), count),
-        Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(static_cast<const char*>(source), count));
+    queue_bytes<To, From>(exec, target, source, count);
     fence(exec, label);
   }
 }
@@ -73,6 +79,18 @@ void copy_bytes(const char* label, const Exec& exec, void* target, const void* s
 template <class T, class Exec>
 Buffer<T, Exec> allocate(const char* label, const Exec& exec, Index count) {
   return {allocate_bytes(label, exec, count * sizeof(T))};
+}
+
+/// An array that both the host and the kernels of `Exec` can use, with a fence between their turns. A GPU
+/// reaches it across its link, so it is for the few numbers that cross anyway.
+template <class T, class Exec>
+using SharedBuffer = Buffer<T, SharedMemory<Exec>>;
+
+template <class T, class Exec>
+SharedBuffer<T, Exec> allocate_shared(const char* label, Index count) {
+  if (count == 0) return {};
+  using Bytes = decltype(SharedBuffer<T, Exec>::bytes);
+  return {Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), count * sizeof(T))};
 }
 
 template <class T>

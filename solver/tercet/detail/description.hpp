@@ -84,6 +84,11 @@ inline std::vector<HeldView> coefficients_of(const MatrixDescription& /*matrix*/
 std::vector<HeldView> coefficients_of(const TridiagonalDescription& matrix);
 std::vector<HeldView> coefficients_of(const RecurrenceDescription& recurrence);
 
+/// The same as they are now, each in a place of its own. A place without a View has no address.
+inline std::array<Footprint, 3> views_of(const MatrixDescription& /*matrix*/) { return {}; }
+std::array<Footprint, 3> views_of(const TridiagonalDescription& matrix);
+std::array<Footprint, 3> views_of(const RecurrenceDescription& recurrence);
+
 /// Reaches the descriptions inside the public types. See `describe.hpp`.
 struct Describe;
 /// The same for the solvers that run in the caller's kernel. See `in_kernel/make_reader.hpp`.

@@ -12,6 +12,32 @@
 
 namespace tercet::detail {
 
+/// Sets a flag if a mark, which holds the number of the latest solve that made it, is of `solve`.
+struct Tell {
+  const std::uint64_t* mark;
+  std::uint64_t solve;
+  bool* flag;
+
+  KOKKOS_FUNCTION void operator()(Index /*item*/) const {
+    if (*mark == solve) *flag = true;
+  }
+};
+
+/// Sets a flag for each slot that has raised an alarm.
+struct TellSlots {
+  Alarm alarm;
+  Index lines;
+  Index workers;
+  std::uint8_t* flags;
+
+  KOKKOS_FUNCTION void operator()(Index worker) const {
+    if (*alarm.latest != alarm.solve) return;
+    for (Index slot = worker; slot < lines; slot += workers) {
+      if (alarm.by_slot[slot] == static_cast<std::uint32_t>(alarm.solve)) flags[slot] = 1;
+    }
+  }
+};
+
 /// Owns the `Alarm` of a batch, and draws the consequences when it is raised.
 template <class Exec, class Scalar>
 class FiniteGuard {
@@ -39,6 +65,17 @@ class FiniteGuard {
     for_each(
         "tercet::spoil", exec, crews * crew, 1,
         Spoil{x, extents, batch_.rows(), batch_.lines(), crews, crew, alarm_, value_of<Scalar>(nan, nan)});
+  }
+
+  /// Queues the setting of `flag` if the latest alarm has been raised.
+  void tell(const Exec& exec, bool* flag) const {
+    for_each("tercet::status", exec, 1, 1, Tell{alarm_.latest, alarm_.solve, flag});
+  }
+
+  /// The same with a flag for each slot.
+  void tell_slots(const Exec& exec, std::uint8_t* flags) const {
+    const Index workers = std::min<Index>(batch_.lines(), is_host<Exec> ? 1 : 4096);
+    for_each("tercet::status", exec, workers, 1, TellSlots{alarm_, batch_.lines(), workers, flags});
   }
 
   /// `known` with the lines added that raised the alarm in the latest solve. Waits for `exec`.

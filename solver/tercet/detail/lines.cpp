@@ -7,19 +7,28 @@
 
 namespace tercet::detail {
 
-Batch::Batch(const char* call, const Footprint& view, int axis) : shape_(view.shape), axis_(axis) {
-  if (axis < 0 || axis >= shape_.rank) {
-    throw std::invalid_argument(std::string(call) + ": the axis is " + std::to_string(axis) +
-                                " but the View has rank " + std::to_string(shape_.rank));
-  }
+Batch::Batch(const char* call, const Footprint& view, int axis)
+    : shape_(view.shape), element_(view.element), strides_(view.strides), axis_(axis) {
+  require_axis(call, shape_, axis);
   for (int k = 0; k < highest_rank - 1; ++k) {
     order_[k] = k < axis ? k : k + 1;
     lines_ *= shape_.extents[order_[k]];
   }
   const auto key = [&](int k) { return std::pair(shape_.extents[k] == 1, view.strides[k]); };
   std::sort(order_.begin(), order_.end(), [&](int a, int b) { return key(a) < key(b); });
-  row_stride_ = view.strides[axis];
-  is_interleaved_ = lines_ > 1 && view.strides[order_[0]] < row_stride_;
+  is_interleaved_ = lines_ > 1 && view.strides[order_[0]] < row_stride();
+}
+
+void Batch::require_axis(const char* call, const Shape& shape, int axis) {
+  if (0 <= axis && axis < shape.rank) return;
+  throw std::invalid_argument(std::string(call) + ": the axis is " + std::to_string(axis) +
+                              " but the View has rank " + std::to_string(shape.rank));
+}
+
+Batch Batch::with_rows(Index rows) const {
+  Batch result = *this;
+  result.shape_.extents[axis_] = rows;
+  return result;
 }
 
 Shape Batch::shape_of_lines() const {

@@ -86,7 +86,16 @@ class Batch {
   /// Throws std::invalid_argument, naming `call`, if `view` has no such axis.
   Batch(const char* call, const Footprint& view, int axis);
 
+  /// The check that the constructor makes.
+  static void require_axis(const char* call, const Shape& shape, int axis);
+
+  /// The same lines, in the same slots, with another length.
+  [[nodiscard]] Batch with_rows(Index rows) const;
+
   [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] int axis() const { return axis_; }
+  /// The View that this was made for, without its address.
+  [[nodiscard]] Footprint layout() const { return {nullptr, element_, shape_, strides_}; }
   /// The shape without the axis.
   [[nodiscard]] Shape shape_of_lines() const;
   [[nodiscard]] Index rows() const { return shape_.extents[axis_]; }
@@ -94,7 +103,7 @@ class Batch {
   /// Whether neighbouring lines lie closer in memory than neighbouring rows.
   [[nodiscard]] bool is_interleaved() const { return is_interleaved_; }
   /// From row to row, in the View that this was made for.
-  [[nodiscard]] Index row_stride() const { return row_stride_; }
+  [[nodiscard]] Index row_stride() const { return strides_[axis_]; }
   /// From slots to line numbers.
   [[nodiscard]] SlotMap numbers() const;
 
@@ -114,10 +123,11 @@ class Batch {
   [[nodiscard]] SlotMap map(const std::array<Index, highest_rank>& strides) const;
 
   Shape shape_;
+  Index element_;
+  std::array<Index, highest_rank> strides_;
   int axis_;
   std::array<int, highest_rank - 1> order_{};  ///< The other dimensions, innermost first.
   Index lines_ = 1;
-  Index row_stride_ = 0;
   bool is_interleaved_ = false;
 };
 

@@ -24,7 +24,8 @@ void schedule_tree(const Exec& exec, const Batch& batch, bool is_binary, Routing
                    Schedule<Scalar>& schedule) {
   const int size = is_binary ? table_size<BinaryTree>(batch.rows()) : table_size<Tree>(batch.rows());
   TableDraft<Real<Scalar>> table(size, routing.shifts(), routing.is_complex());
-  routing.try_tree([&](Index index, const Routing::Values& values) { table.set(index, values); });
+  routing.try_tree([&](Index index, const Routing::Values& values) { table.set(index, values); },
+                   is_binary ? reduce_rows<BinaryTree> : reduce_rows<Tree>);
   const bool has_regular = !routing.on(Route::regular).empty();
   const bool has_singular = !routing.on(Route::zero_mean).empty();
   if (!has_regular && !has_singular) return;
@@ -43,11 +44,7 @@ void schedule_tree(const Exec& exec, const Batch& batch, bool is_binary, Routing
   const Routing::Values weights = routing.balancing_weights();
   Pass<Scalar>* make_solvable = centring(weights);
   schedule.add(make_solvable, Route::zero_mean);
-  // What rounding leaves unsolvable ends up in the first row, magnified if other rows weigh more.
-  const auto outweighs_first = [&](Given weight) { return std::abs(weight) > 4 * std::abs(weights.front()); };
-  if (std::any_of(weights.begin(), weights.end(), outweighs_first)) {
-    schedule.add(make_solvable, Route::zero_mean, Input::x);
-  }
+  if (Routing::needs_second_balancing(weights)) schedule.add(make_solvable, Route::zero_mean, Input::x);
   schedule.add(solve, Route::zero_mean, Input::x);
   schedule.add(centring(Routing::Values(Rows::most_kinds, 1 / static_cast<double>(batch.rows()))),
                Route::zero_mean, Input::x);
@@ -66,36 +63,17 @@ void schedule_pivoting(const Exec& exec, const Batch& batch, Routing& routing, S
                Route::pivoting);
 }
 
-/// The threads that factor: the plan's own, if it runs on the host.
-template <class Exec>
-HostQueue host_for([[maybe_unused]] const Exec& exec) {
-  if constexpr (is_host<Exec>) {
-    return exec;
-  } else {
-    return HostQueue::of(Kokkos::DefaultHostExecutionSpace());
-  }
-}
-
 template <class Scalar, class Exec>
 Schedule<Scalar> schedule_matrix(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
                                  const Options& options) {
   std::vector<Given> shifts = matrix.shifts.by_slot("tercet::Plan", "the shift", batch);
   const Method method = options.method;
-  const auto system = batch.lines() == 1 && !is_complex<Scalar> ? system_for_sweeps(matrix) : std::nullopt;
-  require_method(method, method != Method::strands && method != Method::in_order, "a matrix");
-  require_method(method, method != Method::sweeps || system, "this kind of matrix or View");
-  require_method(method, !options.zero_mean || (method != Method::sweeps && method != Method::pivoting),
-                 "zero_mean");
+  const std::optional<Factors> factors = choose_sweeps<Scalar>(matrix, batch, options);
   if (batch.shape().size() == 0) return {};
-
   if constexpr (!is_complex<Scalar>) {
-    if (system && (method == Method::automatic || method == Method::sweeps)) {
-      const Factors factors = factor(*system, batch.rows(), Precision::of<Scalar>());
-      if (factors.status)
-        return Schedule<Scalar>::of(Method::sweeps, make_sweeps_pass<Scalar>(exec, factors, batch.rows()));
-      const bool is_final = factors.status.cause != Cause::not_dominant && !options.zero_mean;
-      if (is_final || method == Method::sweeps) return Schedule<Scalar>::refusing(factors.status, batch);
-    }
+    if (factors && !factors->status) return Schedule<Scalar>::refusing(factors->status, batch);
+    if (factors)
+      return Schedule<Scalar>::of(Method::sweeps, make_sweeps_pass<Scalar>(exec, *factors, batch.rows()));
   }
 
   Routing routing(host_for(exec), matrix, batch, std::move(shifts), Precision::of<Real<Scalar>>(), options);

@@ -89,6 +89,10 @@ class PassSolver final : public Solver<Scalar> {
     if (schedule_.epilogue != nullptr) schedule_.epilogue->queue(task);
   }
 
+  void queue_news(News* news) const override {
+    if (guard_) guard_->tell(exec_, &news->has_failed);
+  }
+
   Status status() const override {
     return guard_ ? guard_->status(exec_, schedule_.refusals) : schedule_.refusals;
   }

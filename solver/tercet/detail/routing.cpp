@@ -1,8 +1,6 @@
 #include <tercet/detail/failures.hpp>
 #include <tercet/detail/pivoting/regularity.hpp>
 #include <tercet/detail/routing.hpp>
-#include <tercet/detail/tree/reduction.hpp>
-#include <tercet/detail/tree/tree.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -45,15 +43,13 @@ Rows Routing::balanced_rows(Index index) const {
   return {matrix_, batch_.rows(), {tolerance_, tolerance_}, shift(index)};
 }
 
-Routing::Outcome Routing::reduce(Index index, Values& table) const {
+Routing::Outcome Routing::reduce(Index index, const Reducer& reduce_on_tree, Values& table) const {
   const Rows given = given_rows(index);
   const Status entries = given.check(precision_.largest);
   if (entries.cause == Cause::non_finite_matrix) return {Route::refused, entries};
 
   // A row that exceeds balance by a rounding is solved as it is, unless such excesses are all that keeps the
   // matrix from being singular.
-  const auto reduce_on_tree =
-      options_.method == Method::cyclic_reduction ? reduce_rows<BinaryTree> : reduce_rows<Tree>;
   const Rows balanced = balanced_rows(index);
   Verdict verdict = reduce_on_tree(balanced, precision_, table);
   if (verdict == Verdict::singular && options_.zero_mean && balanced.sum_to_zero() &&
@@ -70,10 +66,10 @@ Routing::Outcome Routing::reduce(Index index, Values& table) const {
   return {Route::refused, line_failure(Cause::not_dominant)};
 }
 
-void Routing::try_tree(const std::function<void(Index, const Values&)>& store) {
+void Routing::try_tree(const std::function<void(Index, const Values&)>& store, const Reducer& reducer) {
   host_.run(label, matrices(), 8, [&](Index index) {
     Values table;
-    outcomes_[index] = reduce(index, table);
+    outcomes_[index] = reduce(index, reducer, table);
     if (outcomes_[index].is_for_tree()) store(index, table);
   });
 }
@@ -140,6 +136,11 @@ double Routing::decay() const {
 
 Routing::Values Routing::balancing_weights() const {
   return balanced_rows(on(Route::zero_mean).front()).balancing_weights(precision_.epsilon);
+}
+
+bool Routing::needs_second_balancing(const Values& weights) {
+  return std::any_of(weights.begin(), weights.end(),
+                     [&](auto weight) { return std::abs(weight) > 4 * std::abs(weights.front()); });
 }
 
 }  // namespace tercet::detail

@@ -3,6 +3,8 @@
 #include <tercet/detail/host_queue.hpp>
 #include <tercet/detail/pass.hpp>
 #include <tercet/detail/rows.hpp>
+#include <tercet/detail/tree/reduction.hpp>
+#include <tercet/detail/tree/tree.hpp>
 #include <tercet/options.hpp>
 
 #include <complex>
@@ -10,6 +12,16 @@
 #include <vector>
 
 namespace tercet::detail {
+
+/// The threads that factor: the plan's own, if it runs on the host.
+template <class Exec>
+HostQueue host_for([[maybe_unused]] const Exec& exec) {
+  if constexpr (is_host<Exec>) {
+    return exec;
+  } else {
+    return HostQueue::of(Kokkos::DefaultHostExecutionSpace());
+  }
+}
 
 /// Decides the route of each matrix of a batch. A batch has one matrix, or with shifts one for each slot.
 class Routing {
@@ -20,9 +32,11 @@ class Routing {
   Routing(HostQueue host, const MatrixEntries& matrix, const Batch& batch, Values shifts, Precision precision,
           const Options& options);
 
-  /// Reduces every matrix on the tree of the method, and calls `store(index, table)` for those that it
-  /// solves.
-  void try_tree(const std::function<void(Index, const Values&)>& store);
+  using Reducer = std::function<Verdict(const Rows&, Precision, Values&)>;
+
+  /// Reduces every matrix on a tree, and calls `store(index, table)` for those that it solves.
+  void try_tree(const std::function<void(Index, const Values&)>& store,
+                const Reducer& reducer = reduce_rows<Tree>);
 
   /// Calls `screen` for each matrix that is left for pivoting. Those that it passes need no other test.
   void screen_pivoting(const std::function<bool(const Rows&)>& screen);
@@ -38,12 +52,19 @@ class Routing {
   /// By slot; empty without shifts.
   [[nodiscard]] std::vector<Route> routes() const;
   Status refusals() const;
+  /// Of matrix `index`.
+  [[nodiscard]] Route route(Index index) const { return outcomes_[index].route; }
+  Status status(Index index) const { return outcomes_[index].status; }
 
   /// The rows after which every matrix that the tree solves has forgotten a value.
   [[nodiscard]] double decay() const;
 
   /// See `Rows::balancing_weights`. Some matrix must be on the route to a zero mean.
   [[nodiscard]] Values balancing_weights() const;
+
+  /// Whether the right sides of those lines are to be made solvable twice over. What rounding leaves
+  /// unsolvable ends up in the first row, magnified if other rows weigh more.
+  static bool needs_second_balancing(const Values& weights);
 
  private:
   struct Outcome {
@@ -60,7 +81,7 @@ class Routing {
   [[nodiscard]] Rows given_rows(Index index) const;
   /// And those that exceed it, too.
   [[nodiscard]] Rows balanced_rows(Index index) const;
-  Outcome reduce(Index index, Values& table) const;
+  Outcome reduce(Index index, const Reducer& reduce_on_tree, Values& table) const;
 
   HostQueue host_;
   MatrixEntries matrix_;

@@ -75,6 +75,14 @@ Rows::Rows(const MatrixEntries& matrix, Index n, Snap snap, Rounded shift) : kin
   }
 }
 
+Rows Rows::piece(Index begin, Index count) const {
+  Rows result = *this;
+  result.kinds_.items = count;
+  for (int kind = 0; kind < result.kinds_.count(); ++kind)
+    result.rows_[kind] = (*this)[begin + result.kinds_.first(kind)];
+  return result;
+}
+
 template <class Predicate>
 std::optional<Index> Rows::find(const Predicate& predicate) const {
   for (int kind = 0; kind < kinds_.count(); ++kind) {

@@ -37,6 +37,9 @@ class Rows {
   /// `shift` is added to the diagonal.
   Rows(const MatrixEntries& matrix, Index n, Snap snap, std::complex<double> shift = 0);
 
+  /// The `count` > 0 rows from `begin` on. Their corners are their couplings to the rest.
+  [[nodiscard]] Rows piece(Index begin, Index count) const;
+
   [[nodiscard]] Index size() const { return kinds_.items; }
   [[nodiscard]] Kinds kinds() const { return kinds_; }
   [[nodiscard]] const ExactRow& of_kind(int kind) const { return rows_[kind]; }

@@ -5,6 +5,7 @@
 
 #include <tercet/detail/description.hpp>
 #include <tercet/detail/lines.hpp>
+#include <tercet/hybrid_options.hpp>
 #include <tercet/options.hpp>
 #include <tercet/status.hpp>
 
@@ -17,19 +18,18 @@ struct Condition;
 
 namespace tercet::detail {
 
-/// One way to solve one batch, with all that it needs to do so.
-template <class Scalar>
-class Solver {
+/// What a `Plan` holds: one way to solve one batch, with all that it needs to do so.
+class AnySolver {
  public:
-  Solver() = default;
-  Solver(const Solver&) = delete;
-  Solver(Solver&&) = delete;
-  Solver& operator=(const Solver&) = delete;
-  Solver& operator=(Solver&&) = delete;
-  virtual ~Solver() = default;
+  AnySolver() = default;
+  AnySolver(const AnySolver&) = delete;
+  AnySolver(AnySolver&&) = delete;
+  AnySolver& operator=(const AnySolver&) = delete;
+  AnySolver& operator=(AnySolver&&) = delete;
+  virtual ~AnySolver() = default;
 
-  /// Queues a solve. `b` and `x` are the same lines or have nothing in common.
-  virtual void solve(const Lines<const Scalar>& b, const Lines<Scalar>& x) = 0;
+  /// Starts a solve of the solver's own `batch`. `b` and `x` are the same View or have nothing in common.
+  virtual void solve_views(const Batch& batch, const Footprint& b, const Footprint& x) = 0;
   /// Takes another matrix, if it fits the memory that this solver holds. Throws as `make_solver` does, and
   /// then keeps the old one.
   virtual bool update(const TridiagonalDescription& /*matrix*/) { return false; }
@@ -37,6 +37,29 @@ class Solver {
   virtual Status status() const = 0;
   [[nodiscard]] virtual Method method() const = 0;
   [[nodiscard]] virtual std::size_t workspace_bytes() const = 0;
+  /// Empty unless the solver is for a `Hybrid`.
+  [[nodiscard]] virtual HybridReport report() const { return {}; }
+};
+
+/// How a solve has changed what `status` and `method` said before any.
+struct News {
+  bool has_failed = false;
+  bool has_pivoted = false;
+};
+
+/// A solver on one execution space.
+template <class Scalar>
+class Solver : public AnySolver {
+ public:
+  /// Queues a solve. `b` and `x` are the same lines or have nothing in common.
+  virtual void solve(const Lines<const Scalar>& b, const Lines<Scalar>& x) = 0;
+  /// Queues the setting of what applies to the latest solve in `news`. Unlike `status`, this needs no copy
+  /// engine, for which it would wait behind the transfers of other instances.
+  virtual void queue_news(News* news) const = 0;
+
+  void solve_views(const Batch& batch, const Footprint& b, const Footprint& x) final {
+    solve(batch.lines_of<const Scalar>(b), batch.lines_of<Scalar>(x));
+  }
 };
 
 template <class Scalar>
@@ -57,6 +80,35 @@ SolverPointer<Scalar> make_solver(const Exec& exec, const TridiagonalDescription
 template <class Scalar, class Exec>
 SolverPointer<Scalar> make_solver(const Exec& exec, const RecurrenceDescription& recurrence,
                                   const Batch& batch, const Options& options);
+
+template <class Device>
+class Tandem;
+
+/// The same for a `Hybrid`, and any of the three descriptions.
+template <class Scalar, class Device, class Description>
+std::unique_ptr<AnySolver> make_hybrid_solver(const std::shared_ptr<Tandem<Device>>& tandem,
+                                              const Description& matrix, const Batch& batch,
+                                              const Options& options);
+
+/// Picks among the above by what `Placement` gives for a queue. Other components specialise it.
+template <class Queue>
+struct Solvers {
+  template <class Scalar, class Description>
+  static std::unique_ptr<AnySolver> make(const Queue& exec, const Description& matrix, const Batch& batch,
+                                         const Options& options) {
+    return make_solver<Scalar>(exec, matrix, batch, options);
+  }
+};
+
+template <class Device>
+struct Solvers<std::shared_ptr<Tandem<Device>>> {
+  template <class Scalar, class Description>
+  static std::unique_ptr<AnySolver> make(const std::shared_ptr<Tandem<Device>>& tandem,
+                                         const Description& matrix, const Batch& batch,
+                                         const Options& options) {
+    return make_hybrid_solver<Scalar>(tandem, matrix, batch, options);
+  }
+};
 
 /// Writes y = A x, and waits.
 template <class Scalar, class Exec>

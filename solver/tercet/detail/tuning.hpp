@@ -104,6 +104,16 @@ inline constexpr int screened_rows = 65536;
 /// The unit in which a GPU moves memory.
 inline constexpr int sector_bytes = 32;
 
+/// If a line forgets a value within this many rows, the host summarises every chunk of a `Hybrid` by itself.
+inline constexpr int short_decay_rows = 1024;
+
+/// A `Hybrid` makes its chunks wider or longer than usual only as far as leaves this many to balance with.
+inline constexpr int least_chunks = 16;
+/// A chunk with fewer rows of each line would spend its time on summaries.
+inline constexpr int least_chunk_rows = 256;
+/// A budget that would need more chunks than this leaves the host alone.
+inline constexpr int most_chunks = 65536;
+
 /// Lines are cut into strands until there are about this many.
 inline constexpr int host_strands = 256;
 inline constexpr int device_strands = 65536;

@@ -3,7 +3,9 @@
 #include <tercet/detail/failures.hpp>
 #include <tercet/detail/general/faults.hpp>
 #include <tercet/detail/general/stage.hpp>
+#include <tercet/detail/guard.hpp>
 #include <tercet/detail/launch.hpp>
+#include <tercet/detail/solver.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -94,6 +96,15 @@ class Diagnosis {
   /// Whether a line took `route` in the latest solve. Waits.
   [[nodiscard]] bool is_taken(Route route) const {
     return download(label, exec_, latest_.data() + static_cast<int>(route)) == verdicts_.solve;
+  }
+
+  /// See `Solver::queue_news`.
+  void tell(News* news) const {
+    const auto tell_of = [&](Route route, bool* flag) {
+      for_each(label, exec_, 1, 1, Tell{latest_.data() + static_cast<int>(route), verdicts_.solve, flag});
+    };
+    tell_of(Route::refused, &news->has_failed);
+    tell_of(Route::pivoting, can_pivot_ ? &news->has_pivoted : &news->has_failed);
   }
 
   /// Of the matrices in the latest solve. Waits.

@@ -45,6 +45,10 @@ struct Diagonals {
   int special = 0;  ///< If not 0, the strips hold one value for each of `Kinds{rows, special, special}`.
   bool are_sums = false;
   bool is_periodic = false;
+  /// A piece of a line is periodic, in that its end rows couple to rows beyond them, unless they are those of
+  /// a line without corners.
+  bool starts_closed = false;
+  bool ends_closed = false;
   const Complex<Real>* shifts = nullptr;  ///< By slot, or null.
   const Extent* extents = nullptr;        ///< By slot, or null.
 
@@ -76,7 +80,7 @@ struct Diagonals {
 
   /// The rows that have couplings to each other. With corners, those go on beyond the ends.
   TERCET_FUNCTION Extent coupled(Index slot) const {
-    return is_periodic ? Extent{-1, rows + 1} : extent(slot);
+    return is_periodic ? Extent{starts_closed ? 0 : -1, ends_closed ? rows : rows + 1} : extent(slot);
   }
 
   template <class Value>

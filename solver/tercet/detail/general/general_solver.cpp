@@ -4,31 +4,16 @@
 #include <tercet/detail/general/factored.hpp>
 #include <tercet/detail/general/probe.hpp>
 #include <tercet/detail/general/stored_matrix.hpp>
+#include <tercet/detail/general/ways.hpp>
 #include <tercet/detail/pass_solver.hpp>
 #include <tercet/detail/scalars.hpp>
 
 #include <memory>
-#include <stdexcept>
 
 namespace tercet::detail {
 namespace {
 
 constexpr const char* call = "tercet::Plan";
-
-/// The ways to solve that a matrix and the options leave open.
-struct Ways {
-  Ways(const TridiagonalDescription& matrix, bool is_shared, const Batch& batch, Method method)
-      : dominant(method != Method::pivoting),
-        // The transpose of a dominant matrix need not be dominant.
-        pivoted(method == Method::pivoting ||
-                (method == Method::automatic && (!matrix.dominant || matrix.transposed))),
-        factored(dominant && is_shared && batch.lines() >= tuning::factored_lines &&
-                 batch.rows() <= tuning::factored_rows) {}
-
-  bool dominant;
-  bool pivoted;
-  bool factored;
-};
 
 /// Uses the factors of a shared matrix if they are stable. Else it tries each line without pivoting, and then
 /// pivots those that turn out to need it.
@@ -81,6 +66,11 @@ class GeneralSolver final : public Solver<Scalar> {
     guard_.spoil(exec_, x, matrix_.extents());
   }
 
+  void queue_news(News* news) const override {
+    guard_.tell(exec_, &news->has_failed);
+    if (!is_factored_) diagnosis_.tell(news);
+  }
+
   Status status() const override { return guard_.status(exec_, diagnosis_.status()); }
 
   [[nodiscard]] Method method() const override {
@@ -125,11 +115,7 @@ class GeneralSolver final : public Solver<Scalar> {
 template <class Scalar, class Exec>
 SolverPointer<Scalar> make_solver(const Exec& exec, const TridiagonalDescription& matrix, const Batch& batch,
                                   const Options& options) {
-  const Method method = options.method;
-  require_method(method,
-                 method == Method::automatic || method == Method::partition || method == Method::pivoting,
-                 "a Tridiagonal");
-  if (options.zero_mean) throw std::invalid_argument("tercet::Plan: zero_mean is not for a Tridiagonal");
+  const Method method = general_method(options);
   const GivenMatrix<PartOf<Scalar>> given(call, matrix, batch);
   if (batch.shape().size() == 0)
     return std::make_unique<PassSolver<Exec, Scalar>>(exec, batch, Schedule<Scalar>{});

@@ -86,6 +86,15 @@ Diagonals<Real> GivenMatrix<Real>::diagonals(const Complex<Real>* stored_numbers
   return result;
 }
 
+template <class Real>
+void GivenMatrix<Real>::bind(Diagonals<Real>& matrix, const std::array<Footprint, 3>& views,
+                             const Batch& batch) {
+  for (std::size_t k = 0; k < diagonal_count; ++k) {
+    if (views[k].start != nullptr)
+      *strips_of(matrix)[k] = strip_of<Real>("tercet::Plan::solve", "a diagonal", views[k], batch);
+  }
+}
+
 template struct GivenMatrix<float>;
 template struct GivenMatrix<double>;
 

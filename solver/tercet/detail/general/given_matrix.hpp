@@ -18,6 +18,9 @@ struct GivenMatrix {
   [[nodiscard]] Diagonals<Real> diagonals(const Complex<Real>* stored_numbers,
                                           const Extent* stored_extents) const;
 
+  /// Makes `matrix` read those of `views` that have an address. They fit `batch`.
+  static void bind(Diagonals<Real>& matrix, const std::array<Footprint, 3>& views, const Batch& batch);
+
   [[nodiscard]] bool needs_column_sums() const { return is_transposed && views.are_sums; }
 
   Diagonals<Real> views;               ///< With no data for a diagonal that is a number.

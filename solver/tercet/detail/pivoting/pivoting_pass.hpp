@@ -34,14 +34,13 @@ struct RowsByKind {
   std::vector<Scalar> entries;
 };
 
-/// `Method::pivoting` for Toeplitz matrices: the stage for variable coefficients, fed constants.
+/// Such rows as the stages for variable coefficients read them.
 template <class Exec, class Scalar>
-class PivotingPass final : public Pass<Scalar> {
+class StoredRows {
  public:
   /// `rows` has one matrix for each slot, or one for all.
-  PivotingPass(const Exec& exec, const Batch& batch, const RowsByKind<Scalar>& rows)
-      : entries_(upload("tercet::matrix", exec, rows.entries)),
-        stage_(make_pivoted_stage<Scalar>(exec, batch)) {
+  StoredRows(const Exec& exec, const Batch& batch, const RowsByKind<Scalar>& rows)
+      : entries_(upload("tercet::matrix", exec, rows.entries)) {
     const SlotMap offset = SlotMap::even(Index(entries_.size()) > rows.each ? rows.each : 0);
     const auto strip = [&](Index k) {
       return strip_of(Lines<const Scalar>{entries_.data() + (k * Rows::most_kinds), 1, offset});
@@ -49,14 +48,28 @@ class PivotingPass final : public Pass<Scalar> {
     matrix_ = {strip(0), strip(1), strip(2), batch.rows(), Rows::special, false, true};
   }
 
-  void queue(const Task<Scalar>& task) override { stage_->queue({task, matrix_, {}}); }
-
-  [[nodiscard]] std::size_t bytes() const override { return bytes_of(entries_) + stage_->bytes(); }
+  [[nodiscard]] const Diagonals<PartOf<Scalar>>& at(const Visit& /*visit*/) const { return matrix_; }
+  [[nodiscard]] std::size_t bytes() const { return bytes_of(entries_); }
 
  private:
   Buffer<Scalar, Exec> entries_;
-  std::unique_ptr<Stage<Scalar>> stage_;
   Diagonals<PartOf<Scalar>> matrix_;
+};
+
+/// `Method::pivoting` for Toeplitz matrices: the stage for variable coefficients, fed constants.
+template <class Exec, class Scalar>
+class PivotingPass final : public Pass<Scalar> {
+ public:
+  PivotingPass(const Exec& exec, const Batch& batch, const RowsByKind<Scalar>& rows)
+      : rows_(exec, batch, rows), stage_(make_pivoted_stage<Scalar>(exec, batch)) {}
+
+  void queue(const Task<Scalar>& task) override { stage_->queue({task, rows_.at({}), {}}); }
+
+  [[nodiscard]] std::size_t bytes() const override { return rows_.bytes() + stage_->bytes(); }
+
+ private:
+  StoredRows<Exec, Scalar> rows_;
+  std::unique_ptr<Stage<Scalar>> stage_;
 };
 
 }  // namespace tercet::detail

@@ -63,24 +63,33 @@ class VariablePass final : public Pass<Scalar> {
   using Value = Widened<Scalar>;
   using Summary = Stretch<Value>;
 
+  /// Unless `in_strands`, each line is one strand. Only if it `is_open` can the pass `summarise`.
   VariablePass(const Exec& exec, const Batch& batch, const Lines<const Scalar>& a,
-               const History<Real<Scalar>>& history, Index shortest)
-      : exec_(exec), common_{{}, a, Strands::of<Exec>(batch, shortest), history} {
-    if (common_.strands.count == 1) return;
+               const History<Real<Scalar>>& history, bool in_strands, bool is_open = false)
+      : exec_(exec), common_{{}, a, Strands::of<Exec>(batch, in_strands ? 256 : batch.rows()), history} {
+    if (common_.strands.count == 1 && !is_open) return;
     count_ = batch.lines() * common_.strands.count;
     summaries_ = allocate<Summary>("tercet::summaries", exec, count_ + scan_workspace<Chunks>(count_));
     common_.summaries = summaries_.data();
   }
 
+  void set_coefficients(const Lines<const Scalar>& a) { common_.a = a; }
+
   void queue(const Task<Scalar>& task) override {
     common_.task = task;
-    if (count_ > 0) {
-      Summary* summaries = summaries_.data();
-      for_strands("tercet::strands", exec_, common_.strands, Summarise{common_});
-      queue_scan<Chunks, true>(exec_, count_, Extend<Value>{}, ReadFrom<Summary, Summary*>{summaries},
-                               WriteTo<Summary, Summary*>{summaries}, summaries + count_);
-    }
+    if (common_.strands.count > 1) summarise(task);
     for_strands("tercet::strands", exec_, common_.strands, Finish{common_});
+  }
+
+  /// Queues the first pass, and returns where the summaries of the lines will be.
+  Footprint summarise(const Task<Scalar>& task) {
+    common_.task = task;
+    const Strands& strands = common_.strands;
+    Summary* summaries = summaries_.data();
+    for_strands("tercet::strands", exec_, strands, Summarise{common_});
+    queue_scan<Chunks, true>(exec_, count_, Extend<Value>{}, ReadFrom<Summary, Summary*>{summaries},
+                             WriteTo<Summary, Summary*>{summaries}, summaries + count_);
+    return {summaries + strands.count - 1, sizeof(Summary), {1, {strands.lines, 1, 1, 1}}, {strands.count}};
   }
 
   [[nodiscard]] std::size_t bytes() const override { return bytes_of(summaries_); }

@@ -2,6 +2,7 @@
 
 #include <tercet/detail/sweeps/ends.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
+#include <tercet/detail/sweeps/open_ends.hpp>
 #include <tercet/detail/sweeps/tiles.hpp>
 
 #include <cstddef>
@@ -13,12 +14,24 @@ namespace tercet::detail {
 template <class Exec, class Scalar, class Tiles>
 class HaloJoin {
  public:
-  HaloJoin(const Exec& /*exec*/, const Factors& factors, const Tiling& tiling)
+  HaloJoin(const Exec& /*exec*/, const Factors& factors, const Tiling& tiling, Index /*rooms*/)
       : ends_{factors.first, factors.last, factors.beta},
-        turn_(homogeneous_segment(factors.alpha, factors.beta, tiling.shortest).turn) {}
+        turn_(homogeneous_segment(factors.alpha, factors.beta, tiling.shortest).turn),
+        open_(factors.beta, {{}, {Wide{}, {}}, turn_}) {}
 
   void queue(const Exec& exec, const Tiles& tiles, const Job<Scalar>& job) const {
-    tiles.summarise(exec, job.tiling.count + 1, AtCut{job, ends_, turn_});
+    finish(exec, tiles, job, 0, nullptr);
+  }
+
+  /// Reads only the halos at the ends of the piece.
+  void summarise(const Exec& exec, const Tiles& tiles, const Job<Scalar>& job, Index /*room*/,
+                 PieceSums* sums) const {
+    tiles.summarise(exec, 2, AtEnd{{job, ends_, turn_, open_, nullptr}, sums});
+  }
+
+  void finish(const Exec& exec, const Tiles& tiles, const Job<Scalar>& job, Index /*room*/,
+              const PieceEnds* given) const {
+    tiles.summarise(exec, job.tiling.count + 1, AtCut{job, ends_, turn_, open_, given});
   }
 
   [[nodiscard]] static std::size_t bytes() { return 0; }
@@ -27,6 +40,8 @@ class HaloJoin {
     Job<Scalar> job;
     Ends<Scalar> ends;
     Wide turn;
+    OpenEnds open;
+    const PieceEnds* given = nullptr;  ///< Null for a whole line.
 
     /// At an end of the line only one window exists; the other repeats it, and its sum is not used.
     KOKKOS_FUNCTION Windows<Scalar> windows(Index cut) const {
@@ -38,12 +53,35 @@ class HaloJoin {
 
     KOKKOS_FUNCTION void store(Index cut, Sums<Scalar> sums) const {
       if (cut == 0) {
-        const Wide z_first = ends.first.on_z_first * ends.first.remainder(job.b[0], Wide{sums.backward});
+        const Wide z_first =
+            given != nullptr ? open.starts(*given, Wide{sums.backward}).z_first
+                             : ends.first.on_z_first * ends.first.remainder(job.b[0], Wide{sums.backward});
         ends.write_first(job, z_first, Wide{sums.backward} + turn * z_first);
       } else if (cut == job.tiling.count) {
-        ends.write_last(job, ends.last.on_x_last * ends.last.remainder(job.b[job.n - 1], Wide{sums.forward}));
+        ends.write_last(
+            job, given != nullptr
+                     ? given->last
+                     : ends.last.on_x_last * ends.last.remainder(job.b[job.n - 1], Wide{sums.forward}));
       } else {
         job.carries[cut] = {sums.forward, static_cast<Scalar>(sums.backward + (turn.high * sums.forward))};
+      }
+    }
+  };
+
+  struct AtEnd : AtCut {
+    PieceSums* piece = nullptr;
+
+    KOKKOS_FUNCTION Windows<Scalar> windows(Index end) const {
+      return AtCut::windows(end * this->job.tiling.count);
+    }
+
+    KOKKOS_FUNCTION void store(Index end, Sums<Scalar> sums) const {
+      if (end == 0) {
+        piece->first = this->job.b[0];
+        piece->backward = Wide{sums.backward};
+      } else {
+        piece->last = this->job.b[this->job.n - 1];
+        piece->forward = Wide{sums.forward};
       }
     }
   };
@@ -51,6 +89,7 @@ class HaloJoin {
  private:
   Ends<Scalar> ends_;
   Wide turn_;
+  OpenEnds open_;
 };
 
 }  // namespace tercet::detail

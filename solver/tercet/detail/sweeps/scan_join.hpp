@@ -3,6 +3,7 @@
 #include <tercet/detail/fold.hpp>
 #include <tercet/detail/sweeps/ends.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
+#include <tercet/detail/sweeps/open_ends.hpp>
 #include <tercet/detail/sweeps/segment.hpp>
 #include <tercet/detail/sweeps/tiles.hpp>
 
@@ -19,10 +20,10 @@ namespace tercet::detail {
 template <class Exec, class Scalar, class Tiles>
 class ScanJoin {
  public:
-  ScanJoin(const Exec& exec, const Factors& factors, const Tiling& tiling)
-      : sums_(allocate<Sums<Scalar>>("tercet::sums", exec, tiling.count)),
-        incoming_(allocate<Affine>("tercet::incoming", exec, tiling.count)),
-        starts_(allocate<Starts>("tercet::starts", exec, 1)),
+  ScanJoin(const Exec& exec, const Factors& factors, const Tiling& tiling, Index rooms)
+      : sums_(allocate<Sums<Scalar>>("tercet::sums", exec, rooms * tiling.count)),
+        incoming_(allocate<Affine>("tercet::incoming", exec, rooms * tiling.count)),
+        starts_(allocate<Starts>("tercet::starts", exec, rooms)),
         forward_work_(allocate<Segment>("tercet::scan", exec, scan_workspace<ForwardChunks>(tiling.count))),
         backward_work_(allocate<Affine>("tercet::scan", exec, scan_workspace<BackwardChunks>(tiling.count))),
         state_{{homogeneous_segment(factors.alpha, factors.beta, tiling.rows(0)),
@@ -31,14 +32,29 @@ class ScanJoin {
                {factors.first, factors.last, factors.beta},
                sums_.data(),
                incoming_.data(),
-               starts_.data()} {}
+               starts_.data()},
+        open_(factors.beta, homogeneous_segment(factors.alpha, factors.beta, tiling.end - 1)) {}
 
   void queue(const Exec& exec, const Tiles& tiles, const Job<Scalar>& job) const {
+    summarise(exec, tiles, job, 0, nullptr);
+    finish(exec, tiles, job, 0, nullptr);
+  }
+
+  /// The first scan. `piece` is null for a whole line.
+  void summarise(const Exec& exec, const Tiles& tiles, const Job<Scalar>& job, Index room,
+                 PieceSums* piece) const {
     const Index count = job.tiling.count;
-    tiles.summarise(exec, count, OfTile{job, sums_.data()});
-    const Forward forward{job, state_};
+    tiles.summarise(exec, count, OfTile{job, sums_.data() + (room * count)});
+    const Forward forward{job, state_.in(room, count), piece};
     queue_scan<ForwardChunks, true>(exec, count, Concatenate{}, forward, forward, forward_work_.data());
-    const Backward backward{job, state_};
+  }
+
+  /// The second.
+  void finish(const Exec& exec, const Tiles& /*tiles*/, const Job<Scalar>& job, Index room,
+              const PieceEnds* given) const {
+    const Index count = job.tiling.count;
+    const Backward backward{job, state_.in(room, count)};
+    if (given != nullptr) for_each("tercet::starts", exec, 1, 1, Start{open_, given, backward.state});
     queue_scan<BackwardChunks, true>(exec, count, Chain{}, backward, backward, backward_work_.data());
   }
 
@@ -61,8 +77,13 @@ class ScanJoin {
     PerShape<Segment> shapes;
     Ends<Scalar> ends;
     const Sums<Scalar>* sums = nullptr;
-    Affine* incoming = nullptr;  ///< From z[0] to the z before each tile but the first.
+    /// From z[0] to the z before each tile but the first, whose place holds a piece's whole backward sweep.
+    Affine* incoming = nullptr;
     Starts* starts = nullptr;
+
+    [[nodiscard]] State in(Index room, Index tiles) const {
+      return {shapes, ends, sums + (room * tiles), incoming + (room * tiles), starts + room};
+    }
 
     KOKKOS_FUNCTION Segment segment(const Tiling& tiling, Index tile) const {
       Segment result = shapes.of(tiling, tile);
@@ -79,6 +100,7 @@ class ScanJoin {
   struct Forward {
     Job<Scalar> job;
     State state;
+    PieceSums* piece = nullptr;
 
     KOKKOS_FUNCTION Segment operator()(Index tile) const { return state.segment(job.tiling, tile); }
 
@@ -87,9 +109,24 @@ class ScanJoin {
         state.incoming[tile + 1] = prefix.forward;
         return;
       }
+      if (piece != nullptr) {
+        state.incoming[0] = prefix.backward;
+        *piece = {job.b[0], job.b[job.n - 1], prefix.forward.offset, prefix.backward.offset};
+        return;
+      }
       const Ends<Scalar>& ends = state.ends;
       *state.starts = ends.starts(ends.first.remainder(job.b[0], prefix.backward.offset),
                                   ends.last.remainder(job.b[job.n - 1], prefix.forward.offset));
+    }
+  };
+
+  struct Start {
+    OpenEnds open;
+    const PieceEnds* given = nullptr;
+    State state;
+
+    KOKKOS_FUNCTION void operator()(Index /*item*/) const {
+      *state.starts = open.starts(*given, state.incoming[0].offset);
     }
   };
 
@@ -127,6 +164,7 @@ class ScanJoin {
   Buffer<Segment, Exec> forward_work_;
   Buffer<Affine, Exec> backward_work_;
   State state_;
+  OpenEnds open_;
 };
 
 }  // namespace tercet::detail

@@ -1,3 +1,5 @@
+#include <tercet/detail/pass_solver.hpp>
+#include <tercet/detail/scalars.hpp>
 #include <tercet/detail/sweeps/host_tiles.hpp>
 #include <tercet/detail/sweeps/short_pass.hpp>
 #include <tercet/detail/sweeps/sweeps.hpp>
@@ -49,18 +51,48 @@ std::optional<System> system_for_sweeps(const RecurrenceDescription& recurrence)
   return system;
 }
 
+template <class Scalar>
+std::optional<Factors> choose_sweeps(const MatrixDescription& matrix, const Batch& batch,
+                                     const Options& options) {
+  const Method method = options.method;
+  const auto system = batch.lines() == 1 && !is_complex<Scalar> ? system_for_sweeps(matrix) : std::nullopt;
+  require_method(method, method != Method::strands && method != Method::in_order, "a matrix");
+  require_method(method, method != Method::sweeps || system, "this kind of matrix or View");
+  require_method(method, !options.zero_mean || (method != Method::sweeps && method != Method::pivoting),
+                 "zero_mean");
+  if (!system || batch.rows() == 0 || (method != Method::automatic && method != Method::sweeps)) return {};
+
+  const Factors factors = factor(*system, batch.rows(), Precision::of<Real<Scalar>>());
+  const bool is_final = factors.status.cause != Cause::not_dominant && !options.zero_mean;
+  if (factors.status || is_final || method == Method::sweeps) return factors;
+  return {};
+}
+
+template <class Exec, class Scalar>
+using TilesFor = std::conditional_t<is_host<Exec>, HostTiles<Exec, Scalar>, TeamTiles<Exec, Scalar>>;
+
 template <class Scalar, class Exec>
 std::unique_ptr<Pass<Scalar>> make_sweeps_pass(const Exec& exec, const Factors& factors, Index n) {
   if (is_host<Exec> && n >= 3 && n <= tuning::short_rows) {
     return std::make_unique<ShortPass<Scalar>>(factors, static_cast<int>(n));
   }
-  using Tiles = std::conditional_t<is_host<Exec>, HostTiles<Exec, Scalar>, TeamTiles<Exec, Scalar>>;
-  return make_tiled_pass<Scalar, Tiles>(exec, factors, n);
+  return make_tiled_pass<Scalar, TilesFor<Exec, Scalar>>(exec, factors, n);
 }
 
-#define TERCET_INSTANTIATE(Exec)                                                                     \
-  template std::unique_ptr<Pass<float>> make_sweeps_pass<float>(const Exec&, const Factors&, Index); \
-  template std::unique_ptr<Pass<double>> make_sweeps_pass<double>(const Exec&, const Factors&, Index);
-TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE)
+template <class Scalar, class Exec>
+OpenPassPointer<Scalar> make_open_sweeps_pass(const Exec& exec, const Factors& factors, Index n,
+                                              Index rooms) {
+  return make_tiled_pass<Scalar, TilesFor<Exec, Scalar>>(exec, factors, n, rooms);
+}
+
+#define TERCET_INSTANTIATE(Unused, Scalar) template decltype(choose_sweeps<Scalar>) choose_sweeps<Scalar>;
+TERCET_INSTANTIATE_SCALARS(void)
+
+#define TERCET_INSTANTIATE_REAL(Exec, Scalar)                                       \
+  template decltype(make_sweeps_pass<Scalar, Exec>) make_sweeps_pass<Scalar, Exec>; \
+  template decltype(make_open_sweeps_pass<Scalar, Exec>) make_open_sweeps_pass<Scalar, Exec>;
+#define TERCET_INSTANTIATE_REALS(Exec) \
+  TERCET_INSTANTIATE_REAL(Exec, float) TERCET_INSTANTIATE_REAL(Exec, double)
+TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE_REALS)
 
 }  // namespace tercet::detail

@@ -5,6 +5,7 @@
 #include <tercet/detail/description.hpp>
 #include <tercet/detail/pass.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
+#include <tercet/options.hpp>
 
 #include <memory>
 #include <optional>
@@ -17,8 +18,18 @@ std::optional<System> system_for_sweeps(const MatrixDescription& matrix);
 /// The same for a recurrence, whose direction is then part of the system.
 std::optional<System> system_for_sweeps(const RecurrenceDescription& recurrence);
 
+/// Throws std::invalid_argument unless `options` are for `matrix` and `batch`. If the sweeps are to solve or
+/// to refuse the matrix, returns their factors. Compiled for every scalar type.
+template <class Scalar>
+std::optional<Factors> choose_sweeps(const MatrixDescription& matrix, const Batch& batch,
+                                     const Options& options);
+
 /// Compiled for every queue, in float and double.
 template <class Scalar, class Exec>
 std::unique_ptr<Pass<Scalar>> make_sweeps_pass(const Exec& exec, const Factors& factors, Index n);
+
+/// The same for a piece of `n` rows. Its records are `PieceSums` and `PieceEnds`.
+template <class Scalar, class Exec>
+OpenPassPointer<Scalar> make_open_sweeps_pass(const Exec& exec, const Factors& factors, Index n, Index rooms);
 
 }  // namespace tercet::detail

@@ -20,14 +20,14 @@
 namespace tercet::detail {
 
 template <class Exec, class Scalar, class Tiles, class Join>
-class TiledPass final : public Pass<Scalar> {
+class TiledPass final : public EitherPass<Scalar> {
  public:
   /// `halo` is the rows that a `HaloJoin` reads on each side of a cut, and 0 for a `ScanJoin`.
-  TiledPass(const Exec& exec, const Factors& factors, Index n, int halo)
+  TiledPass(const Exec& exec, const Factors& factors, Index n, int halo, Index rooms)
       : exec_(exec),
         tiling_(Tiling::of_line(n, Tiles::size, std::max(halo, 1))),
         tiles_(exec, factors),
-        join_(exec, factors, tiling_),
+        join_(exec, factors, tiling_, rooms),
         tables_(exec, factors, tiling_, halo),
         carries_(allocate<Carry<Scalar>>("tercet::carries", exec, tiling_.count + 1)),
         job_{{},
@@ -41,10 +41,16 @@ class TiledPass final : public Pass<Scalar> {
              {}} {}
 
   void queue(const Task<Scalar>& task) override {
-    job_.b = task.b[0];
-    job_.x = task.x[0];
-    job_.alarm = task.alarm;
-    join_.queue(exec_, tiles_, job_);
+    join_.queue(exec_, tiles_, job_for(task));
+    if (job_.n > 2) tiles_.finish(exec_, job_);
+  }
+
+  void summarise(const Task<Scalar>& task, const Visit& visit, void* summaries) override {
+    join_.summarise(exec_, tiles_, job_for(task), visit.room, static_cast<PieceSums*>(summaries));
+  }
+
+  void finish(const Task<Scalar>& task, const Visit& visit, const void* carries) override {
+    join_.finish(exec_, tiles_, job_for(task), visit.room, static_cast<const PieceEnds*>(carries));
     if (job_.n > 2) tiles_.finish(exec_, job_);
   }
 
@@ -53,6 +59,13 @@ class TiledPass final : public Pass<Scalar> {
   }
 
  private:
+  const Job<Scalar>& job_for(const Task<Scalar>& task) {
+    job_.b = task.b[0];
+    job_.x = task.x[0];
+    job_.alarm = task.alarm;
+    return job_;
+  }
+
   Exec exec_;
   Tiling tiling_;
   Tiles tiles_;
@@ -64,16 +77,18 @@ class TiledPass final : public Pass<Scalar> {
 
 /// The tiled pass with the cheaper join that `factors` allow.
 template <class Scalar, class Tiles, class Exec>
-std::unique_ptr<Pass<Scalar>> make_tiled_pass(const Exec& exec, const Factors& factors, Index n) {
+std::unique_ptr<EitherPass<Scalar>> make_tiled_pass(const Exec& exec, const Factors& factors, Index n,
+                                                    Index rooms = 1) {
   constexpr int granule = 16;  // Halos are whole vectors.
   const double decay = decay_rows(factors, std::numeric_limits<Scalar>::epsilon());
   const Index longest_halo = std::min<Index>(Tiles::size / 2, n - 2) / granule * granule;
   if (decay <= static_cast<double>(longest_halo)) {
     const auto halo = static_cast<int>(ceil_div(static_cast<Index>(decay), granule) * granule);
     return std::make_unique<TiledPass<Exec, Scalar, Tiles, HaloJoin<Exec, Scalar, Tiles>>>(exec, factors, n,
-                                                                                           halo);
+                                                                                           halo, rooms);
   }
-  return std::make_unique<TiledPass<Exec, Scalar, Tiles, ScanJoin<Exec, Scalar, Tiles>>>(exec, factors, n, 0);
+  return std::make_unique<TiledPass<Exec, Scalar, Tiles, ScanJoin<Exec, Scalar, Tiles>>>(exec, factors, n, 0,
+                                                                                         rooms);
 }
 
 }  // namespace tercet::detail

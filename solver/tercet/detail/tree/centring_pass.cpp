@@ -6,8 +6,9 @@
 namespace tercet::detail {
 
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_centring_pass(const Exec& exec, const Batch& batch, Kinds kinds,
-                                                 const std::vector<std::complex<double>>& weights) {
+std::unique_ptr<EitherPass<Scalar>> make_centring_pass(const Exec& exec, const Batch& batch, Kinds kinds,
+                                                       const std::vector<std::complex<double>>& weights,
+                                                       Index rooms) {
   const Kinds pieces = Tree{batch.rows()}.kinds(0);
   std::vector<std::complex<double>> values;
   for (int kind = 0; kind < pieces.count(); ++kind) {
@@ -18,7 +19,7 @@ std::unique_ptr<Pass<Scalar>> make_centring_pass(const Exec& exec, const Batch& 
   }
   using Scheme = Centring<PartOf<Scalar>, parts_of<Scalar>>;
   return std::make_unique<TreePass<Exec, Scalar, Scheme>>(
-      exec, batch, Scheme{}, TableDraft<PartOf<Scalar>>(values, is_complex<Scalar>));
+      exec, batch, Scheme{}, TableDraft<PartOf<Scalar>>(values, is_complex<Scalar>), Reach{}, false, rooms);
 }
 
 #define TERCET_INSTANTIATE(Exec, Scalar) \

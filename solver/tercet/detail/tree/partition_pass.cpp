@@ -6,11 +6,12 @@
 namespace tercet::detail {
 
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_partition_pass(const Exec& exec, const Batch& batch,
-                                                  const TableDraft<PartOf<Scalar>>& table, double decay) {
-  const auto make = [&](auto scheme) -> std::unique_ptr<Pass<Scalar>> {
+std::unique_ptr<EitherPass<Scalar>> make_partition_pass(const Exec& exec, const Batch& batch,
+                                                        const TableDraft<PartOf<Scalar>>& table, double decay,
+                                                        Index rooms) {
+  const auto make = [&](auto scheme) -> std::unique_ptr<EitherPass<Scalar>> {
     return std::make_unique<TreePass<Exec, Scalar, decltype(scheme)>>(exec, batch, scheme, table,
-                                                                      reach_of(decay, decay));
+                                                                      reach_of(decay, decay), false, rooms);
   };
   return table.is_per_line() ? make(Elimination<PartOf<Scalar>, parts_of<Scalar>, true>{})
                              : make(Elimination<PartOf<Scalar>, parts_of<Scalar>, false>{});

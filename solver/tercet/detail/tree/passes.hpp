@@ -15,10 +15,11 @@
 namespace tercet::detail {
 
 /// `Method::partition` for a matrix, from the tables that `reduce_rows<Tree>` filled. The weight of a row in
-/// a summary is below rounding after `decay` rows.
+/// a summary is below rounding after `decay` rows. With `rooms`, it is for a piece of each line.
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_partition_pass(const Exec& exec, const Batch& batch,
-                                                  const TableDraft<PartOf<Scalar>>& table, double decay);
+std::unique_ptr<EitherPass<Scalar>> make_partition_pass(const Exec& exec, const Batch& batch,
+                                                        const TableDraft<PartOf<Scalar>>& table, double decay,
+                                                        Index rooms = 0);
 
 /// `Method::cyclic_reduction`, from the tables that `reduce_rows<BinaryTree>` filled.
 template <class Scalar, class Exec>
@@ -33,7 +34,8 @@ std::unique_ptr<Pass<Scalar>> make_second_order_pass(const Exec& exec, const Bat
 
 /// Subtracts from each line the sum of its rows times `weights`, which has an entry for each of `kinds`.
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_centring_pass(const Exec& exec, const Batch& batch, Kinds kinds,
-                                                 const std::vector<std::complex<double>>& weights);
+std::unique_ptr<EitherPass<Scalar>> make_centring_pass(const Exec& exec, const Batch& batch, Kinds kinds,
+                                                       const std::vector<std::complex<double>>& weights,
+                                                       Index rooms = 0);
 
 }  // namespace tercet::detail

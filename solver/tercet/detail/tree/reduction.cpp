@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 namespace tercet::detail {
@@ -33,62 +34,94 @@ struct Element {
   [[nodiscard]] double share_of_lower() const { return size > 0 ? magnitude(lower) / size : 0; }
 };
 
+template <class Number>
+using Elements = std::vector<Element<Number>>;
+
+template <class Number>
+Number one() {
+  return value_of<Number>(Wide{1}, Wide{});
+}
+
+template <class Number>
+Element<Number> element_of(const ExactRow& row) {
+  const double scale = row.scale();
+  const auto scaled = [&](const Exact& entry) {
+    return times_power_of_two(value_of<Number>(entry.re, entry.im), scale);
+  };
+  Element<Number> element{
+      scaled(row.lower), scaled(row.diagonal), scaled(row.upper), one<Number>(), {}, scale};
+  element.size = magnitude(element.lower) + magnitude(element.diagonal) + magnitude(element.upper);
+  element.sums.first = element.lower + element.diagonal + element.upper;
+  return element;
+}
+
+/// `rows` has one of each of `kinds`.
+template <class Number>
+Elements<Number> elements_of(Kinds kinds, const ExactRow* rows) {
+  Elements<Number> elements(kinds.count());
+  std::transform(rows, rows + kinds.count(), elements.begin(), element_of<Number>);
+  return elements;
+}
+
+/// What all parts of a line have in common.
+struct Setting {
+  template <class Number>
+  Setting(Precision of_solve, Index rows, const Elements<Number>& elements)
+      : precision(of_solve),
+        noise(0x1p-98 * static_cast<double>(rows)),
+        sums_are_small(std::all_of(elements.begin(), elements.end(), [&](const Element<Number>& element) {
+          return magnitude(element.sums.first) * static_cast<double>(rows) < element.size;
+        })) {}
+
+  Precision precision;
+  double noise;         ///< What the roundings of double-double can leave of a pivot that is zero.
+  bool sums_are_small;  ///< Whether those of all rows together are less than one row's entries.
+};
+
 template <class AnyTree, class Number>
 class Reduction {
   static constexpr int radix = AnyTree::radix;
   using Layout = EliminationLayout<radix>;
-  using Elements = std::vector<Element<Number>>;
   using Column = std::array<Number, radix + 1>;
 
  public:
-  /// `rows` has one of each of `kinds`.
-  Reduction(AnyTree tree, Kinds kinds, const ExactRow* rows, Precision precision, std::complex<double>* table)
-      : tree_(tree),
-        precision_(precision),
-        noise_(0x1p-98 * static_cast<double>(tree.rows)),
-        table_(table),
-        kinds_(kinds),
-        elements_(kinds.count()) {
-    for (int kind = 0; kind < kinds_.count(); ++kind) {
-      const ExactRow& row = rows[kind];
-      const double scale = row.scale();
-      const auto scaled = [&](const Exact& entry) {
-        return times_power_of_two(value_of<Number>(entry.re, entry.im), scale);
-      };
-      elements_[kind] = {scaled(row.lower), scaled(row.diagonal), scaled(row.upper), one(), {}, scale};
-      Element<Number>& element = elements_[kind];
-      element.size = magnitude(element.lower) + magnitude(element.diagonal) + magnitude(element.upper);
-      element.sums.first = element.lower + element.diagonal + element.upper;
-      sums_are_small_ =
-          sums_are_small_ && magnitude(element.sums.first) * static_cast<double>(tree.rows) < element.size;
-    }
-  }
+  /// `leaves` has one of each of `kinds`.
+  Reduction(AnyTree tree, Kinds kinds, Elements<Number> leaves, const Setting& setting,
+            std::complex<double>* table)
+      : tree_(tree), setting_(setting), table_(table), kinds_(kinds), elements_(std::move(leaves)) {}
 
-  Verdict run() {
+  /// The element of the root, unless the reduction is unstable. `next` is that of the row after the last.
+  std::optional<Element<Number>> climb(const Element<Number>& next) {
+    last_lower_ = next.share_of_lower();
     for (int level = 0; level < tree_.levels() && stable_; ++level) {
       const Kinds kinds = tree_.kinds(level);
       const double any_lower = largest_lower();
-      Elements parents(kinds.count());
+      Elements<Number> parents(kinds.count());
       for (int kind = 0; kind < kinds.count(); ++kind)
         parents[kind] = join(level, kinds.first(kind), any_lower);
       elements_ = std::move(parents);
       kinds_ = kinds;
     }
+    if (!stable_) return {};
+    return elements_[0];
+  }
+
+  /// For a whole line.
+  Verdict run() {
+    const std::optional<Element<Number>> root = climb(elements_[0]);
+    if (!root) return Verdict::unstable;
     // The root is its own neighbour on both sides. Where its entries would cancel, the row sums do not.
-    const Element<Number>& root = elements_[0];
-    const Number pivot = sums_are_small_
-                             ? root.sums.first - root.lower * root.sums.second
-                             : root.lower * (root.from_first + root.from_next) + root.diagonal + root.upper;
-    const bool is_regular = magnitude(pivot) > noise_;
+    const Number pivot = setting_.sums_are_small ? root->sums.first - root->lower * root->sums.second
+                                                 : root->lower * (root->from_first + root->from_next) +
+                                                       root->diagonal + root->upper;
+    const bool is_regular = magnitude(pivot) > setting_.noise;
     store(0, is_regular ? reciprocal(pivot) : Number{});
-    store(1, -root.lower);
+    store(1, -root->lower);
     if (!stable_) return Verdict::unstable;
     return is_regular ? Verdict::regular : Verdict::singular;
   }
 
  private:
-  static Number one() { return value_of<Number>(Wide{1}, Wide{}); }
-
   /// The sweeps through the first rows of a node's children, but for the very first.
   struct Sweeps {
     Column gain{};
@@ -119,7 +152,7 @@ class Reduction {
       const Number returned = own.lower * before.from_next;
       const Number fill = lower * sweeps.upper[i - 1];
       const Number pivot = own.diagonal + returned + fill;
-      stable_ = stable_ && magnitude(pivot) > noise_;
+      stable_ = stable_ && magnitude(pivot) > setting_.noise;
       if (!stable_) break;
       sweeps.gain[i] = reciprocal(pivot);
       sweeps.lower[i] = unless_negligible(-lower * sweeps.gain[i]);
@@ -144,7 +177,7 @@ class Reduction {
     for (int i = 1; i < count; ++i) directly[i + 1] = unless_negligible(directly[i] * sweeps.upper[i]);
 
     const int start = Layout::start(tree_.node(0, level, index).kind);
-    const double next_lower = index + 1 == tree_.nodes(level) ? elements_[0].share_of_lower() : any_lower;
+    const double next_lower = index + 1 == tree_.nodes(level) ? last_lower_ : any_lower;
     Number into_first{};                   // Of z[i] in the first row, by both sweeps.
     Number into_second = last.from_first;  // Of z[i] in x[e-1].
     State<Number> sums{first.sums.first, last.sums.second};
@@ -156,7 +189,7 @@ class Reduction {
       const double magnification =
           (sweeps.terms[i] / child(index, i).size) + (sweeps.swept_terms[i] * spread);
       stable_ = stable_ && magnification <= most_magnification;
-      if (sums_are_small_) {
+      if (setting_.sums_are_small) {
         const Number sum =
             child(index, i).sums.first - child(index, i).lower * child(index, i - 1).sums.second;
         sums = {sums.first + to_first * sum, sums.second + to_second * sum};
@@ -172,9 +205,9 @@ class Reduction {
       into_first = unless_negligible(into_first * sweeps.lower[i]);
       into_second = unless_negligible(into_second * sweeps.lower[i]);
     }
-    store(start + Layout::to_first, one(), first.scale);
+    store(start + Layout::to_first, one<Number>(), first.scale);
     store(start + Layout::previous, -first.lower);
-    for (int i = count; i < radix; ++i) store(start + Layout::upper + i, one());
+    for (int i = count; i < radix; ++i) store(start + Layout::upper + i, one<Number>());
 
     return {first.lower,
             first.diagonal + into_first,
@@ -189,36 +222,65 @@ class Reduction {
   /// Coefficients too small to matter become zeros, since their products would be slow subnormal numbers.
   void store(int entry, const Number& value, double scale = 1) {
     const double size = magnitude(value);
-    stable_ = stable_ && size * scale <= precision_.largest;
-    table_[entry] = size < precision_.epsilon * precision_.epsilon ? 0 : rounded(value) * scale;
+    stable_ = stable_ && size * scale <= setting_.precision.largest;
+    table_[entry] =
+        size < setting_.precision.epsilon * setting_.precision.epsilon ? 0 : rounded(value) * scale;
   }
 
   AnyTree tree_;
-  Precision precision_;
-  double noise_;  ///< What the roundings of double-double can leave of a pivot that is zero.
+  Setting setting_;
   std::complex<double>* table_;
   Kinds kinds_;  ///< Of the level that `elements_` describes.
-  Elements elements_;
+  Elements<Number> elements_;
+  double last_lower_ = 0;  ///< The share of the last unknown in the row after it.
   bool stable_ = true;
-  bool sums_are_small_ = true;  ///< Whether those of all rows together are less than one row's entries.
 };
+
+template <class AnyTree>
+int size_for(AnyTree tree) {
+  return EliminationLayout<AnyTree::radix>::start(tree.kinds_below(tree.levels()));
+}
 
 template <class AnyTree>
 Verdict reduce_kinds(AnyTree tree, Kinds kinds, const ExactRow* rows, Precision precision,
                      std::vector<std::complex<double>>& table) {
-  table.assign(EliminationLayout<AnyTree::radix>::start(tree.kinds_below(tree.levels())), 0);
+  table.assign(size_for(tree), 0);
+  const auto reduce = [&](auto number) {
+    const auto leaves = elements_of<decltype(number)>(kinds, rows);
+    const Setting setting(precision, tree.rows, leaves);
+    return Reduction<AnyTree, decltype(number)>(tree, kinds, leaves, setting, table.data()).run();
+  };
   const bool is_real =
       std::all_of(rows, rows + kinds.count(), [](const ExactRow& row) { return row.is_real(); });
-  if (is_real) return Reduction<AnyTree, Wide>(tree, kinds, rows, precision, table.data()).run();
-  return Reduction<AnyTree, Exact>(tree, kinds, rows, precision, table.data()).run();
+  return is_real ? reduce(Wide{}) : reduce(Exact{});
+}
+
+template <class Number>
+Verdict reduce_pieces_as(const Rows& rows, const Cuts& cuts, Precision precision,
+                         std::complex<double>* table) {
+  const Setting setting(precision, rows.size(), elements_of<Number>(rows.kinds(), &rows.of_kind(0)));
+  const std::vector<Index> starts = piece_table_starts(cuts);
+  Elements<Number> by_kind;
+  for (const Index piece : cuts.models()) {
+    const Rows own = rows.piece(cuts.begin(piece), cuts.rows(piece));
+    Reduction<Tree, Number> reduction(Tree{own.size()}, own.kinds(),
+                                      elements_of<Number>(own.kinds(), &own.of_kind(0)), setting,
+                                      table + starts[by_kind.size()]);
+    const auto root = reduction.climb(element_of<Number>(rows[cuts.begin(piece + 1) % rows.size()]));
+    if (!root) return Verdict::unstable;
+    by_kind.push_back(*root);
+  }
+  Elements<Number> leaves;
+  for (const Index piece : cuts.filled()) leaves.push_back(by_kind[cuts.kind(piece)]);
+  const Tree tree = Tree::varied(static_cast<Index>(leaves.size()));
+  return Reduction<Tree, Number>(tree, tree.kinds(-1), std::move(leaves), setting, table).run();
 }
 
 }  // namespace
 
 template <class AnyTree>
 int table_size(Index rows) {
-  const AnyTree tree{rows};
-  return EliminationLayout<AnyTree::radix>::start(tree.kinds_below(tree.levels()));
+  return size_for(AnyTree{rows});
 }
 
 template <class AnyTree>
@@ -230,6 +292,19 @@ Verdict reduce_varied_rows(const std::vector<ExactRow>& rows, Precision precisio
                            std::vector<std::complex<double>>& table) {
   const Tree tree = Tree::varied(static_cast<Index>(rows.size()));
   return reduce_kinds(tree, tree.kinds(-1), rows.data(), precision, table);
+}
+
+std::vector<Index> piece_table_starts(const Cuts& cuts) {
+  std::vector<Index> starts{size_for(Tree::varied(static_cast<Index>(cuts.filled().size())))};
+  for (const Index piece : cuts.models()) starts.push_back(starts.back() + size_for(Tree{cuts.rows(piece)}));
+  return starts;
+}
+
+Verdict reduce_pieces(const Rows& rows, const Cuts& cuts, Precision precision,
+                      std::vector<std::complex<double>>& table) {
+  table.assign(piece_table_starts(cuts).back(), 0);
+  return rows.is_real() ? reduce_pieces_as<Wide>(rows, cuts, precision, table.data())
+                        : reduce_pieces_as<Exact>(rows, cuts, precision, table.data());
 }
 
 template int table_size<Tree>(Index);

@@ -3,6 +3,7 @@
 /// logarithm of the size.
 #pragma once
 
+#include <tercet/detail/pieces/cuts.hpp>
 #include <tercet/detail/rows.hpp>
 
 #include <complex>
@@ -29,5 +30,13 @@ Verdict reduce_rows(const Rows& rows, Precision precision, std::vector<std::comp
 /// row.
 Verdict reduce_varied_rows(const std::vector<ExactRow>& rows, Precision precision,
                            std::vector<std::complex<double>>& table);
+
+/// The same for a line in pieces. `table` starts with that of the varied tree whose leaves are the pieces
+/// that have rows, and goes on with that of each kind of piece, without a root.
+Verdict reduce_pieces(const Rows& rows, const Cuts& cuts, Precision precision,
+                      std::vector<std::complex<double>>& table);
+
+/// Where the table of each kind of piece starts, and where the last one ends.
+std::vector<Index> piece_table_starts(const Cuts& cuts);
 
 }  // namespace tercet::detail

@@ -2,6 +2,7 @@
 
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/pass.hpp>
+#include <tercet/detail/transfer.hpp>
 #include <tercet/detail/tree/host_panels.hpp>
 #include <tercet/detail/tree/level_kernels.hpp>
 #include <tercet/detail/tree/stored_table.hpp>
@@ -24,11 +25,12 @@ using PanelsFor = std::conditional_t<is_host<Exec>, HostPanels<Exec, Scalar>, Te
 /// rows within reach of the ends of its tiles: they are read first, for the summaries from which the levels
 /// above find each tile's carry.
 template <class Exec, class Scalar, class Scheme, class Panels = PanelsFor<Exec, Scalar>>
-class TreePass final : public Pass<Scalar> {
+class TreePass final : public EitherPass<Scalar> {
  public:
-  /// The table of `scheme` is set to `table`. If `is_varied`, each node is of a kind of its own.
+  /// The table of `scheme` is set to `table`. If `is_varied`, each node is of a kind of its own. Only with
+  /// `rooms` is the pass open, and its records are then `State`s.
   TreePass(const Exec& exec, const Batch& batch, Scheme scheme, const TableDraft<PartOf<Scalar>>& table,
-           Reach reach = {}, bool is_varied = false)
+           Reach reach = {}, bool is_varied = false, Index rooms = 0)
       : exec_(exec),
         lines_(batch.lines()),
         table_(exec, table),
@@ -36,13 +38,14 @@ class TreePass final : public Pass<Scalar> {
                 Scheme::per_line),
         program_(with_table(scheme)) {
     const Cut& cut = panels_.cut();
-    if (cut.tiles() == 1) return;
+    if (cut.tiles() == 1 && rooms == 0) return;
     starts_.resize(panels_.summary_level() + 1);
     for (int level = panels_.summary_level(); level < cut.tree.levels(); ++level) {
       starts_.push_back(starts_.back() + (cut.tree.nodes(level) * lines_));
     }
     // Summaries that are out of reach are never written.
-    states_ = allocate_zeros<State<Scalar>>("tercet::states", exec, starts_.back());
+    states_ =
+        allocate_zeros<State<Scalar>>("tercet::states", exec, std::max<Index>(rooms, 1) * starts_.back());
   }
 
   /// Takes another table of the same size and sort. Waits.
@@ -59,6 +62,21 @@ class TreePass final : public Pass<Scalar> {
     panels_.queue(exec_, program_, task, Phase::finish, states(cut.levels - 1));
   }
 
+  void summarise(const Task<Scalar>& task, const Visit& visit, void* summaries) override {
+    const int lowest = panels_.summary_level();
+    panels_.queue(exec_, program_, task, Phase::summarise, states(lowest, visit.room));
+    for (int level = lowest + 1; level <= top(); ++level)
+      visit_level(task, level, Phase::summarise, visit.room);
+    queue_copy("tercet::summaries", exec_, records(summaries), records(states(top(), visit.room)));
+  }
+
+  void finish(const Task<Scalar>& task, const Visit& visit, const void* carries) override {
+    const int levels = panels_.cut().levels;
+    queue_copy("tercet::carries", exec_, records(states(top(), visit.room)), records(carries));
+    for (int level = top(); level >= levels; --level) visit_level(task, level, Phase::finish, visit.room);
+    panels_.queue(exec_, program_, task, Phase::finish, states(levels - 1, visit.room));
+  }
+
   [[nodiscard]] std::size_t bytes() const override {
     return table_.bytes() + panels_.bytes() + bytes_of(states_);
   }
@@ -71,7 +89,18 @@ class TreePass final : public Pass<Scalar> {
     return scheme;
   }
 
-  State<Scalar>* states(int level) const { return states_.data() + starts_[level]; }
+  State<Scalar>* states(int level, Index room = 0) const {
+    return states_.data() + (room * starts_.back()) + starts_[level];
+  }
+
+  [[nodiscard]] int top() const { return panels_.cut().tree.levels() - 1; }
+  Footprint records(const void* start) const { return records_at(start, sizeof(State<Scalar>), lines_); }
+
+  void visit_level(const Task<Scalar>& task, int level, Phase phase, Index room) const {
+    const Level at{program_.scheme, task.selection, panels_.cut().tree, lines_,
+                   level,           phase,          states(level, room)};
+    for_each("tercet::nodes", exec_, at.size_of(level), 64, at);
+  }
 
   /// Turns the summaries into the carries of the tiles.
   void visit_levels(const Selection& selection) const {

@@ -1,0 +1,151 @@
+#include <tercet/detail/hybrid/balance.hpp>
+
+#include <algorithm>
+
+namespace tercet::detail {
+namespace {
+
+/// Follows a change within a few chunks.
+void blend(double& estimate, double sample) { estimate = estimate > 0 ? (estimate + sample) / 2 : sample; }
+
+class Scheduler {
+ public:
+  Scheduler(Sides& sides, Index count, int lanes, std::optional<Index> first_on_device, Pace& pace)
+      : sides_(sides), lanes_(lanes), fixed_(first_on_device), pace_(pace), back_(count), collected_(count) {}
+
+  void run() {
+    mark_ = host_rested_ = device_rested_ = sides_.now();
+    while (front_ < collected_) {
+      collect_returned();
+      while (waiting() > 0 && in_flight() < lanes_ && device_takes()) send();
+      if (waiting() > 0 && (in_flight() == 0 || host_takes())) {
+        work();
+      } else if (in_flight() > 0) {
+        sides_.await(collected_ - 1);
+        has_waited_ = true;
+      }
+    }
+  }
+
+ private:
+  /// A side that is not worth its keep gets a chunk again after this many times what the last one cost.
+  static constexpr double patience = 32;
+
+  [[nodiscard]] Index waiting() const { return back_ - front_; }
+  [[nodiscard]] Index in_flight() const { return collected_ - back_; }
+
+  bool device_takes() {
+    if (fixed_) return back_ > *fixed_;
+    if (pace_.host == 0) return in_flight() < 2;
+    if (pace_.feeding >= pace_.host)
+      return in_flight() == 0 && sides_.now() - device_rested_ > patience * pace_.feeding;
+    if (pace_.device == 0) return in_flight() < waiting();
+    // It must be back before the host, by itself, would be through.
+    return static_cast<double>(in_flight() + 1) * pace_.device < static_cast<double>(waiting()) * pace_.host;
+  }
+
+  bool host_takes() {
+    if (fixed_) return front_ < *fixed_;
+    if (pace_.host == 0) return true;
+    if (unpaced_ > 0) return false;
+    if (pace_.device == 0) return true;
+    // Nobody feeds the device while the host works, so a very slow host costs more than it adds.
+    const bool starves_device = pace_.host > (lanes_ + 1) * pace_.device;
+    if (starves_device && sides_.now() - host_rested_ < patience * pace_.host) return false;
+    return pace_.host < static_cast<double>(in_flight() + waiting()) * pace_.device;
+  }
+
+  void work() {
+    const double start = sides_.now();
+    sides_.work(front_++);
+    host_rested_ = sides_.now();
+    blend(pace_.host, host_rested_ - start);
+  }
+
+  void send() {
+    const double start = sides_.now();
+    if (in_flight() == 0) {
+      mark_ = start;
+      returns_ = 0;
+    }
+    sides_.send(--back_);
+    device_rested_ = sides_.now();
+    blend(sending_, device_rested_ - start);
+  }
+
+  void collect_returned() {
+    const Index before = in_flight();
+    while (in_flight() > 0 && sides_.has_returned(collected_ - 1)) {
+      const double start = sides_.now();
+      sides_.collect(--collected_);
+      blend(pace_.feeding, sending_ + (sides_.now() - start));
+    }
+    const Index returned = before - in_flight();
+    const bool has_waited = has_waited_;
+    has_waited_ = false;
+    if (returned == 0) return;
+    returns_ += returned;
+    unpaced_ = std::max<Index>(unpaced_ - returned, 0);
+
+    // Returns are seen only between the host's chunks, so one interval says little.
+    if (returns_ < lanes_ && in_flight() > 0) return;
+    const double now = sides_.now();
+    const double interval = (now - mark_) / static_cast<double>(returns_);
+    mark_ = now;
+    returns_ = 0;
+    if (in_flight() > 0 || has_waited) {
+      blend(pace_.device, interval);
+      return;
+    }
+    // The device ran dry unseen, so it is at least this fast. If it had all the work that it can hold, the
+    // host sits out a round to learn how fast.
+    pace_.device = pace_.device > 0 ? std::min(pace_.device, interval) : interval;
+    if (before == lanes_ && pace_.feeding < pace_.host / lanes_) unpaced_ = lanes_;
+  }
+
+  Sides& sides_;
+  int lanes_;
+  std::optional<Index> fixed_;
+  Pace& pace_;
+  Index front_ = 0;  ///< The chunks in [front_, back_) are waiting, and those up to `collected_` in flight.
+  Index back_;
+  Index collected_;
+  double sending_ = 0;  ///< The part of `Pace::feeding` that comes first.
+  double mark_ = 0;     ///< Since when `returns_` counts.
+  Index returns_ = 0;
+  Index unpaced_ = 0;  ///< The returns for which the host is still to sit out.
+  bool has_waited_ = false;
+  double host_rested_ = 0;  ///< Since when a side has taken nothing.
+  double device_rested_ = 0;
+};
+
+}  // namespace
+
+void share_out(Sides& sides, Index count, int lanes, std::optional<Index> first_on_device, Pace& pace) {
+  Scheduler(sides, count, lanes, first_on_device, pace).run();
+}
+
+bool Trials::is_split_faster() const { return split_.best() < 0.97 * alone_.best(); }
+
+bool Trials::wants_split(double delay) const {
+  if (spent_ < delay) return false;
+  // The first split allocates, and the first solve of any kind finds the caches cold.
+  if (split_.count < 2) return true;
+  if (alone_.count < 2) return false;
+
+  // The slower way is tried again, so seldom that it costs 2% at most.
+  const double ratio = std::max(split_.best(), alone_.best()) / std::min(split_.best(), alone_.best());
+  const bool is_due =
+      was_split_ == is_split_faster() && static_cast<double>(streak_) >= 16 + (50 * (ratio - 1));
+  return is_split_faster() != is_due;
+}
+
+void Trials::record(bool was_split, double seconds) {
+  Times& times = was_split ? split_ : alone_;
+  times = {std::min(times.count + 1, 2), seconds, times.latest};
+  spent_ += seconds;
+  streak_ = was_split == was_split_ ? streak_ + 1 : 1;
+  was_split_ = was_split;
+}
+
+}  // namespace tercet::detail

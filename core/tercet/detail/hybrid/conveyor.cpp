@@ -1,0 +1,246 @@
+#include <tercet/detail/hybrid/conveyor.hpp>
+#include <tercet/detail/transfer.hpp>
+
+#include <algorithm>
+#include <utility>
+
+namespace tercet::detail {
+namespace {
+
+constexpr const char* label = "tercet::hybrid";
+constexpr std::size_t operand_count = std::tuple_size_v<Operands>;
+
+/// Tells the host that a lane's earlier work is done. Kokkos can only wait for that, not ask.
+struct Punch {
+  std::uint64_t* place;
+  std::uint64_t ticket;
+
+  KOKKOS_FUNCTION void operator()(Index /*item*/) const {
+    *static_cast<volatile std::uint64_t*>(place) = ticket;
+  }
+};
+
+Index bytes_in(const Footprint& view) { return view.shape.size() * view.element; }
+
+/// Queues a copy between pinned memory and the device. Its copy engines take a dense one; a kernel does the
+/// rest across the link.
+template <class To, class From, class Device>
+void queue_transfer(const Device& lane, const Footprint& to, const Footprint& from) {
+  if constexpr (!is_host<Device>) {
+    if (are_dense_alike(to, from))
+      return queue_bytes<To, From>(lane, const_cast<void*>(to.start), from.start, bytes_in(from));
+  }
+  queue_copy("tercet::transfer", lane, to, from);
+}
+
+}  // namespace
+
+template <class Device>
+class Conveyor<Device>::Run final : public Sides {
+  using Memory = typename Device::memory_space;
+
+ public:
+  Run(Conveyor& owner, const Trip<Device>& trip, HybridReport& report)
+      : owner_(owner), tandem_(owner.tandem_), trip_(trip), report_(report), number_(++owner.trips_) {
+    report.host = report.device = {};
+    for (std::size_t k = 0; k < operand_count && !trip.stays_on_host; ++k) {
+      const Operand& operand = trip.operands[k];
+      stages_up_[k] = operand.is_read() && !tandem_.is_pinned(operand.from);
+      stages_down_[k] = operand.is_written() && !tandem_.is_pinned(operand.to);
+    }
+    if (trip.is_second) return;
+    for (Slot& slot : owner.slots_) slot.holds = -1;
+  }
+
+  Run(const Run&) = delete;
+  Run(Run&&) = delete;
+  Run& operator=(const Run&) = delete;
+  Run& operator=(Run&&) = delete;
+
+  /// After an exception, no transfer may outlive the call.
+  ~Run() override {
+    for (int lane = 0; lane < owner_.lanes_; ++lane) {
+      if (is_busy_[lane]) fence(tandem_.lane(lane), label);
+    }
+  }
+
+  void work(Index chunk) override {
+    trip_.on_host(on_host(chunk));
+    count(report_.host, chunk);
+  }
+
+  void send(Index chunk) override {
+    const Chunk there = upload(chunk);
+    const Device& lane = tandem_.lane(there.lane);
+    is_refused_[there.lane] = !trip_.on_device(lane, there);
+    const Chunk here = on_host(chunk);
+    for (std::size_t k = 0; k < operand_count && !is_refused_[there.lane]; ++k) {
+      if (!trip_.operands[k].is_written()) continue;
+      const Footprint& buffer = there.views[k].to;
+      queue_transfer<Kokkos::HostSpace, Memory>(lane, stages_down_[k] ? stage(there, k) : here.views[k].to,
+                                                buffer);
+      report_.bytes_down += bytes_in(buffer);
+      slot_of(chunk).holds = -1;
+    }
+    for_each(label, lane, 1, 1, Punch{owner_.tickets_.data() + there.lane, ticket(chunk)});
+  }
+
+  bool has_returned(Index chunk) override {
+    return *static_cast<volatile std::uint64_t*>(owner_.tickets_.data() + lane_of(chunk)) == ticket(chunk);
+  }
+
+  void await(Index chunk) override { fence(tandem_.lane(lane_of(chunk)), label); }
+
+  void collect(Index chunk) override {
+    await(chunk);
+    is_busy_[lane_of(chunk)] = false;
+    if (is_refused_[lane_of(chunk)]) return work(chunk);
+    const Chunk here = on_host(chunk);
+    const Chunk there = on_device(chunk);
+    for (std::size_t k = 0; k < operand_count; ++k) {
+      if (stages_down_[k]) queue_copy("tercet::stage", tandem_.host(), here.views[k].to, stage(there, k));
+    }
+    if (trip_.on_return) trip_.on_return(here);
+    count(report_.device, chunk);
+  }
+
+  double now() override { return seconds_now(); }
+
+  /// Queues the upload of a chunk, unless it is still there.
+  Chunk upload(Index chunk) {
+    const Device& lane = tandem_.lane(lane_of(chunk));
+    Slot& slot = slot_of(chunk);
+    if (slot.buffer.size() == 0)
+      slot.buffer = allocate<std::byte>(label, lane, static_cast<Index>(owner_.chunk_bytes()));
+    const Chunk here = on_host(chunk);
+    const Chunk there = on_device(chunk);
+    is_busy_[there.lane] = true;
+    for (std::size_t k = 0; k < operand_count && slot.holds != chunk; ++k) {
+      if (!trip_.operands[k].is_read()) continue;
+      const Footprint source = stages_up_[k] ? stage(there, k) : here.views[k].from;
+      if (stages_up_[k]) queue_copy("tercet::stage", tandem_.host(), source, here.views[k].from);
+      queue_transfer<Memory, Kokkos::HostSpace>(lane, there.views[k].from, source);
+      report_.bytes_up += bytes_in(source);
+    }
+    slot.holds = chunk;
+    return there;
+  }
+
+ private:
+  /// The device takes the last chunk first.
+  [[nodiscard]] Index turn_of(Index chunk) const { return owner_.chunks_.count() - 1 - chunk; }
+  [[nodiscard]] int lane_of(Index chunk) const { return static_cast<int>(turn_of(chunk) % owner_.lanes_); }
+  [[nodiscard]] std::uint64_t ticket(Index chunk) const { return (number_ * owner_.chunks_.count()) + chunk; }
+
+  Slot& slot_of(Index chunk) const {
+    const auto own = static_cast<std::size_t>(owner_.lanes_ + turn_of(chunk));
+    return owner_.slots_[own < owner_.slots_.size() ? own : lane_of(chunk)];
+  }
+
+  void count(HybridReport::Side& side, Index chunk) const {
+    side.values += owner_.chunks_.boxes[chunk].shape.size();
+    ++side.chunks;
+  }
+
+  [[nodiscard]] Chunk on_host(Index chunk) const {
+    Chunk here{chunk, lane_of(chunk), trip_.operands};
+    const Box& box = owner_.chunks_.boxes[chunk];
+    for (Operand& view : here.views) {
+      if (view.is_read()) view.from = slice(view.from, box, view.dimensions);
+      if (view.is_written()) view.to = slice(view.to, box, view.dimensions);
+    }
+    return here;
+  }
+
+  [[nodiscard]] Chunk on_device(Index chunk) const {
+    Chunk there = on_host(chunk);
+    for (std::size_t k = 0; k < operand_count; ++k) {
+      Operand& view = there.views[k];
+      if (!view.is_read() && !view.is_written()) continue;
+      view.from = view.to =
+          packed(view.is_read() ? view.from : view.to, slot_of(chunk).buffer.data() + owner_.starts_[k]);
+    }
+    return there;
+  }
+
+  /// Pinned memory that is laid out like the buffer of operand `k`.
+  Footprint stage(const Chunk& there, std::size_t k) {
+    auto& memory = owner_.stages_[(there.lane * operand_count) + k];
+    const auto bytes = static_cast<Index>(owner_.starts_[k + 1] - owner_.starts_[k]);
+    if (memory.size() == 0) memory = allocate_shared<std::byte, Device>("tercet::stage", bytes);
+    Footprint result = there.views[k].from;
+    result.start = memory.data();
+    return result;
+  }
+
+  Conveyor& owner_;
+  Tandem<Device>& tandem_;
+  const Trip<Device>& trip_;
+  HybridReport& report_;
+  std::uint64_t number_;
+  std::array<bool, operand_count> stages_up_{};
+  std::array<bool, operand_count> stages_down_{};
+  std::array<bool, Tandem<Device>::most_lanes> is_busy_{};
+  std::array<bool, Tandem<Device>::most_lanes> is_refused_{};
+};
+
+template <class Device>
+Conveyor<Device>::Conveyor(Tandem<Device>& tandem, Cover chunks, const Operands& operands, int lanes)
+    : tandem_(tandem),
+      chunks_(std::move(chunks)),
+      lanes_(static_cast<int>(
+          std::clamp<Index>(chunks_.count() - chunks_.first_on_device.value_or(0), 1, lanes))),
+      slots_(lanes_),
+      stages_(lanes_ * operand_count),
+      tickets_(allocate_shared<std::uint64_t, Device>(label, lanes_)) {
+  std::fill_n(tickets_.data(), lanes_, 0);
+  constexpr Index alignment = 256;
+  for (std::size_t k = 0; k < operand_count; ++k) {
+    const Operand& operand = operands[k];
+    const Footprint part = slice(operand.is_read() ? operand.from : operand.to,
+                                 chunks_.boxes[chunks_.largest()], operand.dimensions);
+    starts_[k + 1] = starts_[k] + (ceil_div(bytes_in(part), alignment) * alignment);
+  }
+}
+
+template <class Device>
+std::size_t Conveyor<Device>::held_bytes() const {
+  std::size_t bytes = 0;
+  for (const Slot& slot : slots_) bytes += bytes_of(slot.buffer);
+  return bytes;
+}
+
+template <class Device>
+std::size_t Conveyor<Device>::staging_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& stage : stages_) bytes += bytes_of(stage);
+  return bytes;
+}
+
+template <class Device>
+std::size_t Conveyor<Device>::keep_chunks(std::size_t bytes) {
+  const auto most = static_cast<std::size_t>(chunks_.count() - chunks_.first_on_device.value_or(0));
+  const std::size_t kept = std::min(bytes / chunk_bytes(), most);
+  slots_.resize(lanes_ + kept);
+  return kept * chunk_bytes();
+}
+
+template <class Device>
+void Conveyor<Device>::rehearse(const Trip<Device>& trip) {
+  HybridReport unused;
+  Run run(*this, trip, unused);
+  const Chunk there = run.upload(chunks_.largest());
+  trip.on_device(tandem_.lane(there.lane), there);
+}
+
+template <class Device>
+void Conveyor<Device>::run(const Trip<Device>& trip, Pace& pace, HybridReport& report) {
+  Run run(*this, trip, report);
+  share_out(run, chunks_.count(), lanes_, trip.stays_on_host ? chunks_.count() : chunks_.first_on_device,
+            pace);
+}
+
+#define TERCET_INSTANTIATE(Device) template class Conveyor<Device>;
+TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE)
+
+}  // namespace tercet::detail

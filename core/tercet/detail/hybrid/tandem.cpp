@@ -1,0 +1,88 @@
+#include <tercet/detail/hybrid/tandem.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace tercet::detail {
+namespace {
+
+/// The host solves less than this before a first chunk could be back.
+constexpr Index least_split_bytes = Index{16} << 20;
+
+/// Below this, allocating the buffers takes longer than the device saves in one call.
+constexpr Index promising_bytes = Index{512} << 20;
+
+Index bytes_in(const Footprint& view) { return view.shape.size() * view.element; }
+
+Index tuned(const char* name, Index usual) {
+  const char* value = std::getenv(name);
+  return value ? std::atol(value) : usual;
+}
+
+}  // namespace
+
+template <class Device>
+Tandem<Device>::Tandem(HostQueue host, Device device, const HybridOptions& options)
+    : host_(std::move(host)), device_(std::move(device)), options_(options) {
+  const double share = options.device_share.value_or(0);
+  if (0 <= share && share <= 1) return;
+  throw std::invalid_argument("tercet::Hybrid: the device's share is " + std::to_string(share) +
+                              " but must be from 0 to 1");
+}
+
+template <class Device>
+const Device& Tandem<Device>::lane(int number) {
+  if (lanes_.empty()) lanes_ = instances_of(device_, most_lanes);
+  return lanes_[number];
+}
+
+template <class Device>
+std::size_t Tandem<Device>::budget() const {
+  return options_.device_bytes > 0 ? options_.device_bytes : free_bytes(device_) / 2;
+}
+
+template <class Device>
+bool Tandem<Device>::is_pinned([[maybe_unused]] const Footprint& view) const {
+  if constexpr (is_host<Device>) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): the library never changes the environment.
+    const char* stage = std::getenv("TERCET_STAGE");
+    return stage == nullptr || std::string_view(stage) != "1";
+  } else {
+    return is_mapped_to_device(view.start);
+  }
+}
+
+template <class Device>
+bool Tandem<Device>::may_split(const Footprint& view) const {
+  return options_.device_share ? *options_.device_share > 0 && view.shape.size() > 0
+                               : bytes_in(view) >= least_split_bytes;
+}
+
+template <class Device>
+double Tandem<Device>::delay_before_split(const Footprint& view) const {
+  if (options_.device_share) return 0;
+  // Staging costs the host two copies, which is more than most solves do, and pinning the stages is slow.
+  if (!is_pinned(view)) return 4;
+  return bytes_in(view) >= promising_bytes ? 0 : 0.01;
+}
+
+template <class Device>
+Index Tandem<Device>::chunk_values(const Footprint& view) {
+  return std::clamp<Index>(bytes_in(view) / tuned("T_COUNT", 64), tuned("T_LEAST", 2) << 20,
+                           tuned("T_MOST", 64) << 20) /
+         view.element;
+}
+
+double seconds_now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+#define TERCET_INSTANTIATE(Device) template class Tandem<Device>;
+TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE)
+
+}  // namespace tercet::detail

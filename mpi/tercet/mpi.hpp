@@ -1,0 +1,115 @@
+#pragma once
+
+#include <mpi.h>
+#include <tercet/detail/mpi/communicator.hpp>
+#include <tercet/detail/mpi/ranks.hpp>
+#include <tercet/detail/piece_fold.hpp>
+#include <tercet/tercet.hpp>
+
+#include <exception>
+#include <memory>
+#include <vector>
+
+namespace tercet {
+namespace mpi {
+
+/// The ranks of a communicator, each with an execution space. It stands wherever an execution space does in
+/// `solve`, `Plan`, `reduce` and the scans. The ranks then hold consecutive pieces of the axis, of any
+/// lengths.
+///
+///     const tercet::mpi::Distributed ranks(MPI_COMM_WORLD, exec);
+///     tercet::Plan plan(ranks, A, x_local);
+///     plan.solve(x_local);
+///
+/// A `Toeplitz` or a `Recurrence` is that of the whole line, and Views of coefficients hold the rank's own
+/// rows. All ranks make the same calls in the same order, and each call waits. They all get the same status,
+/// and if one has a bad argument, they all throw. MPI sees only host memory.
+///
+/// Copies and plans share one duplicate of the communicator, so they serve one host thread at a time.
+template <class Exec>
+class Distributed {
+  static_assert(Kokkos::is_execution_space<Exec>::value,
+                "tercet::mpi::Distributed: expected a Kokkos execution space");
+
+ public:
+  /// Collective. Throws std::invalid_argument unless MPI is running and `comm` is an intracommunicator.
+  Distributed(MPI_Comm comm, const Exec& exec)
+      : exec_(exec), communicator_(std::make_shared<const detail::Communicator>(comm)) {}
+
+  /// The execution space of this rank.
+  [[nodiscard]] const Exec& local() const { return exec_; }
+
+ private:
+  friend struct detail::Placement<Distributed>;
+
+  Exec exec_;
+  std::shared_ptr<const detail::Communicator> communicator_;
+};
+
+}  // namespace mpi
+
+namespace detail {
+
+template <class Exec>
+struct Placement<mpi::Distributed<Exec>> {
+  using Local = Exec;
+  static constexpr bool has_whole_lines = false;
+
+  static const Exec& local(const mpi::Distributed<Exec>& ranks) { return ranks.exec_; }
+
+  static Ranks<QueueOf<Exec>> queue(const mpi::Distributed<Exec>& ranks) {
+    return {ranks.communicator_, queue_of(ranks.exec_)};
+  }
+
+  template <class Check>
+  static void together(const mpi::Distributed<Exec>& ranks, const char* call, const Check& check) {
+    ranks.communicator_->together(call, check);
+  }
+};
+
+template <class Exec>
+struct Folds<mpi::Distributed<Exec>> {
+  using All = mpi::Distributed<Exec>;
+
+  template <class View, class Monoid>
+  static auto reduce(const All& all, const View& values, const Monoid& monoid) {
+    const auto ranks = Placement<All>::queue(all);
+    const auto totals = ranks.communicator->gather(Folds<Exec>::reduce(all.local(), values, monoid));
+    return total_of(totals, ranks.communicator->size(), monoid);
+  }
+
+  template <bool Inclusive, class In, class Out, class Monoid>
+  static void scan(const char* call, const All& all, const In& in, const Out& out, const Monoid& monoid) {
+    using Value = typename Monoid::value_type;
+    using T = typename In::non_const_value_type;
+    using Fold = PieceFold<QueueOf<Exec>, Monoid>;
+    const auto ranks = Placement<All>::queue(all);
+    const Index n = length(in);
+    const auto work = allocate<Value>(call, ranks.exec, Fold::workspace(n));
+    const auto crossing = allocate_shared<Value, Exec>(call, 1);
+
+    *crossing.data() = monoid.identity();
+    if (n > 0) Fold::template summarise<T>(ranks.exec, monoid, footprint(in), work.data(), crossing.data());
+    fence(ranks.exec, call);
+    const auto totals = ranks.communicator->gather(*crossing.data());
+    if (n == 0) return;
+
+    const int rank = ranks.communicator->rank();
+    if (rank > 0) *crossing.data() = total_of(totals, rank, monoid);
+    Fold::template finish<Inclusive, T, typename Out::value_type>(
+        ranks.exec, monoid, footprint(in), footprint(out), work.data(), rank > 0 ? crossing.data() : nullptr);
+    fence(ranks.exec, call);
+  }
+
+ private:
+  /// Of the first `count` > 0 ranks, in their order.
+  template <class Value, class Monoid>
+  static Value total_of(const Gathered<Value>& totals, int count, const Monoid& monoid) {
+    Value total = totals[0];
+    for (int rank = 1; rank < count; ++rank) total = monoid(total, totals[rank]);
+    return total;
+  }
+};
+
+}  // namespace detail
+}  // namespace tercet

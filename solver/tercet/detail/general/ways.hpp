@@ -1,0 +1,35 @@
+#pragma once
+
+#include <tercet/detail/pass_solver.hpp>
+#include <tercet/detail/tuning.hpp>
+
+#include <stdexcept>
+
+namespace tercet::detail {
+
+/// The method of `options`. Throws std::invalid_argument unless they are for a `Tridiagonal`.
+inline Method general_method(const Options& options) {
+  const Method method = options.method;
+  require_method(method,
+                 method == Method::automatic || method == Method::partition || method == Method::pivoting,
+                 "a Tridiagonal");
+  if (options.zero_mean) throw std::invalid_argument("tercet::Plan: zero_mean is not for a Tridiagonal");
+  return method;
+}
+
+/// The ways to solve that a matrix and the options leave open.
+struct Ways {
+  Ways(const TridiagonalDescription& matrix, bool is_shared, const Batch& batch, Method method)
+      : dominant(method != Method::pivoting),
+        // The transpose of a dominant matrix need not be dominant.
+        pivoted(method == Method::pivoting ||
+                (method == Method::automatic && (!matrix.dominant || matrix.transposed))),
+        factored(dominant && is_shared && batch.lines() >= tuning::factored_lines &&
+                 batch.rows() <= tuning::factored_rows) {}
+
+  bool dominant;
+  bool pivoted;
+  bool factored;
+};
+
+}  // namespace tercet::detail

@@ -1,0 +1,44 @@
+/// \file
+/// What crosses the ends of a piece of a line that the sweeps solve. The piece's own first and last rows take
+/// the places of the line's: no tile touches them.
+#pragma once
+
+#include <tercet/detail/sweeps/ends.hpp>
+#include <tercet/detail/sweeps/segment.hpp>
+
+namespace tercet::detail {
+
+/// The summary of a piece.
+struct PieceSums {
+  double first = 0;  ///< The right side of its first row.
+  double last = 0;
+  Wide forward;  ///< The offsets of the `Segment` of the rows between those.
+  Wide backward;
+};
+
+/// The carry of a piece: x at its first and last rows, over `Factors::unscale`.
+///
+/// With z in place of the first, the piece would magnify by its length any difference between its own sums
+/// and those that were joined, and its neighbour would see that as a jump.
+struct PieceEnds {
+  Wide first;
+  Wide last;
+};
+
+/// Finds the starts of the sweeps that lead to given ends.
+struct OpenEnds {
+  OpenEnds() = default;
+  /// `inside` is the homogeneous segment between the ends.
+  OpenEnds(Wide ratio, const Segment& inside)
+      : beta(ratio), gain(inside.backward.gain), inverse(Wide{1} / (Wide{1} + ratio * inside.turn)) {}
+
+  KOKKOS_FUNCTION Starts starts(const PieceEnds& ends, Wide backward) const {
+    return {(ends.first - beta * (backward + gain * ends.last)) * inverse, ends.last};
+  }
+
+  Wide beta;
+  Wide gain;
+  Wide inverse;
+};
+
+}  // namespace tercet::detail
