@@ -5,16 +5,32 @@
 namespace tercet::detail {
 namespace {
 
-/// Follows a change within a few chunks.
-void blend(double& estimate, double sample) { estimate = estimate > 0 ? (estimate + sample) / 2 : sample; }
+/// Smooths noise, and follows a large change at once.
+void blend(double& estimate, double sample) {
+  estimate = sample > 4 * estimate || estimate > 4 * sample ? sample : (estimate + sample) / 2;
+}
+
+/// The same for the host's time, of which one stall says nothing. `last` is the sample before, or 0.
+void blend(double& estimate, double sample, double& last) {
+  blend(estimate, std::min(sample, last > 0 ? last : sample));
+  last = sample;
+}
 
 class Scheduler {
  public:
   Scheduler(Sides& sides, Index count, int lanes, std::optional<Index> first_on_device, Pace& pace)
-      : sides_(sides), lanes_(lanes), fixed_(first_on_device), pace_(pace), back_(count), collected_(count) {}
+      : sides_(sides),
+        lanes_(lanes),
+        fixed_(first_on_device),
+        pace_(pace),
+        back_(count),
+        collected_(count),
+        last_work_(pace.host) {}
 
   void run() {
-    mark_ = host_rested_ = device_rested_ = sides_.now();
+    mark_ = sides_.now();
+    host_rested_ = mark_ - pace_.host_idle;
+    device_rested_ = mark_ - pace_.device_idle;
     while (front_ < collected_) {
       collect_returned();
       while (waiting() > 0 && in_flight() < lanes_ && device_takes()) send();
@@ -25,6 +41,8 @@ class Scheduler {
         has_waited_ = true;
       }
     }
+    pace_.host_idle = sides_.now() - host_rested_;
+    pace_.device_idle = sides_.now() - device_rested_;
   }
 
  private:
@@ -34,32 +52,42 @@ class Scheduler {
   [[nodiscard]] Index waiting() const { return back_ - front_; }
   [[nodiscard]] Index in_flight() const { return collected_ - back_; }
 
+  /// The device's pace, or worse if its chunks are overdue.
+  double device_pace() {
+    if (in_flight() == 0 || pace_.device == 0) return pace_.device;
+    return std::max(pace_.device, (sides_.now() - mark_) / static_cast<double>(returns_ + 3));
+  }
+
+  bool is_due(double rested, double cost) { return sides_.now() - rested > patience * cost; }
+
   bool device_takes() {
     if (fixed_) return back_ > *fixed_;
     if (pace_.host == 0) return in_flight() < 2;
-    if (pace_.feeding >= pace_.host)
-      return in_flight() == 0 && sides_.now() - device_rested_ > patience * pace_.feeding;
+    if (in_flight() == 0 && is_due(device_rested_, std::max({pace_.device, pace_.feeding, pace_.host})))
+      return true;
+    if (pace_.feeding >= pace_.host) return false;
     if (pace_.device == 0) return in_flight() < waiting();
-    // It must be back before the host, by itself, would be through.
-    return static_cast<double>(in_flight() + 1) * pace_.device < static_cast<double>(waiting()) * pace_.host;
+    // It must be back before the host, by itself, would be through. Its download ends half a turn or
+    // more after its upload.
+    return (static_cast<double>(in_flight()) + 1.5) * device_pace() <
+           static_cast<double>(waiting()) * pace_.host;
   }
 
   bool host_takes() {
     if (fixed_) return front_ < *fixed_;
     if (pace_.host == 0) return true;
     if (unpaced_ > 0) return false;
-    if (pace_.device == 0) return true;
+    if (pace_.device == 0 || is_due(host_rested_, pace_.host)) return true;
     // Nobody feeds the device while the host works, so a very slow host costs more than it adds.
-    const bool starves_device = pace_.host > (lanes_ + 1) * pace_.device;
-    if (starves_device && sides_.now() - host_rested_ < patience * pace_.host) return false;
-    return pace_.host < static_cast<double>(in_flight() + waiting()) * pace_.device;
+    const Index device_turns = std::min<Index>(in_flight() + waiting(), lanes_ + 1);
+    return pace_.host < static_cast<double>(device_turns) * device_pace();
   }
 
   void work() {
     const double start = sides_.now();
     sides_.work(front_++);
     host_rested_ = sides_.now();
-    blend(pace_.host, host_rested_ - start);
+    blend(pace_.host, host_rested_ - start, last_work_);
   }
 
   void send() {
@@ -68,9 +96,9 @@ class Scheduler {
       mark_ = start;
       returns_ = 0;
     }
-    sides_.send(--back_);
+    const bool is_usual = sides_.send(--back_);
     device_rested_ = sides_.now();
-    blend(sending_, device_rested_ - start);
+    if (is_usual) blend(sending_, device_rested_ - start, last_send_);
   }
 
   void collect_returned() {
@@ -78,7 +106,8 @@ class Scheduler {
     while (in_flight() > 0 && sides_.has_returned(collected_ - 1)) {
       const double start = sides_.now();
       sides_.collect(--collected_);
-      blend(pace_.feeding, sending_ + (sides_.now() - start));
+      blend(collecting_, sides_.now() - start, last_collection_);
+      pace_.feeding = sending_ + collecting_;
     }
     const Index returned = before - in_flight();
     const bool has_waited = has_waited_;
@@ -110,8 +139,12 @@ class Scheduler {
   Index front_ = 0;  ///< The chunks in [front_, back_) are waiting, and those up to `collected_` in flight.
   Index back_;
   Index collected_;
-  double sending_ = 0;  ///< The part of `Pace::feeding` that comes first.
-  double mark_ = 0;     ///< Since when `returns_` counts.
+  double sending_ = 0;  ///< The two parts of `Pace::feeding`.
+  double collecting_ = 0;
+  double last_work_;
+  double last_send_ = 0;
+  double last_collection_ = 0;
+  double mark_ = 0;  ///< Since when `returns_` counts.
   Index returns_ = 0;
   Index unpaced_ = 0;  ///< The returns for which the host is still to sit out.
   bool has_waited_ = false;

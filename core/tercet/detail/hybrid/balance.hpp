@@ -24,8 +24,8 @@ class Sides {
 
   /// Does a chunk on the host.
   virtual void work(Index chunk) = 0;
-  /// Queues a chunk on the device.
-  virtual void send(Index chunk) = 0;
+  /// Queues a chunk on the device. Returns false if that took a set-up, which later chunks will not need.
+  virtual bool send(Index chunk) = 0;
   /// Whether the device has finished a chunk. Does not wait.
   virtual bool has_returned(Index chunk) = 0;
   /// Waits until it has.
@@ -38,9 +38,11 @@ class Sides {
 
 /// The seconds that a chunk has lately cost, or 0 where that is not known.
 struct Pace {
-  double host = 0;     ///< To do on the host.
-  double device = 0;   ///< From one return to the next, while the device is kept busy.
-  double feeding = 0;  ///< Of the host's time, to send and collect.
+  double host = 0;       ///< To do on the host.
+  double device = 0;     ///< From one return to the next, while the device is kept busy.
+  double feeding = 0;    ///< Of the host's time, to send and collect.
+  double host_idle = 0;  ///< For how long a side has taken no chunk.
+  double device_idle = 0;
 };
 
 /// Has each of `count` chunks done once, with at most `lanes` on the device at a time. The device takes those

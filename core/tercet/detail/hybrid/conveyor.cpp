@@ -69,7 +69,8 @@ class Conveyor<Device>::Run final : public Sides {
     count(report_.host, chunk);
   }
 
-  void send(Index chunk) override {
+  bool send(Index chunk) override {
+    const bool is_usual = slot_of(chunk).buffer.size() > 0;
     const Chunk there = upload(chunk);
     const Device& lane = tandem_.lane(there.lane);
     is_refused_[there.lane] = !trip_.on_device(lane, there);
@@ -83,6 +84,7 @@ class Conveyor<Device>::Run final : public Sides {
       slot_of(chunk).holds = -1;
     }
     for_each(label, lane, 1, 1, Punch{owner_.tickets_.data() + there.lane, ticket(chunk)});
+    return is_usual;
   }
 
   bool has_returned(Index chunk) override {

@@ -42,7 +42,8 @@ class RowSplit final : public Split, Transport {
     std::vector<Index> counts(cuts().models().size());
     for (const Index piece : cuts().filled()) rooms_.push_back(counts[cuts().kind(piece)]++);
     for (const Index piece : cuts().models())
-      host_slabs_.emplace_back(host_, division_, Opening{piece, batch_of(piece), counts[cuts().kind(piece)]});
+      host_slabs_.push_back(std::make_unique<Slab<HostQueue, Scalar>>(
+          host_, division_, Opening{piece, batch_of(piece), counts[cuts().kind(piece)]}));
   }
 
   bool fit(std::size_t budget, const Footprint& b, const Footprint& /*x*/) override {
@@ -70,7 +71,7 @@ class RowSplit final : public Split, Transport {
 
   [[nodiscard]] std::size_t host_bytes() const override {
     std::size_t bytes = bytes_of(shared_) + conveyor_.staging_bytes();
-    for (const auto& slab : host_slabs_) bytes += slab.bytes();
+    for (const auto& slab : host_slabs_) bytes += slab->bytes();
     return bytes;
   }
 
@@ -136,7 +137,7 @@ class RowSplit final : public Split, Transport {
     return {rhs.from, rhs.is_written() ? rhs.to : rhs.from, {room, views_in(chunk)}, routes};
   }
 
-  Slab<HostQueue, Scalar>& host_slab(const Chunk& chunk) { return host_slabs_[cuts().kind(chunk.number)]; }
+  Slab<HostQueue, Scalar>& host_slab(const Chunk& chunk) { return *host_slabs_[cuts().kind(chunk.number)]; }
 
   Slab<Device, Scalar>* slab_on(const Device& lane, const Chunk& chunk) {
     return device_slabs_.get(chunk.lane, cuts().kind(chunk.number), [&] {
@@ -178,7 +179,7 @@ class RowSplit final : public Split, Transport {
   std::vector<Index> rooms_;                ///< By piece, in the host's slab for its kind.
   std::vector<bool> is_summarised_;         ///< By piece: whether the host has, in this round.
   std::vector<Paces> paces_;                ///< By joint.
-  std::vector<Slab<HostQueue, Scalar>> host_slabs_;
+  std::vector<std::unique_ptr<Slab<HostQueue, Scalar>>> host_slabs_;
   Workers<Slab<Device, Scalar>> device_slabs_;
   Footprint b_;  ///< Of the solve that is under way.
   Footprint x_;
