@@ -11,6 +11,9 @@ source "$root/scripts/lib/kokkos.sh"
 # The libraries that tests and benchmarks compare with.
 # shellcheck disable=SC2034
 peer_packages=(libopenblas-dev libeigen3-dev)
+# Open MPI, unless the machine has an MPI already.
+# shellcheck disable=SC2034
+mpi_packages=(libopenmpi-dev:mpicxx openmpi-bin:mpiexec)
 
 # configure OPTION...: makes build/ ready, with each CMake OPTION switched on. Does nothing if it is.
 configure() {
