@@ -20,10 +20,13 @@ function(add_consumer_test name source)
   set_tests_properties(package.${name} PROPERTIES LABELS package)
 endfunction()
 
+# A project that does not ask for Tercet::mpi must not need MPI.
+set(without_mpi -DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON --no-warn-unused-cli)
+
 set(prefix ${CMAKE_CURRENT_BINARY_DIR}/prefix)
 add_test(NAME package.install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
 set_tests_properties(package.install PROPERTIES LABELS package FIXTURES_SETUP installed)
-add_consumer_test(find_package ${readme_example} -DCMAKE_PREFIX_PATH=${prefix})
+add_consumer_test(find_package ${readme_example} -DCMAKE_PREFIX_PATH=${prefix} ${without_mpi})
 set_tests_properties(package.find_package PROPERTIES FIXTURES_REQUIRED installed)
 
 # A compiler cache has the objects already if the flags are the same. Without one, not optimising is quicker.
@@ -32,7 +35,7 @@ if(CMAKE_CXX_COMPILER_LAUNCHER)
                  -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER})
 endif()
 add_consumer_test(add_subdirectory ${readme_example}
-                  -DTERCET_SOURCE=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR} ${same_flags})
+                  -DTERCET_SOURCE=${PROJECT_SOURCE_DIR} -DKokkos_DIR=${Kokkos_DIR} ${same_flags} ${without_mpi})
 
 # Each case in SOURCE must fail to compile against LIBRARY, and say what was expected, as in ARGN.
 function(add_misuse_tests source library)
@@ -61,4 +64,14 @@ if(TERCET_BUILD_BLOCK)
   set_tests_properties(package.block PROPERTIES FIXTURES_REQUIRED installed)
   add_misuse_tests(block_misuse.cpp Tercet::block
                    "a tercet::block::Tridiagonal" "blocks in a View of shape" "blocks of the scalar type" "a View of shape")
+endif()
+
+if(TERCET_BUILD_MPI)
+  add_consumer_test(mpi ${PROJECT_SOURCE_DIR}/examples/10_mpi.cpp -DCMAKE_PREFIX_PATH=${prefix} -DCOMPONENT=mpi)
+  add_test(NAME package.mpi_is_missing
+           COMMAND ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/consumer -B ${CMAKE_CURRENT_BINARY_DIR}/mpi_is_missing
+                   -G ${CMAKE_GENERATOR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER} -DCMAKE_PREFIX_PATH=${prefix}
+                   -DCOMPONENT=mpi ${without_mpi})
+  set_tests_properties(package.mpi_is_missing PROPERTIES PASS_REGULAR_EXPRESSION "The component mpi needs MPI")
+  set_tests_properties(package.mpi package.mpi_is_missing PROPERTIES LABELS "package;mpi" FIXTURES_REQUIRED installed)
 endif()
