@@ -30,8 +30,10 @@ void declare_solve(CLI::App& app, cli::SolveArguments& arguments) {
   solve->add_option("--precision", arguments.precision, "The type to solve in")
       ->check(CLI::IsMember({"float", "double"}))
       ->capture_default_str();
-  solve->add_option("--space", arguments.space, "Where to solve; in a build with no GPU, device is the host")
-      ->check(CLI::IsMember({"host", "device"}))
+  solve
+      ->add_option("--space", arguments.space,
+                   "Where to solve; hybrid uses both, and in a build with no GPU, device is the host")
+      ->check(CLI::IsMember({"host", "device", "hybrid"}))
       ->capture_default_str();
   solve
       ->add_option("--separator", arguments.separator, "What separates the columns, if the file leaves doubt")

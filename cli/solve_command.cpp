@@ -53,6 +53,11 @@ char mark_named(const std::string& name) {
   return name == "point" ? '.' : ' ';
 }
 
+Space space_named(const std::string& name) {
+  if (name == "hybrid") return Space::hybrid;
+  return name == "host" ? Space::host : Space::device;
+}
+
 ReadOptions read_options(const SolveArguments& arguments) {
   ReadOptions options;
   if (arguments.separator) options.separator = mark_named(*arguments.separator);
@@ -86,6 +91,7 @@ void print_json(const SolveArguments& arguments, const Report& report, const Tab
                                 {"method", report.method},
                                 {"seconds", report.seconds},
                                 {"workspace_bytes", report.workspace_bytes}};
+  if (report.device_share) object["device_share"] = *report.device_share;
   if (report.row >= 0) object["row"] = report.row;
   if (!notes.empty()) object["notes"] = notes;
   if (report.solved && !arguments.out) {
@@ -106,7 +112,7 @@ bool run_solve(const SolveArguments& arguments) {
   auto [matrix, table] = read_problem(arguments, notes);
   for (const std::string& note : notes) std::cerr << "tercet: note: " << note << '\n';
 
-  const Report report = solve_table(matrix, arguments.space == "host" ? Space::host : Space::device, table);
+  const Report report = solve_table(matrix, space_named(arguments.space), table);
 
   if (report.solved && arguments.out) write_file(table, *arguments.out);
   if (arguments.json) {

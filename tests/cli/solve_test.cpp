@@ -77,7 +77,8 @@ class Cli : public testing::Test {
 };
 
 TEST_F(Cli, PrintsTheSolutionAndASummary) {
-  for (const std::string rest : {"rhs.txt", "-", "--space host rhs.txt", "rhs.txt --space device"}) {
+  for (const std::string rest :
+       {"rhs.txt", "-", "--space host rhs.txt", "rhs.txt --space device", "--space hybrid -"}) {
     const Result result = run("solve --toeplitz 1,4,1 " + rest);
     EXPECT_EQ(result.status, 0);
     expect_numbers(result.out, {1, 2, 3});
@@ -191,8 +192,8 @@ TEST_F(Cli, BadArgumentsExitWith2InJsonToo) {
         "solve --toeplitz 1,4,1,0 rhs.txt", "solve --toeplitz 1,x,1 rhs.txt",
         "solve --toeplitz 1,4,1 --first '' -", "solve --toeplitz 1,4,1 missing.txt",
         "solve --toeplitz 1,4,1 .", "solve --toeplitz 1,4,1 /dev/null",
-        "solve --toeplitz 1,4,1 --precision half -", "solve --toeplitz 1,4,1 --out x.doc -",
-        "solve --toeplitz 1,4,1 --out missing/x.csv -"}) {
+        "solve --toeplitz 1,4,1 --precision half -", "solve --toeplitz 1,4,1 --space both -",
+        "solve --toeplitz 1,4,1 --out x.doc -", "solve --toeplitz 1,4,1 --out missing/x.csv -"}) {
     const Result plain = run(arguments);
     EXPECT_EQ(plain.status, 2) << arguments;
     EXPECT_EQ(plain.out, "") << arguments;
@@ -248,6 +249,35 @@ TEST_F(Cli, JsonHoldsTheSolutionOrTheLineAtFault) {
   EXPECT_EQ(json::parse(run("solve --json --toeplitz 0,2,0 -", "2\nx\n").out).at("line"), 2);
 }
 
+TEST_F(Cli, HybridNamesBothSpacesAndKeepsASmallSystemOnTheHost) {
+  const json host = json::parse(run("solve --json --toeplitz 1,4,1 --space host -").out);
+  const json device = json::parse(run("solve --json --toeplitz 1,4,1 --space device -").out);
+  const json hybrid = json::parse(run("solve --json --toeplitz 1,4,1 --space hybrid -").out);
+  EXPECT_EQ(hybrid.at("space"),
+            host.at("space").get<std::string>() + "+" + device.at("space").get<std::string>());
+  EXPECT_EQ(hybrid.at("device_share"), 0);
+  EXPECT_EQ(hybrid.at("solution"), host.at("solution"));
+  EXPECT_FALSE(host.contains("device_share"));
+  for (const auto& entry : host.items()) EXPECT_TRUE(hybrid.contains(entry.key())) << entry.key();
+}
+
+TEST_F(Cli, HybridTakesEveryKindOfSystem) {
+  const std::string hybrid = "solve --space hybrid ";
+  expect_numbers(run(hybrid + "--precision float -", "0 4 1 6 -5\n2 5 3 21 -10\n7 9 0 41 -16\n").out,
+                 {1, -1, 2, -1, 3, -1}, 1e-5);
+  expect_numbers(run(hybrid + "--periodic -", "2 4 1 12\n2 6 3 23\n7 9 -1 40\n").out, {1, 2, 3}, 1e-14);
+  expect_numbers(run(hybrid + "-", "0 0 1 2\n2 0 3 11\n1 0 2 10\n5 0 0 15\n").out, {1, 2, 3, 4}, 1e-14);
+}
+
+TEST_F(Cli, HybridReportsAFailure) {
+  const Result result = run("solve --space hybrid --json --toeplitz 1,4,1 --last 1,nan rhs.txt");
+  EXPECT_EQ(result.status, 1);
+  const json object = json::parse(result.out);
+  EXPECT_EQ(object.at("status"), "non_finite_matrix");
+  EXPECT_EQ(object.at("row"), 2);
+  EXPECT_EQ(object.at("device_share"), 0);
+}
+
 TEST_F(Cli, WritesCsvAndNpy) {
   EXPECT_EQ(run("solve --toeplitz 0,2,0 --out x.csv -", "1 2\n3 4\n").out, "");
   EXPECT_EQ(read("x.csv"), "0.5,1\n1.5,2\n");
@@ -271,7 +301,7 @@ TEST_F(Cli, SolvesASystemFile) {
         files::utf16(u"Rod 7\r\nRHS;Upper;Diag;Lower\r\n6,0;1;4;\r\n21;3;5;2\r\n41;;9;7\r\n"),
         files::npy(">i2", "(3, 4)",
                    files::bytes_of<std::int16_t>({0, 2, 7, 4, 5, 9, 1, 3, 0, 6, 21, 41}, '>'), true)}) {
-    for (const std::string rest : {"rhs.txt", "--space host -"}) {
+    for (const std::string rest : {"rhs.txt", "--space host -", "--space hybrid -"}) {
       const Result result = run("solve " + rest, input);
       EXPECT_EQ(result.status, 0) << result.err;
       expect_numbers(result.out, {1, 2, 3}, 1e-14);
