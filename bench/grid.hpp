@@ -72,6 +72,13 @@ auto with_shape(const Grid& grid, const Use& use, const Flats&... flats) {
   return use(Shaped<Exec, Scalar***>(reinterpret_cast<Scalar*>(flats.data()), n[0], n[1], n[2])...);
 }
 
+/// A hash whose high bits pass for random.
+KOKKOS_INLINE_FUNCTION std::uint64_t mix(std::uint64_t key) {
+  std::uint64_t bits = (key + 1) * 0x9e3779b97f4a7c15U;
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+  return (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+}
+
 /// `count` numbers spread evenly between `low` and `high`. Each is a hash of its index and `seed`, which
 /// costs far less to set up than a pool of generators.
 template <class Real, class Exec>
@@ -79,9 +86,7 @@ Flat<Exec, Real> noise(const Exec& exec, Index count, double low, double high, I
   auto values = allocate<Real>(exec, count);
   Kokkos::parallel_for(
       "bench::noise", paper::all_rows(exec, count), KOKKOS_LAMBDA(Index i) {
-        std::uint64_t bits = static_cast<std::uint64_t>((seed << 40U) + i + 1) * 0x9e3779b97f4a7c15U;
-        bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-        bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+        const std::uint64_t bits = mix(static_cast<std::uint64_t>((seed << 40U) + i));
         values(i) = static_cast<Real>(low + (high - low) * 0x1p-53 * static_cast<double>(bits >> 11U));
       });
   return values;

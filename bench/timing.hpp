@@ -24,8 +24,10 @@ class Times {
     const Kokkos::Timer timer;
     for (int k = 0; k < repeats; ++k) operation();
     exec.fence();
-    return seconds_.emplace_back(timer.seconds() / repeats);
+    return record(timer.seconds() / repeats);
   }
+
+  double record(double seconds) { return seconds_.emplace_back(seconds); }
 
   [[nodiscard]] std::size_t count() const { return seconds_.size(); }
 
