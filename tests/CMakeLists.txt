@@ -16,12 +16,21 @@ target_include_directories(tercet_oracles PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tercet_oracles PRIVATE Eigen3::Eigen LAPACK::LAPACK)
 tercet_keep_from_gpu_compiler(tercet_oracles)
 
-# These reach the library through support/driver.hpp alone, so they too need no Kokkos and compile quickly.
-add_library(tercet_driven_tests OBJECT
+# tercet_add_driven_tests(TARGET SOURCE...) compiles sources that reach the library through support/driver.hpp
+# alone, so that they too need no Kokkos and compile quickly.
+function(tercet_add_driven_tests target)
+  add_library(${target} OBJECT ${ARGN})
+  tercet_target_settings(${target})
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/solver)
+  target_link_libraries(${target} PRIVATE tercet_oracles GTest::gtest)
+  tercet_keep_from_gpu_compiler(${target})
+endfunction()
+
+# These run on one space, on two, and on the ranks of a communicator, as the program that links them says.
+tercet_add_driven_tests(tercet_driven_tests
   support/expectations.cpp
   solver/batch_test.cpp
   solver/filters_test.cpp
-  solver/in_kernel_test.cpp
   solver/known_faults_test.cpp
   solver/matrices_test.cpp
   solver/methods_test.cpp
@@ -30,13 +39,14 @@ add_library(tercet_driven_tests OBJECT
   solver/tridiagonal_forms_test.cpp
   solver/tridiagonal_matrices_test.cpp
   solver/zero_mean_test.cpp)
-tercet_target_settings(tercet_driven_tests)
-target_include_directories(tercet_driven_tests PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/solver)
-target_link_libraries(tercet_driven_tests PRIVATE tercet_oracles GTest::gtest)
-tercet_keep_from_gpu_compiler(tercet_driven_tests)
+tercet_add_driven_tests(tercet_uncut_tests support/uncut.cpp solver/in_kernel_test.cpp)
+tercet_add_driven_tests(tercet_cut_tests support/cuts.cpp support/cut_test.cpp)
+
+add_library(tercet_driver OBJECT support/driver.cpp)
+tercet_target_settings(tercet_driver)
+target_link_libraries(tercet_driver PUBLIC tercet_oracles Tercet::tercet GTest::gtest)
 
 add_executable(tercet_tests
-  support/driver.cpp
   support/in_kernel.cpp
   support/main.cpp
   core/fold_test.cpp
@@ -56,7 +66,7 @@ add_executable(tercet_tests
 tercet_target_settings(tercet_tests)
 # These hold many header-only solvers and solve little, so optimising them fully costs more than it saves.
 set_source_files_properties(support/in_kernel.cpp solver/in_kernel_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
-target_link_libraries(tercet_tests PRIVATE tercet_driven_tests tercet_oracles tercet_paper_problems GTest::gtest)
+target_link_libraries(tercet_tests PRIVATE tercet_driver tercet_driven_tests tercet_uncut_tests tercet_paper_problems)
 
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*:InKernelTeam*)
@@ -110,6 +120,7 @@ endif()
 
 if(TERCET_BUILD_EXAMPLES)
   get_directory_property(examples DIRECTORY ${PROJECT_SOURCE_DIR}/examples BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM examples example_10_mpi)
   foreach(example ${examples})
     add_test(NAME ${example} COMMAND ${example})
   endforeach()
@@ -119,6 +130,14 @@ if(TERCET_BUILD_EXAMPLES)
                        PASS_REGULAR_EXPRESSION "P1 +double +1\\.9[0-9]e-10.*P2 +double +1\\.[0-4][0-9]e-08")
 endif()
 
+# What the driven tests ask of a whole line alone, as it depends on the order of elimination: the row of a zero
+# pivot, whether a pivot is small, and whether rounding leaves one exactly zero. The tests of cuts ask the rest.
+string(JOIN : only_uncut Large* TridiagonalFailure.AZeroPivotIsNamed* TridiagonalTypes.WithAZeroColumn*
+                         TridiagonalFaults.RowsThatAreNearlyDominant* TridiagonalFaults.TheSingularParity*)
+add_subdirectory(hybrid)
+if(TERCET_BUILD_MPI)
+  add_subdirectory(mpi)
+endif()
 if(TERCET_BUILD_BLOCK)
   add_subdirectory(block)
 endif()

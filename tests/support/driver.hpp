@@ -11,6 +11,8 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 
 #include "support/fields.hpp"
 #include "support/filters.hpp"
@@ -21,6 +23,9 @@ namespace test {
 
 /// What fills the halos of a solution, and all of it before a solve out of place. Those of an input hold NaN.
 inline constexpr double sentinel = 0x1p100;
+
+class Venue;
+using VenuePointer = std::shared_ptr<const Venue>;
 
 /// How to solve.
 struct Job {
@@ -46,6 +51,11 @@ struct Job {
     result.options.zero_mean = true;
     return result;
   }
+  [[nodiscard]] Job at(VenuePointer place) const {
+    Job result = *this;
+    result.venue = std::move(place);
+    return result;
+  }
 
   [[nodiscard]] Field field(const Layout& order) const { return Field::laid_out(extents, axis, order); }
   [[nodiscard]] std::size_t length() const { return extents.at(axis); }
@@ -58,6 +68,8 @@ struct Job {
   std::optional<Layout> input;    ///< Of b, if it is not x. Variable coefficients are laid out like b.
   std::optional<Layout> planned;  ///< Of the View that the plan is made for, if it is not x.
   tercet::Options options;
+  VenuePointer venue;         ///< If not the usual one.
+  std::size_t first_row = 0;  ///< The row of a `General` with which the Views begin.
 };
 
 struct Result {
@@ -92,19 +104,54 @@ class Driver {
   [[nodiscard]] virtual tercet::Method method() const = 0;
 };
 
-std::unique_ptr<Driver> make_driver(const System& system, const Job& job);
-std::unique_ptr<Driver> make_driver(const Filter& filter, const Job& job);
-std::unique_ptr<Driver> make_driver(const General& matrix, const Job& job);
-Lines apply_system(const General& matrix, const Lines& x, const Job& job);
-
 /// What `tercet::condition` gives.
 struct Estimate {
   double condition;
   tercet::Index line;
 };
-Estimate estimate_condition(const General& matrix, const Job& job);
+
+/// What a call takes as its first argument: one execution space, two of them, or the ranks of a communicator.
+class Venue {
+ public:
+  Venue() = default;
+  Venue(const Venue&) = delete;
+  Venue(Venue&&) = delete;
+  Venue& operator=(const Venue&) = delete;
+  Venue& operator=(Venue&&) = delete;
+  virtual ~Venue() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+
+  [[nodiscard]] virtual std::unique_ptr<Driver> driver(const System& system, const Job& job) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Driver> driver(const Filter& filter, const Job& job) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Driver> driver(const General& matrix, const Job& job) const = 0;
+
+  [[nodiscard]] virtual Lines apply(const System& system, const Lines& x, const Job& job) const = 0;
+  [[nodiscard]] virtual Lines apply(const General& matrix, const Lines& x, const Job& job) const = 0;
+  [[nodiscard]] virtual Estimate condition(const General& matrix, const Job& job) const = 0;
+};
+
+/// The default execution space. Always the same pointer.
+VenuePointer one_space();
+
+/// Each test program defines this, so that the same tests can hold every venue to the same expectations.
+VenuePointer usual_venue(const Job& job);
+
+inline VenuePointer venue_for(const Job& job) { return job.venue ? job.venue : usual_venue(job); }
+
+template <class Problem>
+std::unique_ptr<Driver> make_driver(const Problem& problem, const Job& job) {
+  return venue_for(job)->driver(problem, job);
+}
 
 /// `tercet::apply`, with the same checks as `Driver::solve`.
-Lines apply_system(const System& system, const Lines& x, const Job& job);
+template <class Matrix>
+Lines apply_system(const Matrix& matrix, const Lines& x, const Job& job) {
+  return venue_for(job)->apply(matrix, x, job);
+}
+
+inline Estimate estimate_condition(const General& matrix, const Job& job) {
+  return venue_for(job)->condition(matrix, job);
+}
 
 }  // namespace test

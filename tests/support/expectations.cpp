@@ -27,7 +27,8 @@ std::string description(const Problem& problem, const Job& job) {
        << job.layout;
   if (job.input) text << ", b " << *job.input;
   if (job.planned) text << ", planned for " << *job.planned;
-  text << ", method " << job.options.method << (job.options.zero_mean ? ", zero mean" : "");
+  text << ", method " << job.options.method << (job.options.zero_mean ? ", zero mean" : "") << ", on "
+       << venue_for(job)->name();
   return text.str();
 }
 
@@ -193,8 +194,9 @@ AssertionResult solves_as_lapack_does(const General& matrix, const Job& job, std
   const Lines b = right_sides(matrix, seed);
   return is_truthful(matrix, job, b, solve_once(matrix, b, job), [&](std::size_t line, const Line& right) {
     const LapackOutcome outcome = lapack_outcome(matrix.band(line), right, job.type);
-    const bool may_cancel = job.options.method == Method::pivoting &&
-                            lapack_condition(matrix.band(line)) * unit_roundoff(job.type) > 1;
+    const bool has_other_order = job.options.method == Method::pivoting || venue_for(job) != one_space();
+    const bool may_cancel =
+        has_other_order && lapack_condition(matrix.band(line)) * unit_roundoff(job.type) > 1;
     return outcome.zero_pivot || outcome.overflows || may_cancel;
   });
 }

@@ -63,6 +63,12 @@ bool Diagonal::is_real() const {
 
 Line Range::of(const Line& line) const { return {line.data() + begin, line.data() + end}; }
 
+Lines Range::of_each(const Lines& lines) const {
+  Lines result;
+  for (const Line& line : lines) result.push_back(of(line));
+  return result;
+}
+
 General::General(std::string title, Type scalar, std::size_t count, std::size_t n, const Rows& rows)
     : name(std::move(title)), type(scalar), lines(count), length(n) {
   for (Diagonal& diagonal : diagonals) diagonal.values.assign(count, Line(n));

@@ -35,6 +35,7 @@ struct Range {
 
   [[nodiscard]] bool has(std::size_t row) const { return begin <= row && row < end; }
   [[nodiscard]] Line of(const Line& line) const;
+  [[nodiscard]] Lines of_each(const Lines& lines) const;
 };
 
 struct General {

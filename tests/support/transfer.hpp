@@ -21,23 +21,24 @@ Scalar to_scalar(const Complex& value) {
   }
 }
 
-template <class Scalar>
-void upload(const Kokkos::View<Scalar*>& view, const Line& values) {
+template <class Scalar, class... Memory>
+void upload(const Kokkos::View<Scalar*, Memory...>& view, const Line& values) {
   const auto host = Kokkos::create_mirror_view(view);
   Scalar* const data = host.data();
   for (std::size_t i = 0; i < values.size(); ++i) data[i] = to_scalar<Scalar>(values[i]);
   Kokkos::deep_copy(view, host);
 }
 
-template <class Scalar>
-Kokkos::View<Scalar*> uploaded(const Line& values) {
-  const Kokkos::View<Scalar*> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "values"), values.size());
+template <class Scalar, class... Memory>
+Kokkos::View<Scalar*, Memory...> uploaded(const Line& values) {
+  const Kokkos::View<Scalar*, Memory...> view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "values"),
+                                              values.size());
   upload(view, values);
   return view;
 }
 
-template <class Scalar>
-Line download(const Kokkos::View<Scalar*>& view) {
+template <class Scalar, class... Memory>
+Line download(const Kokkos::View<Scalar*, Memory...>& view) {
   const auto host = Kokkos::create_mirror_view(view);
   Kokkos::deep_copy(host, view);
   const Scalar* const data = host.data();

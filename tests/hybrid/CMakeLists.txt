@@ -1,0 +1,25 @@
+add_executable(tercet_hybrid_tests calls_test.cpp sharing_test.cpp venue.cpp ../core/balance_test.cpp
+                                   ../support/main.cpp)
+tercet_target_settings(tercet_hybrid_tests)
+target_link_libraries(tercet_hybrid_tests PRIVATE tercet_driver tercet_driven_tests tercet_cut_tests)
+
+# add_hybrid_test(NAME FILTER [LABEL]). If NAME begins with "staged", all memory counts as pageable.
+function(add_hybrid_test name filter)
+  add_test(NAME hybrid.${name} COMMAND tercet_hybrid_tests --gtest_filter=${filter})
+  set_property(TEST hybrid.${name} PROPERTY LABELS hybrid ${ARGN})
+  if(name MATCHES "^staged")
+    set_tests_properties(hybrid.${name} PROPERTIES ENVIRONMENT TERCET_STAGE=1)
+  endif()
+endfunction()
+
+set(own Cuts*:Hybrid*)
+set(scheduler Balance*:Trials*)
+add_hybrid_test(scheduler ${scheduler})
+add_hybrid_test(direct.quick ${own})
+add_hybrid_test(staged.quick ${own})
+# The tests of one space, at random shares and budgets. Each way takes two of the scalar types.
+add_hybrid_test(direct.thorough -${own}:${scheduler}:${only_uncut}:*/float:*/complex_double thorough)
+add_hybrid_test(staged.thorough */float:*/complex_double-${own}:${only_uncut} thorough)
+add_hybrid_test(large LargeHybrid* large)
+set_tests_properties(hybrid.direct.thorough hybrid.staged.thorough PROPERTIES COST 100)
+set_tests_properties(hybrid.large PROPERTIES RESOURCE_LOCK memory)

@@ -1,0 +1,212 @@
+#include "mpi/venue.hpp"
+
+#include <gtest/gtest.h>
+#include <tercet/mpi.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "support/cuts.hpp"
+#include "support/typed_driver.hpp"
+
+namespace test {
+namespace {
+
+struct World {
+  using Local = Kokkos::DefaultExecutionSpace;
+  using Space = tercet::mpi::Distributed<Local>;
+  using Memory = Local::memory_space;
+
+  static Space space() { return Space(MPI_COMM_WORLD, Local{}); }
+  template <class Plan>
+  static void check(const Plan& /*plan*/, const Job& /*job*/) {}
+};
+
+/// What rank 0 has.
+template <class Values>
+Values of_first_rank(Values values) {
+  MPI_Bcast(values.data(), static_cast<int>(values.size() * sizeof(values[0])), MPI_BYTE, 0, MPI_COMM_WORLD);
+  return values;
+}
+
+/// Makes the status and the method those of rank 0, and fails the running test if they were not.
+void expect_agreement(Result& result) {
+  tercet::Status& status = result.status;
+  const std::array<std::int64_t, 5> mine{static_cast<std::int64_t>(status.cause), status.failed_lines,
+                                         status.line, status.row, static_cast<std::int64_t>(result.method)};
+  const auto first = of_first_rank(mine);
+  EXPECT_EQ(mine, first) << "the ranks differ in their cause, failed lines, line, row or method";
+  status = {static_cast<tercet::Cause>(first[0]), first[1], first[2], first[3]};
+  result.method = static_cast<tercet::Method>(first[4]);
+}
+
+class RankDriver final : public Driver {
+ public:
+  RankDriver(std::unique_ptr<Driver> local, Pieces pieces)
+      : local_(std::move(local)), pieces_(std::move(pieces)), mine_(pieces_.at(this_rank())) {}
+
+  Result solve(const Lines& b) override {
+    Result result = local_->solve(mine_.of_each(b));
+    expect_agreement(result);
+    result.x = joined(result.x, pieces_);
+    if (!result.state.empty()) {
+      const Line state = of_first_rank(result.state);
+      const bool has_run = result.status || result.status.cause == tercet::Cause::non_finite_solution;
+      EXPECT_TRUE(!has_run || same_values(result.state, state)) << "the ranks differ in their state";
+      result.state = state;
+    }
+    return result;
+  }
+
+  void queue_solve() override { local_->queue_solve(); }
+  void set_coefficients(const Lines& a) override { local_->set_coefficients(mine_.of_each(a)); }
+  std::function<void()> prepare_update(const General& matrix) override {
+    return local_->prepare_update(matrix);
+  }
+
+  [[nodiscard]] tercet::Status status() const override { return local_->status(); }
+  [[nodiscard]] tercet::Method method() const override { return local_->method(); }
+
+ private:
+  std::unique_ptr<Driver> local_;
+  Pieces pieces_;
+  Range mine_;
+};
+
+class Ranks final : public Venue {
+ public:
+  Ranks(Pieces pieces, bool layouts_differ) : pieces_(std::move(pieces)), layouts_differ_(layouts_differ) {}
+
+  [[nodiscard]] std::string name() const override {
+    std::string text = layouts_differ_ ? "ranks of different layouts, with rows" : "ranks with rows";
+    for (const Range& piece : pieces_) text += ' ' + std::to_string(piece.end - piece.begin);
+    return text;
+  }
+
+  [[nodiscard]] std::unique_ptr<Driver> driver(const System& system, const Job& job) const override {
+    if (job.options.method == tercet::Method::cyclic_reduction) return one_space()->driver(system, job);
+    return shared_out(system, job);
+  }
+
+  [[nodiscard]] std::unique_ptr<Driver> driver(const Filter& filter, const Job& job) const override {
+    Filter local = filter;
+    local.variable = pieces_.at(this_rank()).of_each(filter.variable);
+    if (this_rank() > 0) local.state.assign(filter.state.size(), not_a_number);
+    return shared_out(local, job);
+  }
+
+  [[nodiscard]] std::unique_ptr<Driver> driver(const General& matrix, const Job& job) const override {
+    if (matrix.is_transposed || !matrix.ranges.empty()) return one_space()->driver(matrix, job);
+    return shared_out(matrix, job);
+  }
+
+  [[nodiscard]] Lines apply(const System& system, const Lines& x, const Job& job) const override {
+    return one_space()->apply(system, x, job);
+  }
+  [[nodiscard]] Lines apply(const General& matrix, const Lines& x, const Job& job) const override {
+    return one_space()->apply(matrix, x, job);
+  }
+  [[nodiscard]] Estimate condition(const General& matrix, const Job& job) const override {
+    return one_space()->condition(matrix, job);
+  }
+
+ private:
+  template <class Problem>
+  [[nodiscard]] std::unique_ptr<Driver> shared_out(const Problem& problem, Job job) const {
+    const std::size_t rank = this_rank();
+    job.first_row = pieces_.at(rank).begin;
+    job.extents.at(job.axis) = pieces_[rank].end - job.first_row;
+    if (layouts_differ_ && rank > 0) job.layout = all_layouts[rank % all_layouts.size()];
+    return std::make_unique<RankDriver>(typed::make_driver(World{}, problem, job), pieces_);
+  }
+
+  Pieces pieces_;
+  bool layouts_differ_;
+};
+
+/// `cuts` has one entry fewer than there are pieces, in any order.
+Pieces pieces_between(std::vector<std::size_t> cuts, std::size_t n) {
+  std::sort(cuts.begin(), cuts.end());
+  cuts.push_back(n);
+  Pieces pieces;
+  for (const std::size_t cut : cuts)
+    pieces.push_back({pieces.empty() ? 0 : pieces.back().end, std::min(cut, n)});
+  return pieces;
+}
+
+}  // namespace
+
+std::size_t this_rank(MPI_Comm comm) {
+  int rank = 0;
+  MPI_Comm_rank(comm, &rank);
+  return rank;
+}
+
+std::size_t rank_count(MPI_Comm comm) {
+  int count = 0;
+  MPI_Comm_size(comm, &count);
+  return count;
+}
+
+Pieces even_pieces(std::size_t n, std::size_t count) {
+  Pieces pieces;
+  for (std::size_t k = 0; k < count; ++k) pieces.push_back({n * k / count, n * (k + 1) / count});
+  return pieces;
+}
+
+Pieces random_pieces(std::size_t n, Random& random) {
+  if (random.one_in(8)) return even_pieces(n);
+  std::vector<std::size_t> cuts(rank_count() - 1);
+  std::size_t last = random.below(n + 1);
+  for (std::size_t& cut : cuts) {
+    const std::size_t few = std::min(random.below(4), n);
+    const std::array<std::size_t, 4> near{few, n - few, last, last + 1};
+    last = cut = random.one_in(2) ? near[random.below(near.size())] : random.below(n + 1);
+  }
+  return pieces_between(cuts, n);
+}
+
+Lines joined(const Lines& mine, const Pieces& pieces) {
+  Line sent;
+  for (const Line& line : mine) sent.insert(sent.end(), line.begin(), line.end());
+  std::vector<int> counts;
+  std::vector<int> starts;
+  for (const Range& piece : pieces) {
+    counts.push_back(static_cast<int>(2 * mine.size() * (piece.end - piece.begin)));
+    starts.push_back(static_cast<int>(2 * mine.size() * piece.begin));
+  }
+  Line all(mine.size() * pieces.back().end);
+  MPI_Allgatherv(sent.data(), static_cast<int>(2 * sent.size()), MPI_DOUBLE, all.data(), counts.data(),
+                 starts.data(), MPI_DOUBLE, MPI_COMM_WORLD);
+  Lines lines(mine.size());
+  const Complex* next = all.data();
+  for (const Range& piece : pieces) {
+    for (Line& line : lines) {
+      line.insert(line.end(), next, next + (piece.end - piece.begin));
+      next += piece.end - piece.begin;
+    }
+  }
+  return lines;
+}
+
+VenuePointer ranks_with(const Pieces& pieces, bool layouts_differ) {
+  return std::make_shared<Ranks>(pieces, layouts_differ);
+}
+
+VenuePointer cut_at(std::size_t row, std::size_t n) {
+  // The ranks between the first and the last have 1, 0, 2, 1, 0, ... rows.
+  std::vector<std::size_t> cuts(rank_count() - 1, row);
+  for (std::size_t k = 1; k < cuts.size(); ++k) cuts[k] = cuts[k - 1] + (((2 * k) + 2) % 3);
+  return ranks_with(pieces_between(cuts, n), row % 2 == 1);
+}
+
+VenuePointer cut_at_random(std::size_t n, Random& random) {
+  const Pieces pieces = random_pieces(n, random);
+  return ranks_with(pieces, random.one_in(3));
+}
+
+}  // namespace test

@@ -1,0 +1,494 @@
+/// \file
+/// Lines that are cut along their rows, between a host and a device or among ranks.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include "support/cuts.hpp"
+#include "support/expectations.hpp"
+#include "support/families.hpp"
+
+namespace test {
+namespace {
+
+using testing::AssertionFailure;
+using testing::AssertionResult;
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+System spline() { return {"spline", {1, 4, 1}}; }
+System paper() { return System("paper", {-1, 2, -1}).with_row(0, {0, 1, -1}); }
+
+/// Regular for any even number of rows. A piece of the last two is singular if it has an odd number.
+std::vector<System> systems(Type type, std::size_t count) {
+  Random random(8);
+  System ends("replaced rows", {-1, 3, 0.5});
+  for (int index = -4; index < 4; ++index)
+    ends.replaced[index] = {random.value(type), 4.0 + random.value(type), random.value(type)};
+  const System helmholtz("Helmholtz", {1, -1.7, 1});
+  const System hollow("no diagonal", {1, 0, 1});
+  Line shifts{0.25, -0.3, 1e-3};
+  shifts.resize(count);
+  return {spline(),
+          paper(),
+          ends,
+          ends.periodic().transposed(),
+          System("upwind", {-1.5, 1.875, -0.25}).periodic(),
+          System("compact", {0.25, 1, 0.25}).with_row(0, {0, 1, 2}).with_row(-1, {3, 1, 0}),
+          paper().with_shifts(shifts),
+          helmholtz,
+          helmholtz.periodic(),
+          hollow,
+          hollow.with_row(0, {0, 0, 2}).transposed()};
+}
+
+/// The same holds for these.
+std::vector<General> matrices(Type type, std::size_t count, std::size_t n) {
+  const General dominant = dominant_matrix(type, count, n);
+  const General random = random_matrix(type, count, n);
+  const General mixing = mixing_matrix(type, count, n, 100, 1);
+  const auto no_diagonal = [](std::size_t /*line*/, std::size_t /*row*/) { return Row{1, 0, 1}; };
+  return {dominant,
+          dominant.periodic().dominant(),
+          dominant.shared().with_shifts(Line(count, 0.1)),
+          dominant.in_forms(Form::number, Form::per_line, Form::shared),
+          dominant.in_forms(Form::number, Form::number, Form::number).periodic(),
+          mixing,
+          mixing.periodic().shared(),
+          random,
+          random.periodic(),
+          random.as_sums().with_shifts(Line(count, 0.3)),
+          General("no diagonal", type, count, n, no_diagonal)};
+}
+
+Filter low_pass(int order, Type type) {
+  return {"Butterworth", rounded_to(type, from_poles(butterworth_poles(order, 0.3)))};
+}
+
+std::vector<Filter> filters(Type type, std::size_t count, std::size_t n) {
+  const Complex pole = rounded_to(type, is_complex(type) ? std::polar(0.999, 0.3) : -0.999);
+  Lines slow = rough_lines(type, count, n);
+  for (Line& line : slow) {
+    for (Complex& value : line) value = rounded_to(type, 0.999 + (value / 1000.0));
+  }
+  return {Filter("sum", {1}),    Filter("slow", {pole}),
+          low_pass(2, type),     low_pass(3, type),
+          low_pass(8, type),     Filter("comb", {0, 0, -1}),
+          Filter::varying(slow), Filter::varying(rough_lines(type, count, n))};
+}
+
+/// Whether a matrix has the status that it has on one space, and its lines are left as that status says.
+AssertionResult fails_as_if_whole(const General& matrix, const Job& job, const Lines& b, Cause cause) {
+  const Result whole = solve_once(matrix, b, job.at(one_space()));
+  const Result cut = solve_once(matrix, b, job);
+  AssertionResult verdict = reports(cut.status, cause, whole.status.line, whole.status.failed_lines);
+  if (verdict && cut.status.row != whole.status.row)
+    verdict = AssertionFailure() << "row " << cut.status.row << ", not " << whole.status.row;
+  if (!verdict) return verdict << describe(matrix, job);
+  return is_truthful(matrix, job, b, cut, [&](std::size_t line, const Line& /*b*/) {
+    return same_values(cut.x[line], whole.x[line]);
+  });
+}
+
+class Cuts : public ForEachType {
+ protected:
+  /// Jobs of every kind by turns.
+  Job job_cut_at(std::size_t row, std::size_t n, std::size_t count = 1) {
+    return job_by_turns(GetParam(), count, n, random_.below(4)).at(cut_at(row, n));
+  }
+
+  Job job_cut_anywhere(std::size_t n, std::size_t count = 1) {
+    Job job = job_by_turns(GetParam(), count, n, random_.below(2));
+    job.layout = all_layouts[random_.below(all_layouts.size())];
+    if (random_.one_in(2)) job.input = all_layouts[random_.below(all_layouts.size())];
+    return job.at(cut_at_random(n, random_));
+  }
+
+ private:
+  Random random_{static_cast<std::size_t>(GetParam())};
+};
+TEST_EACH_TYPE(Cuts);
+
+TEST_P(Cuts, AToeplitzAtEveryRow) {
+  for (const std::size_t n : {2, 4, 18}) {
+    for (const System& system : systems(GetParam(), 1)) {
+      for (std::size_t row = 0; row <= n; ++row)
+        ASSERT_TRUE(solves(system, job_cut_at(row, n), Method::automatic, row));
+    }
+  }
+}
+
+TEST_P(Cuts, ATridiagonalAtEveryRow) {
+  for (const std::size_t n : {2, 4, 18}) {
+    for (const General& matrix : matrices(GetParam(), 1, n)) {
+      for (std::size_t row = 0; row <= n; ++row)
+        ASSERT_TRUE(solves(matrix, job_cut_at(row, n), Method::automatic, row));
+    }
+  }
+}
+
+TEST_P(Cuts, ARecurrenceAtEveryRow) {
+  for (const std::size_t n : {1, 3, 18}) {
+    for (const Filter& filter : filters(GetParam(), 1, n)) {
+      for (std::size_t row = 0; row <= n; ++row) {
+        ASSERT_TRUE(solves(filter.starting_from(row % 2 == 0 ? 0 : 1.5), job_cut_at(row, n)));
+        ASSERT_TRUE(solves(filter.backward().starting_from(row % 3 == 0 ? 0 : 1.5), job_cut_at(row, n)));
+      }
+    }
+  }
+}
+
+TEST_P(Cuts, OneRowOrNone) {
+  for (const std::size_t n : {0, 1}) {
+    for (std::size_t row = 0; row <= n; ++row) {
+      for (const bool is_periodic : {false, true}) {
+        EXPECT_TRUE(solves(spline().periodic(is_periodic), job_cut_at(row, n)));
+        EXPECT_TRUE(solves(dominant_matrix(GetParam(), 1, n).periodic(is_periodic), job_cut_at(row, n)));
+      }
+      EXPECT_TRUE(solves(low_pass(2, GetParam()), job_cut_at(row, n)));
+      EXPECT_TRUE(solves(low_pass(2, GetParam()).with_state({1, 2}), job_cut_at(row, n)));
+    }
+  }
+}
+
+TEST_P(Cuts, FewLongLinesAnywhere) {
+  for (const Extents& extents : {Extents{1, 12'346}, Extents{3, 2050}}) {
+    const std::size_t count = extents[0];
+    const std::size_t n = extents[1];
+    for (const System& system : systems(GetParam(), count))
+      EXPECT_TRUE(solves(system, job_cut_anywhere(n, count)));
+    for (const General& matrix : matrices(GetParam(), count, n))
+      EXPECT_TRUE(solves(matrix, job_cut_anywhere(n, count)));
+    bool backward = count > 1;
+    for (const Filter& filter : filters(GetParam(), count, n)) {
+      backward = !backward;
+      EXPECT_TRUE(solves(filter.backward(backward).starting_from(-2), job_cut_anywhere(n, count)));
+    }
+  }
+}
+
+TEST_P(Cuts, ForcedMethodsAreTaken) {
+  constexpr std::size_t n = 700;
+  for (const Method method : {Method::partition, Method::pivoting}) {
+    EXPECT_TRUE(solves(spline().periodic(), job_cut_at(301, n).by(method), method));
+    EXPECT_TRUE(solves(dominant_matrix(GetParam(), 1, n), job_cut_at(301, n).by(method), method));
+  }
+  for (const Method method : {Method::partition, Method::strands, Method::in_order})
+    EXPECT_TRUE(solves(low_pass(2, GetParam()), job_cut_at(301, n).by(method), method));
+  if (!is_complex(GetParam())) {
+    EXPECT_TRUE(solves(paper(), job_cut_at(301, n).by(Method::sweeps), Method::sweeps));
+  }
+}
+
+TEST_P(Cuts, TheHardFamiliesMeetLapacksMark) {
+  for (const Family& family : regular_families()) {
+    for (const std::size_t n : {7, 50, 513})
+      EXPECT_TRUE(solves_as_lapack_does(family(GetParam(), 1, n), job_cut_anywhere(n), n));
+  }
+}
+
+TEST_P(Cuts, ResultsMatchThoseOfOneSpace) {
+  const auto expect_match = [](const auto& problem, const Job& job) {
+    const Lines b = rough_lines(job.type, job.lines(), job.length());
+    const Lines whole = solve_once(problem, b, job.at(one_space())).x;
+    const Lines cut = solve_once(problem, b, job).x;
+    for (std::size_t line = 0; line < b.size(); ++line) {
+      ASSERT_LE(max_difference(cut[line], whole[line]), 30 * unit_roundoff(job.type) * max_size(whole[line]))
+          << "line " << line << describe(problem, job);
+    }
+  };
+  for (const Extents& extents : {Extents{1, 5000, 1, 1}, Extents{5, 33, 7, 1}}) {
+    for (int axis = 0; axis < (extents[0] > 1 ? 3 : 2); ++axis) {
+      const Job job(GetParam(), extents, axis);
+      if (job.length() == 1) continue;
+      const Job cut = job.at(cut_at((job.length() + 1) / 3, job.length()));
+      expect_match(spline().periodic(), cut);
+      expect_match(dominant_matrix(job.type, job.lines(), job.length()), cut);
+      expect_match(low_pass(2, job.type), cut);
+    }
+  }
+}
+
+TEST_P(Cuts, TheSameCutsGiveTheSameBits) {
+  const auto expect_repeats = [](const auto& problem, const Job& job) {
+    const Lines b = rough_lines(job.type, job.lines(), job.length());
+    const auto driver = make_driver(problem, job);
+    const Result first = driver->solve(b);
+    EXPECT_EQ(first.status.cause, Cause::ok) << describe(problem, job);
+    EXPECT_TRUE(driver->solve(b).x == first.x) << describe(problem, job);
+    EXPECT_TRUE(solve_once(problem, b, job).x == first.x) << describe(problem, job);
+  };
+  for (const std::size_t count : {1, 100}) {
+    const std::size_t n = 10'000 / count;
+    const Job job = job_cut_at((n * 3 / 5) + 1, n, count);
+    expect_repeats(paper(), job);
+    expect_repeats(random_matrix(GetParam(), count, n), job);
+    expect_repeats(Filter("sum", {1}), job);
+  }
+}
+
+TEST_P(Cuts, ThePapersMatrixKeepsItsDigits) {
+  // Its condition number is about n², so LAPACK would lose 8 digits.
+  constexpr std::size_t n = 10'001;
+  const System mirrored = System("mirrored paper", {-1, 2, -1}).with_row(-1, {-1, 1, 0});
+  for (std::size_t seed = 0; seed < 6; ++seed) {
+    for (const System& system : {paper(), mirrored}) {
+      const Job job = (seed < 2 ? job_cut_at(1 + (seed * 7000), n) : job_cut_anywhere(n))
+                          .by(system.name == mirrored.name ? Method::partition : Method::automatic);
+      const Lines b = right_sides(system, job.type, 1, n, seed);
+      const Result result = solve_once(system, b, job);
+      EXPECT_EQ(result.status.cause, Cause::ok) << describe(system, job);
+      EXPECT_LE(roundings_of_error(Band(system, n), b[0], result.x[0], job.type), 30)
+          << "seed " << seed << describe(system, job);
+    }
+  }
+}
+
+TEST_P(Cuts, RowSumsKeepTheirDigitsBesideHugeCouplings) {
+  for (const std::size_t n : {3, 40, 6000}) {
+    const General plain = mixing_matrix(GetParam(), 1, n, 1e12, 1);
+    const General shifted = mixing_matrix(GetParam(), 1, n, 1, 0).with_shifts({1e-12});
+    // With a positive right side nothing need cancel.
+    Lines b = rough_lines(GetParam(), 1, n);
+    for (Complex& value : b[0]) value = {std::abs(value.real()), std::abs(value.imag())};
+    for (const General& matrix : {plain, plain.periodic(), shifted}) {
+      const Line exact = solve_by_sums(matrix, 0, b[0]);
+      for (const Job& job : {job_cut_at(n / 3, n), job_cut_anywhere(n)}) {
+        EXPECT_LE(max_difference(solve_once(matrix, b, job).x[0], exact),
+                  30 * unit_roundoff(job.type) * max_size(exact))
+            << describe(matrix, job);
+      }
+    }
+  }
+}
+
+TEST_P(Cuts, ASingularLineGetsItsSolutionOfZeroMean) {
+  const System neumann = paper().with_row(-1, {-2, 2, 0});
+  for (const System& system : {neumann, System("convection", {-1.25, 2, -0.75}).periodic()}) {
+    for (const std::size_t n : {2, 17, 9000}) {
+      for (const Job& job : {job_cut_at(1, n), job_cut_at(n - 1, n), job_cut_anywhere(n)}) {
+        SCOPED_TRACE(describe(system, job));
+        const Lines b = rough_lines(job.type, 1, n);
+        const Result with = solve_once(system, b, job.with_zero_mean());
+        EXPECT_EQ(with.status.cause, Cause::ok);
+        const ZeroMeanError error = zero_mean_error(Band(system, n), b[0], with.x[0], job.type);
+        EXPECT_LT(error.residual, 30);
+        EXPECT_LT(error.mean, 30);
+
+        const Result without = solve_once(system, b, job);
+        EXPECT_TRUE(reports(without.status, Cause::singular, 0, 1));
+        EXPECT_TRUE(is_untouched(without, b, 0, job));
+      }
+    }
+  }
+}
+
+TEST_P(Cuts, AGrowingRecurrenceKeepsItsFixedPoint) {
+  // Any rounding would leave it.
+  constexpr std::size_t n = 5000;
+  const Lines ones(1, Line(n, 1));
+  for (const bool backward : {false, true}) {
+    for (const Job& job : {job_cut_at(1, n), job_cut_at(2001, n), job_cut_anywhere(n)}) {
+      const Filter constant = Filter("unstable", {1, 3}).backward(backward).starting_from(1);
+      EXPECT_TRUE(solve_once(constant, scaled(ones, -3), job).x == ones) << describe(constant, job);
+      const Filter variable = Filter::varying(scaled(ones, 2)).backward(backward).starting_from(1);
+      EXPECT_TRUE(solve_once(variable, scaled(ones, -1), job).x == ones) << describe(variable, job);
+    }
+  }
+}
+
+TEST_P(Cuts, AStateIsCarriedFromSolveToSolve) {
+  for (const std::size_t n : {2, 300}) {
+    for (const int order : {1, 2, 5}) {
+      for (const bool backward : {false, true}) {
+        const Filter filter =
+            low_pass(order, GetParam()).backward(backward).with_state(rough_lines(GetParam(), 1, order)[0]);
+        const Job job = job_cut_at(backward ? 1 : n - 1, n);
+        const auto driver = make_driver(filter, job);
+        const Lines b = rough_lines(job.type, 1, 3 * n);
+        Line x;
+        for (std::size_t chunk = 0; chunk < 3; ++chunk) {
+          const std::size_t begin = (backward ? 2 - chunk : chunk) * n;
+          const Line part = driver->solve(Range{begin, begin + n}.of_each(b)).x[0];
+          x.insert(backward ? x.begin() : x.end(), part.begin(), part.end());
+        }
+        EXPECT_TRUE(match_loop(filter, b, {x}, job.type)) << describe(filter, job);
+      }
+    }
+  }
+}
+
+/// The failures below lie in each of these rows of a line that is cut at `seam`.
+constexpr std::size_t length = 600;
+constexpr std::size_t seam = 250;
+std::vector<std::size_t> spots() { return {0, 100, seam - 1, seam, seam + 1, length - 1}; }
+
+template <class Problem>
+void expect_a_bad_value_spoils_one_solve(const Problem& problem, const Job& job) {
+  SCOPED_TRACE(describe(problem, job));
+  const auto driver = make_driver(problem, job);
+  const Lines good = rough_lines(job.type, job.lines(), length);
+  const Lines x = driver->solve(good).x;
+  const std::size_t last = good.size() - 1;
+  for (const std::size_t row : spots()) {
+    Lines b = good;
+    b[last][row] = row % 2 == 0 ? not_a_number : infinity;
+    const Result result = driver->solve(b);
+    EXPECT_TRUE(reports(result.status, Cause::non_finite_solution, last, 1)) << "row " << row;
+    EXPECT_TRUE(is_all_nan(result.x[last])) << "row " << row;
+    EXPECT_TRUE(last == 0 || result.x[0] == x[0]) << "row " << row;
+  }
+  const Result again = driver->solve(good);
+  EXPECT_EQ(again.status.cause, Cause::ok);
+  EXPECT_TRUE(again.x == x);
+}
+
+TEST_P(Cuts, ABadValueInOnePieceSpoilsItsWholeLineAndNothingElse) {
+  for (const std::size_t count : {1, 2}) {
+    // The diagonal matrices, and the recurrences against their direction, carry nothing across a cut.
+    for (const System& system : {spline(), System("diagonal", {0, 2, 0}), System("Helmholtz", {1, -1.7, 1})})
+      expect_a_bad_value_spoils_one_solve(system, job_cut_at(seam, length, count));
+    for (const Family& family : {Family(dominant_matrix), Family(random_matrix), regular_families().front()})
+      expect_a_bad_value_spoils_one_solve(family(GetParam(), count, length), job_cut_at(seam, length, count));
+    for (const Filter& filter : {low_pass(1, GetParam()), low_pass(4, GetParam()).backward(),
+                                 Filter("comb", {0, 0, 1}), Filter::varying(Lines(count, Line(length, 0.5)))})
+      expect_a_bad_value_spoils_one_solve(filter, job_cut_at(seam, length, count));
+  }
+}
+
+TEST_P(Cuts, AnOverflowInOnePieceSpoilsTheWholeLine) {
+  const double huge = huge_factor(GetParam());
+  for (const std::size_t row : spots()) {
+    General matrix = dominant_matrix(GetParam(), 1, length);
+    matrix.set_row(0, row, {0, 1 / huge, 0});
+    Lines b = rough_lines(GetParam(), 1, length);
+    b[0][row] = huge;
+    const Job job = job_cut_at(seam, length);
+    EXPECT_TRUE(fails_as_if_whole(matrix, job, b, Cause::non_finite_solution)) << "row " << row;
+
+    const System tiny = spline().scaled(0x1p-60);
+    const Result result = solve_once(tiny, b, job);
+    EXPECT_TRUE(reports(result.status, Cause::non_finite_solution, 0, 1)) << "row " << row;
+    EXPECT_TRUE(is_all_nan(result.x[0])) << "row " << row;
+  }
+}
+
+TEST_P(Cuts, ABadRowIsNamedAndNoPieceOfItsLineIsWritten) {
+  for (const std::size_t count : {1, 2}) {
+    const Lines b = rough_lines(GetParam(), count, length);
+    const General dominant = dominant_matrix(GetParam(), count, length);
+    const General random = random_matrix(GetParam(), count, length).periodic();
+    for (const std::size_t row : spots()) {
+      const auto expect_failure = [&](General matrix, const Row& entries, Cause cause) {
+        matrix.set_row(count - 1, row, entries);
+        if (row % 2 == 0) matrix.set_row(count - 1, length - 2, entries);
+        EXPECT_TRUE(fails_as_if_whole(matrix, job_cut_at(seam, length, count), b, cause)) << "row " << row;
+      };
+      expect_failure(dominant, {1, not_a_number, 1}, Cause::non_finite_matrix);
+      expect_failure(random, {infinity, 1, 1}, Cause::non_finite_matrix);
+      expect_failure(dominant.periodic(), {1, 4, not_a_number}, Cause::non_finite_matrix);
+      expect_failure(dominant, {0, 0, 0}, Cause::singular);
+      expect_failure(random, {0, 0, 0}, Cause::singular);
+      expect_failure(dominant.dominant(), {1, 0.5, 1}, Cause::not_dominant);
+    }
+  }
+}
+
+TEST_P(Cuts, FaultsInDifferentPiecesRankAsTheyDoInOne) {
+  for (const bool is_mirrored : {false, true}) {
+    const std::size_t here = is_mirrored ? 500 : 100;
+    const std::size_t there = length - here;
+    General matrix = dominant_matrix(GetParam(), 1, length);
+    Lines b = rough_lines(GetParam(), 1, length);
+    b[0][there] = not_a_number;
+    matrix.set_row(0, here, {0, 0, 0});
+    EXPECT_TRUE(fails_as_if_whole(matrix, job_cut_at(seam, length), b, Cause::singular));
+    matrix.set_row(0, there, {1, infinity, 1});
+    EXPECT_TRUE(fails_as_if_whole(matrix, job_cut_at(seam, length), b, Cause::non_finite_matrix));
+  }
+}
+
+TEST_P(Cuts, ABadToeplitzNamesItsRowAndWritesNothing) {
+  const Lines b = rough_lines(GetParam(), 1, length);
+  for (const int index : {0, 3, -4, -1}) {
+    for (const std::size_t row : {std::size_t{2}, seam, length - 2}) {
+      const Job job = job_cut_at(row, length);
+      const auto driver = make_driver(spline().with_row(index, {1, not_a_number, 1}), job);
+      EXPECT_TRUE(reports(driver->status(), Cause::non_finite_matrix, 0, 1));
+      const Result result = driver->solve(b);
+      EXPECT_TRUE(reports(result.status, Cause::non_finite_matrix, 0, 1));
+      EXPECT_EQ(result.status.row, index < 0 ? static_cast<tercet::Index>(length) + index : index);
+      EXPECT_TRUE(is_untouched(result, b, 0, job));
+    }
+  }
+}
+
+TEST_P(Cuts, AMatrixThatIsSingularOnlyAsAWholeIsReportedWithoutARow) {
+  const auto no_diagonal = [](std::size_t /*line*/, std::size_t /*row*/) { return Row{1, 0, 1}; };
+  for (const std::size_t n : {9, 601}) {
+    const General balanced = mixing_matrix(GetParam(), 1, n, 0.3, 0);
+    const Lines b = rough_lines(GetParam(), 1, n);
+    for (const General& matrix :
+         {balanced, balanced.periodic().dominant(), General("no diagonal", GetParam(), 1, n, no_diagonal)}) {
+      for (const std::size_t row : {std::size_t{1}, n / 2, n - 2}) {
+        const Job job = job_cut_at(row, n);
+        SCOPED_TRACE(describe(matrix, job));
+        const Result result = solve_once(matrix, b, job);
+        EXPECT_TRUE(reports(result.status, Cause::singular, 0, 1));
+        EXPECT_EQ(result.status.row, -1);
+        EXPECT_TRUE(is_untouched(result, b, 0, job));
+      }
+    }
+  }
+}
+
+TEST_P(Cuts, AZeroColumnIsNamedUnlessACutCrossesIt) {
+  const Lines b = rough_lines(GetParam(), 1, length);
+  for (const std::size_t column : {std::size_t{100}, seam - 1, seam, std::size_t{400}}) {
+    General matrix = dominant_matrix(GetParam(), 1, length);
+    for (std::size_t k = 0; k < 3; ++k) matrix.diagonals[k].values[0][column + 1 - k] = 0;
+    const Job job = job_cut_at(seam, length);
+    SCOPED_TRACE(describe(matrix, job));
+    const Result result = solve_once(matrix, b, job);
+    EXPECT_TRUE(reports(result.status, Cause::singular, 0, 1));
+    EXPECT_TRUE(is_untouched(result, b, 0, job));
+    const bool is_crossed = column == seam - 1 || column == seam;
+    EXPECT_TRUE(result.status.row == static_cast<tercet::Index>(column) ||
+                (is_crossed && result.status.row == -1))
+        << "row " << result.status.row << ", not " << column;
+  }
+}
+
+TEST_P(Cuts, RowsThatAreNearlyDominantCannotHideASmallPivot) {
+  const std::vector<Row> rows{{0, 3, -1}, {-1, 3, -1}, {-0.003, 1.001, -1}, {-1, 1, -0.003}, {-1, 3, 0}};
+  const General matrix("nearly dominant", GetParam(), 1, rows.size(),
+                       [&](std::size_t /*line*/, std::size_t i) { return rows[i]; });
+  for (std::size_t row = 0; row <= rows.size(); ++row) {
+    for (const std::size_t seed : {0, 1})
+      EXPECT_TRUE(solves(matrix, job_cut_at(row, rows.size()), Method::automatic, seed));
+  }
+}
+
+TEST_P(Cuts, APlanTakesNewCoefficients) {
+  for (const std::size_t count : {1, 17}) {
+    const std::size_t n = count == 1 ? 3000 : 40;
+    const std::vector<General> all = matrices(GetParam(), count, n);
+    General bad = all[0];
+    bad.set_row(0, n - 3, {0, 0, 0});
+    const Job job = job_cut_at((n / 2) + 1, n, count);
+    const auto driver = make_driver(bad, job);
+    EXPECT_TRUE(reports(driver->solve(right_sides(bad)).status, Cause::singular, 0, 1));
+    for (std::size_t turn = 0; turn <= all.size(); ++turn) {
+      const General& matrix = all[turn * 7 % all.size()];
+      driver->prepare_update(matrix)();
+      const Lines b = right_sides(matrix);
+      ASSERT_TRUE(is_truthful(matrix, job, b, driver->solve(b)));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace test
