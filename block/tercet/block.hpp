@@ -79,6 +79,8 @@ namespace tercet::block {
 /// A plan can be moved but not copied, serves one host thread at a time, and must go before Kokkos does.
 template <class Exec, class Scalar>
 class Plan {
+  static_assert(Kokkos::is_execution_space<Exec>::value,
+                "tercet: expected a Kokkos execution space as the first argument");
   static_assert(detail::block_lu::is_scalar<Scalar>,
                 "tercet: expected a View of float or double, real or Kokkos::complex");
 

@@ -49,12 +49,11 @@ class Simulation final : public tercet::detail::Sides {
     now_ += host_(now_);
   }
 
-  bool send(Index chunk) override {
+  void send(Index chunk) override {
     EXPECT_LT(sent_++ - collected_, lanes);
     now_ += feeding_;
     uploaded_ = std::max(uploaded_, now_) + device_(now_);
     returns_[chunk] = downloaded_ = std::max(downloaded_, uploaded_) + device_(now_);
-    return true;
   }
 
   bool has_returned(Index chunk) override { return returns_[chunk] <= now_; }

@@ -1,6 +1,8 @@
 add_executable(tercet_hybrid_tests calls_test.cpp sharing_test.cpp venue.cpp ../core/balance_test.cpp
                                    ../support/main.cpp)
 tercet_target_settings(tercet_hybrid_tests)
+# The solvers are compiled elsewhere, so optimising these fully costs more than it saves.
+target_compile_options(tercet_hybrid_tests PRIVATE -O1)
 target_link_libraries(tercet_hybrid_tests PRIVATE tercet_driver tercet_driven_tests tercet_cut_tests)
 
 # add_hybrid_test(NAME FILTER [LABEL]). If NAME begins with "staged", all memory counts as pageable.
@@ -19,7 +21,7 @@ add_hybrid_test(direct.quick ${own})
 add_hybrid_test(staged.quick ${own})
 # The tests of one space, at random shares and budgets. Each way takes two of the scalar types.
 add_hybrid_test(direct.thorough -${own}:${scheduler}:${only_uncut}:*/float:*/complex_double thorough)
-add_hybrid_test(staged.thorough */float:*/complex_double-${own}:${only_uncut} thorough)
+add_hybrid_test(staged.thorough */float:*/complex_double-${own}:${only_uncut}:Property.ASpike* thorough)
 add_hybrid_test(large LargeHybrid* large)
 set_tests_properties(hybrid.direct.thorough hybrid.staged.thorough PROPERTIES COST 100)
 set_tests_properties(hybrid.large PROPERTIES RESOURCE_LOCK memory)

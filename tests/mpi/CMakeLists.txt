@@ -1,5 +1,7 @@
 add_executable(tercet_mpi_tests calls_test.cpp main.cpp traffic_test.cpp venue.cpp)
 tercet_target_settings(tercet_mpi_tests)
+# The solvers are compiled elsewhere, so optimising these fully costs more than it saves.
+target_compile_options(tercet_mpi_tests PRIVATE -O1)
 target_link_libraries(tercet_mpi_tests PRIVATE tercet_driver tercet_driven_tests tercet_cut_tests Tercet::mpi)
 
 set(environment

@@ -124,4 +124,21 @@ inline bool is_mapped_to_device([[maybe_unused]] const void* address) {
 #endif
 }
 
+/// Queues on a GPU's copy engine a copy of `count` runs of `bytes` at even steps. False if the back end
+/// cannot.
+template <class Exec>
+bool queue_pitched_copy([[maybe_unused]] const Exec& exec, [[maybe_unused]] void* to,
+                        [[maybe_unused]] std::size_t to_step, [[maybe_unused]] const void* from,
+                        [[maybe_unused]] std::size_t from_step, [[maybe_unused]] std::size_t bytes,
+                        [[maybe_unused]] std::size_t count) {
+#ifdef KOKKOS_ENABLE_CUDA
+  const auto is_pitch = [&](std::size_t step) { return bytes <= step && step >> 31U == 0; };
+  return is_pitch(to_step) && is_pitch(from_step) &&
+         cudaMemcpy2DAsync(to, to_step, from, from_step, bytes, count, cudaMemcpyDefault,
+                           exec.cuda_stream()) == cudaSuccess;
+#else
+  return false;
+#endif
+}
+
 }  // namespace tercet::detail

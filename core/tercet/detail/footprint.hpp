@@ -24,6 +24,9 @@ struct Footprint {
   Shape shape;
   std::array<Index, highest_rank> strides{};  ///< In elements.
 
+  /// Of the elements alone.
+  [[nodiscard]] Index bytes() const { return shape.size() * element; }
+
   /// The elements from the first to the last. A strided View's own `span()` can reach beyond its allocation.
   [[nodiscard]] Index span() const {
     Index last = 0;

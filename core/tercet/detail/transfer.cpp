@@ -31,6 +31,10 @@ struct Runs {
       from_steps[next] = source.strides[k] * source.element;
       if (next == 0 && to_steps[0] == bytes && from_steps[0] == bytes) {
         bytes *= extent;
+      } else if (next > 0 && to_steps[next] == extents[next - 1] * to_steps[next - 1] &&
+                 from_steps[next] == extents[next - 1] * from_steps[next - 1]) {
+        extents[next - 1] *= extent;
+        count *= extent;
       } else {
         count *= extents[next++] = extent;
       }
@@ -122,12 +126,31 @@ void queue_copy(const char* label, const Exec& exec, const Footprint& to, const 
   }
 }
 
-bool are_dense_alike(const Footprint& first, const Footprint& second) {
-  return Runs(first, second).count == 1;
+template <class Exec>
+void queue_transfer(const Exec& exec, [[maybe_unused]] Direction direction, const Footprint& to,
+                    const Footprint& from) {
+  if constexpr (!is_host<Exec>) {
+    using Host = Kokkos::HostSpace;
+    using Device = typename Exec::memory_space;
+    const Runs runs(to, from);
+    if (runs.count == 1) {
+      const auto queue =
+          direction == Direction::up ? queue_bytes<Device, Host, Exec> : queue_bytes<Host, Device, Exec>;
+      return queue(exec, runs.to, runs.from, runs.bytes);
+    }
+    // A copy engine is slow to start each run.
+    if (runs.count == runs.extents[0] && runs.bytes >= 1024 &&
+        queue_pitched_copy(exec, runs.to, runs.to_steps[0], runs.from, runs.from_steps[0], runs.bytes,
+                           runs.count)) {
+      return;
+    }
+  }
+  queue_copy("tercet::transfer", exec, to, from);
 }
 
-#define TERCET_INSTANTIATE(Exec) \
-  template void queue_copy(const char*, const Exec&, const Footprint&, const Footprint&);
+#define TERCET_INSTANTIATE(Exec)                        \
+  template decltype(queue_copy<Exec>) queue_copy<Exec>; \
+  template decltype(queue_transfer<Exec>) queue_transfer<Exec>;
 TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE)
 
 }  // namespace tercet::detail

@@ -4,6 +4,8 @@
 
 #include <tercet/detail/footprint.hpp>
 
+#include <cstdint>
+
 namespace tercet::detail {
 
 /// Queues a kernel that copies `from` to `to`, which has the same shape and element size and any strides.
@@ -16,7 +18,10 @@ inline Footprint records_at(const void* start, Index bytes, Index count) {
   return {start, bytes, {1, {count, 1, 1, 1}}, {1}};
 }
 
-/// Whether both Views have their elements at the same offsets, with no gaps between them.
-bool are_dense_alike(const Footprint& first, const Footprint& second);
+enum class Direction : std::uint8_t { up, down };
+
+/// The same between pinned memory and the device. Its copy engines take what they can, and a kernel the rest.
+template <class Exec>
+void queue_transfer(const Exec& exec, Direction direction, const Footprint& to, const Footprint& from);
 
 }  // namespace tercet::detail

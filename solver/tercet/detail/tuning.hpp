@@ -107,6 +107,8 @@ inline constexpr int sector_bytes = 32;
 /// If a line forgets a value within this many rows, the host summarises every chunk of a `Hybrid` by itself.
 inline constexpr int short_decay_rows = 1024;
 
+/// From this size on, a split saves more in one solve than the making of its solvers costs.
+inline constexpr long long promising_split_bytes = 1LL << 33;
 /// A `Hybrid` makes its chunks wider or longer than usual only as far as leaves this many to balance with.
 inline constexpr int least_chunks = 16;
 /// A chunk with fewer rows of each line would spend its time on summaries.

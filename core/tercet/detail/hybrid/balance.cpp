@@ -1,6 +1,7 @@
 #include <tercet/detail/hybrid/balance.hpp>
 
 #include <algorithm>
+#include <limits>
 
 namespace tercet::detail {
 namespace {
@@ -10,9 +11,9 @@ void blend(double& estimate, double sample) {
   estimate = sample > 4 * estimate || estimate > 4 * sample ? sample : (estimate + sample) / 2;
 }
 
-/// The same for the host's time, of which one stall says nothing. `last` is the sample before, or 0.
+/// The same for the host's time, of which one stall says nothing. `last` is the sample before.
 void blend(double& estimate, double sample, double& last) {
-  blend(estimate, std::min(sample, last > 0 ? last : sample));
+  blend(estimate, std::min(sample, last));
   last = sample;
 }
 
@@ -25,7 +26,7 @@ class Scheduler {
         pace_(pace),
         back_(count),
         collected_(count),
-        last_work_(pace.host) {}
+        last_work_(pace.host > 0 ? pace.host : std::numeric_limits<double>::max()) {}
 
   void run() {
     mark_ = sides_.now();
@@ -62,7 +63,7 @@ class Scheduler {
 
   bool device_takes() {
     if (fixed_) return back_ > *fixed_;
-    if (pace_.host == 0) return in_flight() < 2;
+    if (pace_.host == 0) return in_flight() < 3 && in_flight() < waiting();
     if (in_flight() == 0 && is_due(device_rested_, std::max({pace_.device, pace_.feeding, pace_.host})))
       return true;
     if (pace_.feeding >= pace_.host) return false;
@@ -92,13 +93,12 @@ class Scheduler {
 
   void send() {
     const double start = sides_.now();
-    if (in_flight() == 0) {
-      mark_ = start;
-      returns_ = 0;
-    }
-    const bool is_usual = sides_.send(--back_);
+    sides_.send(--back_);
     device_rested_ = sides_.now();
-    if (is_usual) blend(sending_, device_rested_ - start, last_send_);
+    blend(sending_, device_rested_ - start, last_send_);
+    if (in_flight() > 1) return;
+    mark_ = device_rested_;
+    returns_ = 0;
   }
 
   void collect_returned() {
@@ -142,7 +142,7 @@ class Scheduler {
   double sending_ = 0;  ///< The two parts of `Pace::feeding`.
   double collecting_ = 0;
   double last_work_;
-  double last_send_ = 0;
+  double last_send_ = 0;  ///< So the first send, which may have kernels to load, does not count.
   double last_collection_ = 0;
   double mark_ = 0;  ///< Since when `returns_` counts.
   Index returns_ = 0;

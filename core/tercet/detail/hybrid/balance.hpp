@@ -24,8 +24,8 @@ class Sides {
 
   /// Does a chunk on the host.
   virtual void work(Index chunk) = 0;
-  /// Queues a chunk on the device. Returns false if that took a set-up, which later chunks will not need.
-  virtual bool send(Index chunk) = 0;
+  /// Queues a chunk on the device.
+  virtual void send(Index chunk) = 0;
   /// Whether the device has finished a chunk. Does not wait.
   virtual bool has_returned(Index chunk) = 0;
   /// Waits until it has.

@@ -20,25 +20,10 @@ struct Punch {
   }
 };
 
-Index bytes_in(const Footprint& view) { return view.shape.size() * view.element; }
-
-/// Queues a copy between pinned memory and the device. Its copy engines take a dense one; a kernel does the
-/// rest across the link.
-template <class To, class From, class Device>
-void queue_transfer(const Device& lane, const Footprint& to, const Footprint& from) {
-  if constexpr (!is_host<Device>) {
-    if (are_dense_alike(to, from))
-      return queue_bytes<To, From>(lane, const_cast<void*>(to.start), from.start, bytes_in(from));
-  }
-  queue_copy("tercet::transfer", lane, to, from);
-}
-
 }  // namespace
 
 template <class Device>
 class Conveyor<Device>::Run final : public Sides {
-  using Memory = typename Device::memory_space;
-
  public:
   Run(Conveyor& owner, const Trip<Device>& trip, HybridReport& report)
       : owner_(owner), tandem_(owner.tandem_), trip_(trip), report_(report), number_(++owner.trips_) {
@@ -69,8 +54,7 @@ class Conveyor<Device>::Run final : public Sides {
     count(report_.host, chunk);
   }
 
-  bool send(Index chunk) override {
-    const bool is_usual = slot_of(chunk).buffer.size() > 0;
+  void send(Index chunk) override {
     const Chunk there = upload(chunk);
     const Device& lane = tandem_.lane(there.lane);
     is_refused_[there.lane] = !trip_.on_device(lane, there);
@@ -78,13 +62,11 @@ class Conveyor<Device>::Run final : public Sides {
     for (std::size_t k = 0; k < operand_count && !is_refused_[there.lane]; ++k) {
       if (!trip_.operands[k].is_written()) continue;
       const Footprint& buffer = there.views[k].to;
-      queue_transfer<Kokkos::HostSpace, Memory>(lane, stages_down_[k] ? stage(there, k) : here.views[k].to,
-                                                buffer);
-      report_.bytes_down += bytes_in(buffer);
+      queue_transfer(lane, Direction::down, stages_down_[k] ? stage(there, k) : here.views[k].to, buffer);
+      report_.bytes_down += buffer.bytes();
       slot_of(chunk).holds = -1;
     }
     for_each(label, lane, 1, 1, Punch{owner_.tickets_.data() + there.lane, ticket(chunk)});
-    return is_usual;
   }
 
   bool has_returned(Index chunk) override {
@@ -112,8 +94,6 @@ class Conveyor<Device>::Run final : public Sides {
   Chunk upload(Index chunk) {
     const Device& lane = tandem_.lane(lane_of(chunk));
     Slot& slot = slot_of(chunk);
-    if (slot.buffer.size() == 0)
-      slot.buffer = allocate<std::byte>(label, lane, static_cast<Index>(owner_.chunk_bytes()));
     const Chunk here = on_host(chunk);
     const Chunk there = on_device(chunk);
     is_busy_[there.lane] = true;
@@ -121,21 +101,19 @@ class Conveyor<Device>::Run final : public Sides {
       if (!trip_.operands[k].is_read()) continue;
       const Footprint source = stages_up_[k] ? stage(there, k) : here.views[k].from;
       if (stages_up_[k]) queue_copy("tercet::stage", tandem_.host(), source, here.views[k].from);
-      queue_transfer<Memory, Kokkos::HostSpace>(lane, there.views[k].from, source);
-      report_.bytes_up += bytes_in(source);
+      queue_transfer(lane, Direction::up, there.views[k].from, source);
+      report_.bytes_up += source.bytes();
     }
     slot.holds = chunk;
     return there;
   }
 
  private:
-  /// The device takes the last chunk first.
-  [[nodiscard]] Index turn_of(Index chunk) const { return owner_.chunks_.count() - 1 - chunk; }
-  [[nodiscard]] int lane_of(Index chunk) const { return static_cast<int>(turn_of(chunk) % owner_.lanes_); }
+  [[nodiscard]] int lane_of(Index chunk) const { return owner_.lane_of(chunk); }
   [[nodiscard]] std::uint64_t ticket(Index chunk) const { return (number_ * owner_.chunks_.count()) + chunk; }
 
   Slot& slot_of(Index chunk) const {
-    const auto own = static_cast<std::size_t>(owner_.lanes_ + turn_of(chunk));
+    const auto own = static_cast<std::size_t>(owner_.lanes_ + owner_.turn_of(chunk));
     return owner_.slots_[own < owner_.slots_.size() ? own : lane_of(chunk)];
   }
 
@@ -160,7 +138,7 @@ class Conveyor<Device>::Run final : public Sides {
       Operand& view = there.views[k];
       if (!view.is_read() && !view.is_written()) continue;
       view.from = view.to =
-          packed(view.is_read() ? view.from : view.to, slot_of(chunk).buffer.data() + owner_.starts_[k]);
+          packed(view.is_read() ? view.from : view.to, slot_of(chunk).buffer + owner_.starts_[k]);
     }
     return there;
   }
@@ -192,7 +170,6 @@ Conveyor<Device>::Conveyor(Tandem<Device>& tandem, Cover chunks, const Operands&
       chunks_(std::move(chunks)),
       lanes_(static_cast<int>(
           std::clamp<Index>(chunks_.count() - chunks_.first_on_device.value_or(0), 1, lanes))),
-      slots_(lanes_),
       stages_(lanes_ * operand_count),
       tickets_(allocate_shared<std::uint64_t, Device>(label, lanes_)) {
   std::fill_n(tickets_.data(), lanes_, 0);
@@ -201,15 +178,8 @@ Conveyor<Device>::Conveyor(Tandem<Device>& tandem, Cover chunks, const Operands&
     const Operand& operand = operands[k];
     const Footprint part = slice(operand.is_read() ? operand.from : operand.to,
                                  chunks_.boxes[chunks_.largest()], operand.dimensions);
-    starts_[k + 1] = starts_[k] + (ceil_div(bytes_in(part), alignment) * alignment);
+    starts_[k + 1] = starts_[k] + (ceil_div(part.bytes(), alignment) * alignment);
   }
-}
-
-template <class Device>
-std::size_t Conveyor<Device>::held_bytes() const {
-  std::size_t bytes = 0;
-  for (const Slot& slot : slots_) bytes += bytes_of(slot.buffer);
-  return bytes;
 }
 
 template <class Device>
@@ -220,18 +190,31 @@ std::size_t Conveyor<Device>::staging_bytes() const {
 }
 
 template <class Device>
-std::size_t Conveyor<Device>::keep_chunks(std::size_t bytes) {
-  const auto most = static_cast<std::size_t>(chunks_.count() - chunks_.first_on_device.value_or(0));
-  const std::size_t kept = std::min(bytes / chunk_bytes(), most);
-  slots_.resize(lanes_ + kept);
-  return kept * chunk_bytes();
+Buffer<std::byte, Device> Conveyor<Device>::add_slots(std::size_t count) {
+  const auto memory = allocate<std::byte>(label, tandem_.lane(0), static_cast<Index>(count * chunk_bytes()));
+  // The other lanes use it too.
+  fence(tandem_.lane(0), label);
+  for (std::size_t k = 0; k < count; ++k) slots_.push_back({memory.data() + (k * chunk_bytes())});
+  return memory;
 }
 
 template <class Device>
-void Conveyor<Device>::rehearse(const Trip<Device>& trip) {
+void Conveyor<Device>::allocate_lanes() {
+  lane_memory_ = add_slots(lanes_);
+}
+
+template <class Device>
+std::size_t Conveyor<Device>::keep_chunks(std::size_t bytes) {
+  const auto most = static_cast<std::size_t>(chunks_.count() - chunks_.first_on_device.value_or(0));
+  kept_memory_ = add_slots(std::min(bytes / chunk_bytes(), most));
+  return bytes_of(kept_memory_);
+}
+
+template <class Device>
+void Conveyor<Device>::rehearse(const Trip<Device>& trip, Index chunk) {
   HybridReport unused;
   Run run(*this, trip, unused);
-  const Chunk there = run.upload(chunks_.largest());
+  const Chunk there = run.upload(chunk);
   trip.on_device(tandem_.lane(there.lane), there);
 }
 

@@ -59,22 +59,26 @@ struct Trip {
 template <class Device>
 class Conveyor {
  public:
-  /// `operands` says how large the buffers must be. Their memory is taken as it is first needed.
+  /// `operands` says how large the buffers must be. They are not yet allocated.
   Conveyor(Tandem<Device>& tandem, Cover chunks, const Operands& operands, int lanes);
 
   [[nodiscard]] const Cover& chunks() const { return chunks_; }
   [[nodiscard]] int lanes() const { return lanes_; }
+  [[nodiscard]] int lane_of(Index chunk) const { return static_cast<int>(turn_of(chunk) % lanes_); }
   /// The device memory that one chunk takes.
   [[nodiscard]] std::size_t chunk_bytes() const { return starts_.back(); }
-  [[nodiscard]] std::size_t held_bytes() const;
+  [[nodiscard]] std::size_t held_bytes() const { return bytes_of(lane_memory_, kept_memory_); }
   /// The pinned memory through which pageable Views have passed.
   [[nodiscard]] std::size_t staging_bytes() const;
 
-  /// Lets chunks stay on the device between trips, in at most `bytes` more. Returns what that may take.
+  /// Takes the memory for a chunk in each lane, which must come before all that follows.
+  void allocate_lanes();
+
+  /// Lets chunks stay on the device between trips, in at most `bytes` more. Returns what that takes.
   std::size_t keep_chunks(std::size_t bytes);
 
-  /// Uploads the largest chunk and calls `on_device` for it, which can so learn what memory it needs. Waits.
-  void rehearse(const Trip<Device>& trip);
+  /// Uploads a chunk and calls `on_device` for it, which can so make what it will need. Waits.
+  void rehearse(const Trip<Device>& trip, Index chunk);
 
   /// Has every chunk done by one side or the other, and waits. Adds the bytes that crossed to `report`, and
   /// sets there what each side did.
@@ -84,14 +88,20 @@ class Conveyor {
   class Run;
 
   struct Slot {
-    Buffer<std::byte, Device> buffer;
+    std::byte* buffer = nullptr;
     Index holds = -1;  ///< The chunk that was last uploaded, unless it has been overwritten.
   };
+
+  /// The device takes the last chunk first.
+  [[nodiscard]] Index turn_of(Index chunk) const { return chunks_.count() - 1 - chunk; }
+  Buffer<std::byte, Device> add_slots(std::size_t count);
 
   Tandem<Device>& tandem_;
   Cover chunks_;
   int lanes_;
   std::array<std::size_t, std::tuple_size_v<Operands> + 1> starts_{};  ///< Of each operand in a slot.
+  Buffer<std::byte, Device> lane_memory_;
+  Buffer<std::byte, Device> kept_memory_;
   std::vector<Slot> slots_;  ///< One for each lane, and then one for each chunk that stays.
   /// For each lane and operand, pinned memory through which pageable Views pass.
   std::vector<SharedBuffer<std::byte, Device>> stages_;

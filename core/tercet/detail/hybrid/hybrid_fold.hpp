@@ -17,12 +17,14 @@ class HybridFold {
   using OnHost = PieceFold<HostQueue, Monoid>;
   using OnDevice = PieceFold<Device, Monoid>;
   static constexpr const char* label = "tercet::hybrid";
+  /// Below this, allocating the buffers takes longer than the device saves.
+  static constexpr Index promising_bytes = Index{1} << 30;
 
  public:
   /// `out` is left empty for a reduction.
   HybridFold(Tandem<Device>& tandem, const Monoid& monoid, const Footprint& in, const Footprint& out = {})
       : tandem_(tandem), monoid_(monoid), in_(in), out_(out) {
-    if (!tandem.may_split(in) || tandem.delay_before_split(in) > 0) return;
+    if (!tandem.may_split(in) || tandem.delay_before_split(in, promising_bytes) > 0) return;
     const std::size_t budget = tandem.budget();
     const Index lanes = Tandem<Device>::most_lanes;
     // Half of the budget is left for the workspace and for rounding up.
@@ -39,6 +41,7 @@ class HybridFold {
       conveyor_.reset();
       return;
     }
+    conveyor_->allocate_lanes();
     if (out.start != nullptr) conveyor_->keep_chunks(budget - needed);
     device_work_ = allocate<Value>(label, tandem.lane(0), conveyor_->lanes() * device_work_size_);
     fence(tandem.lane(0), label);

@@ -14,11 +14,6 @@ namespace {
 /// The host solves less than this before a first chunk could be back.
 constexpr Index least_split_bytes = Index{16} << 20;
 
-/// Below this, allocating the buffers takes longer than the device saves in one call.
-constexpr Index promising_bytes = Index{512} << 20;
-
-Index bytes_in(const Footprint& view) { return view.shape.size() * view.element; }
-
 Index tuned(const char* name, Index usual) {
   const char* value = std::getenv(name);
   return value ? std::atol(value) : usual;
@@ -60,20 +55,20 @@ bool Tandem<Device>::is_pinned([[maybe_unused]] const Footprint& view) const {
 template <class Device>
 bool Tandem<Device>::may_split(const Footprint& view) const {
   return options_.device_share ? *options_.device_share > 0 && view.shape.size() > 0
-                               : bytes_in(view) >= least_split_bytes;
+                               : view.bytes() >= least_split_bytes;
 }
 
 template <class Device>
-double Tandem<Device>::delay_before_split(const Footprint& view) const {
+double Tandem<Device>::delay_before_split(const Footprint& view, Index promising_bytes) const {
   if (options_.device_share) return 0;
   // Staging costs the host two copies, which is more than most solves do, and pinning the stages is slow.
   if (!is_pinned(view)) return 4;
-  return bytes_in(view) >= promising_bytes ? 0 : 0.01;
+  return view.bytes() >= promising_bytes ? 0 : 0.01;
 }
 
 template <class Device>
 Index Tandem<Device>::chunk_values(const Footprint& view) {
-  return std::clamp<Index>(bytes_in(view) / tuned("T_COUNT", 64), tuned("T_LEAST", 2) << 20,
+  return std::clamp<Index>(view.bytes() / tuned("T_COUNT", 64), tuned("T_LEAST", 2) << 20,
                            tuned("T_MOST", 64) << 20) /
          view.element;
 }

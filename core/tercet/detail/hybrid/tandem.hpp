@@ -37,8 +37,9 @@ class Tandem {
   [[nodiscard]] bool may_split(const Footprint& view) const;
 
   /// For a `view` that may be split: the seconds that the host should have spent on it alone before a split
-  /// is tried. The first one allocates, and may then turn out not to pay.
-  [[nodiscard]] double delay_before_split(const Footprint& view) const;
+  /// is tried. The first one allocates, and may then turn out not to pay. Pinned memory of `promising_bytes`
+  /// or more has no delay.
+  [[nodiscard]] double delay_before_split(const Footprint& view, Index promising_bytes) const;
 
   /// The values that a chunk of `view` should have, if memory allows.
   [[nodiscard]] static Index chunk_values(const Footprint& view);

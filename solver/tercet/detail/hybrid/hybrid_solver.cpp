@@ -82,7 +82,8 @@ class HybridSolver final : public AnySolver {
       if (!solve_split(b, x)) solve_alone(batch, b, x);
     } else {
       const double start = seconds_now();
-      const bool wants_split = trials_.wants_split(tandem_->delay_before_split(b));
+      const bool wants_split =
+          trials_.wants_split(tandem_->delay_before_split(b, tuning::promising_split_bytes));
       if (!wants_split || !solve_split(b, x)) solve_alone(batch, b, x);
       trials_.record(wants_split, seconds_now() - start);
     }
@@ -103,7 +104,8 @@ class HybridSolver final : public AnySolver {
     split_.reset();
     was_split_ = false;
     problem_.method = whole_->method();
-    problem_.may_skip = is_general || !whole_->status();
+    refused_lines_ = whole_->status().failed_lines;
+    problem_.may_skip = is_general || refused_lines_ > 0;
     may_split_ = tandem_->may_split(problem_.batch.layout()) && problem_.method != Method::automatic;
   }
 
@@ -148,12 +150,13 @@ class HybridSolver final : public AnySolver {
         if (chunks.first_on_device == chunks.count()) return nullptr;
         affordable = chunks.boxes[chunks.largest()].shape.size() / 2;
         auto split = make_split(std::move(*chunking), operands, lanes);
-        if (split->fit(budget, b, x)) return split;
+        if (!split || split->fit(budget, b, x)) return split;
       }
     }
     return nullptr;
   }
 
+  /// Null if the host had better do it alone.
   std::unique_ptr<Split> make_split(Chunking chunking, Operands operands, int lanes) {
     const Batch& batch = problem_.batch;
     if (!chunking.is_by_rows) {
@@ -165,7 +168,12 @@ class HybridSolver final : public AnySolver {
     Site site{tandem_->host(), batch, std::make_shared<Cuts>(lengths), {}, std::vector<Index>(batch.lines())};
     site.pieces = site.cuts->models();
     std::iota(site.joined.begin(), site.joined.end(), 0);
-    Division<Scalar> division = divide<Scalar>(site, problem_.matrix, problem_.options);
+    Options options = problem_.options;
+    if (is_general && problem_.method == Method::pivoting) options.method = Method::pivoting;
+    Division<Scalar> division = divide<Scalar>(site, problem_.matrix, options);
+    // Cuts that make a piece resonant would cost the method, and with it digits or the solution.
+    const Rounds rounds(batch, division);
+    if (rounds.method() != problem_.method || rounds.status().failed_lines != refused_lines_) return nullptr;
     operands[extra_operand] = {};
     return std::make_unique<RowSplit<Device, Scalar>>(
         *tandem_, Conveyor<Device>(*tandem_, std::move(chunking.chunks), operands, lanes), std::move(site),
@@ -175,6 +183,7 @@ class HybridSolver final : public AnySolver {
   std::shared_ptr<Tandem<Device>> tandem_;
   SolverPointer<Scalar> whole_;  ///< For the host alone.
   Problem<Description> problem_;
+  Index refused_lines_ = 0;  ///< Before any solve.
   bool may_split_ = false;
   std::unique_ptr<Split> split_;  ///< Made by the first solve that wants it.
   bool was_split_ = false;

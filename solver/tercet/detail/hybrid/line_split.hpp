@@ -64,7 +64,8 @@ class LineSplit final : public Split {
         {},
         [&](const Device& lane, const Chunk& chunk) { return worker_on(lane, chunk) != nullptr; },
         {}};
-    return on_device_.fit(budget, conveyor_, rehearsal, false);
+    return on_device_.fit(budget, conveyor_, false, rehearsal,
+                          [&](Index chunk) { return device_key(chunk); });
   }
 
   bool solve(const Footprint& b, const Footprint& x, HybridReport& report) override {
@@ -125,15 +126,22 @@ class LineSplit final : public Split {
   template <class Exec>
   std::unique_ptr<Worker> make_worker(const Exec& exec, const Chunk& chunk) const {
     const Batch batch("tercet::Plan", chunk.views[rhs_operand].from, problem_.batch.axis());
-    auto solver = make_solver<Scalar>(exec, matrix_of(chunk), batch, problem_.options);
+    // Left to itself, a chunk of one line would take the sweeps.
+    Options options = problem_.options;
+    if (!is_general && !has_line_values(problem_.matrix) && problem_.method == Method::partition)
+      options.method = Method::partition;
+    auto solver = make_solver<Scalar>(exec, matrix_of(chunk), batch, options);
     const Status known = solver->status();
     return std::make_unique<Worker>(Worker{batch, std::move(solver), known});
   }
 
   /// A lane's buffers are always in the same place, so one solver serves all its chunks of one shape.
+  [[nodiscard]] Index device_key(Index chunk) const {
+    return has_line_values(problem_.matrix) ? chunk : alike_[chunk];
+  }
+
   Worker* worker_on(const Device& lane, const Chunk& chunk) {
-    const Index key = has_line_values(problem_.matrix) ? chunk.number : alike_[chunk.number];
-    return on_device_.get(chunk.lane, key, [&] { return make_worker(lane, chunk); });
+    return on_device_.get(chunk.lane, device_key(chunk.number), [&] { return make_worker(lane, chunk); });
   }
 
   /// The host's Views differ from chunk to chunk. Only the solver for a `Tridiagonal`, whose workspace is

@@ -52,7 +52,8 @@ class RowSplit final : public Split, Transport {
         {},
         [&](const Device& lane, const Chunk& chunk) { return slab_on(lane, chunk) != nullptr; },
         {}};
-    return device_slabs_.fit(budget, conveyor_, rehearsal, !division_.decays);
+    return device_slabs_.fit(budget, conveyor_, !division_.decays, rehearsal,
+                             [&](Index chunk) { return cuts().kind(chunk); });
   }
 
   bool solve(const Footprint& b, const Footprint& x, HybridReport& report) override {

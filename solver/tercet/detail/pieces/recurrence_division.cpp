@@ -235,6 +235,19 @@ void add_relay(const CoursePointer<Scalar>& course, Route route, Division<Scalar
   for (const Index piece : course->pieces) division.add(joint, route).turn = piece;
 }
 
+template <class Scalar>
+void add_solution(const CoursePointer<Scalar>& course, Division<Scalar>& division) {
+  if (needs_relay(*course)) {
+    add_relay(course, Route::regular, division);
+  } else if (course->recurrence.variable) {
+    division.add(division.own(std::make_unique<VariableJoint<Scalar>>(course))).is_all_or_none = true;
+    add_relay(course, Route::pivoting, division);
+  } else {
+    division.decays = course->choice.decay <= tuning::short_decay_rows;
+    division.add(division.own(std::make_unique<ConstantJoint<Scalar>>(course)));
+  }
+}
+
 }  // namespace
 
 template <class Scalar>
@@ -244,7 +257,7 @@ Division<Scalar> divide(const Site& site, const RecurrenceDescription& recurrenc
   const RecurrenceChoice choice =
       choose_method(recurrence, whole, options.method, Precision::of<Real<Scalar>>(), is_complex<Scalar>);
   Division<Scalar> division(whole, choice.refusal);
-  if (whole.shape().size() == 0 || !choice.refusal) return division;
+  if (whole.lines() == 0 || !choice.refusal) return division;
   if constexpr (!is_complex<Scalar>) {
     if (choice.factors) return divide_by_sweeps<Scalar>(site, *choice.factors);
   }
@@ -253,15 +266,7 @@ Division<Scalar> divide(const Site& site, const RecurrenceDescription& recurrenc
   const auto course = std::make_shared<Course<Scalar>>(site, recurrence, choice);
   if (recurrence.state)
     division.add(division.own(std::make_unique<StateJoint<Scalar>>(course, false))).finishes = false;
-  if (needs_relay(*course)) {
-    add_relay(course, Route::regular, division);
-  } else if (recurrence.variable) {
-    division.add(division.own(std::make_unique<VariableJoint<Scalar>>(course))).is_all_or_none = true;
-    add_relay(course, Route::pivoting, division);
-  } else {
-    division.decays = choice.decay <= tuning::short_decay_rows;
-    division.add(division.own(std::make_unique<ConstantJoint<Scalar>>(course)));
-  }
+  if (whole.rows() > 0) add_solution(course, division);
   if (recurrence.state)
     division.add(division.own(std::make_unique<StateJoint<Scalar>>(course, true)), std::nullopt).is_epilogue =
         true;
