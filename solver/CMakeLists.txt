@@ -30,6 +30,7 @@ tercet_add_library(solver
   tercet/detail/tree/centring_pass.cpp
   tercet/detail/tree/cyclic_pass.cpp
   tercet/detail/tree/partition_pass.cpp
+  tercet/detail/tree/powers.cpp
   tercet/detail/tree/reduction.cpp
   tercet/detail/tree/second_order_pass.cpp)
 target_link_libraries(tercet_solver PUBLIC Tercet::core)

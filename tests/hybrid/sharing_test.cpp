@@ -165,6 +165,22 @@ TEST_P(HybridSharing, FailedLinesOfAllChunksAreCountedAndNumbered) {
   }
 }
 
+TEST_P(HybridSharing, WhatOneChunkNeedsSaysNothingOfAnother) {
+  // Only elimination without pivoting sees that line 5, whose rows sum to zero, is singular.
+  const std::size_t n = 64;
+  const Job job = Job::contiguous(GetParam(), 600, n).at(Pair(split(1, 256 * kibibyte)).venue);
+  const General matrix("mostly indefinite", GetParam(), job.lines(), n, [&](std::size_t line, std::size_t i) {
+    if (line != 5) return Row{1, 0.3, 1};
+    const Complex lower = i > 0 ? -0.25 - (static_cast<double>(i % 7) / 8) : 0;
+    const Complex upper = i + 1 < n ? -0.5 - (static_cast<double>(i % 5) / 8) : 0;
+    return Row{lower, -(lower + upper), upper};
+  });
+  const Lines b = rough_lines(GetParam(), job.lines(), n);
+  const Result result = solve_once(matrix, b, job);
+  EXPECT_TRUE(reports(result.status, Cause::singular, 5, 1));
+  EXPECT_TRUE(is_untouched(result, b, 5, job));
+}
+
 TEST_P(HybridSharing, AFaultInAnyChunkOfOneLineIsNamedAndNoChunkIsWritten) {
   const std::size_t n = 20'001;
   const General good = dominant_matrix(GetParam(), 1, n);

@@ -52,7 +52,7 @@ class TeamSweeps : public testing::Test {
     const auto x = to_view<Scalar, Host>(b);
     const detail::Footprint place = detail::footprint(x);
     const tercet::Status status =
-        run(detail::make_tiled_pass<Scalar, Tiles>(Host(), factors, n), {"test", place, 0}, place);
+        run<Scalar>(detail::make_tiled_pass<Scalar, Tiles>(Host(), factors, n), {"test", place, 0}, place);
     return {status, to_vector(x)};
   }
 };

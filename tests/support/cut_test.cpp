@@ -247,6 +247,36 @@ TEST_P(Cuts, ThePapersMatrixKeepsItsDigits) {
   }
 }
 
+TEST_P(Cuts, RecurrencesKeepTheDigitsOfOneSpace) {
+  // Rounding the values at a cut would cost each of these at least two digits, in float or in double.
+  const Type type = GetParam();
+  const auto narrow = [&](int order, double cutoff) {
+    return Filter("Butterworth", rounded_to(type, from_poles(butterworth_poles(order, cutoff))));
+  };
+  for (const std::size_t n : {300, 20'011}) {
+    const Lines b = rough_lines(type, 1, n);
+    for (const Filter& filter : {narrow(8, 0.1), narrow(4, 0.02).backward(), narrow(2, 0.001),
+                                 Filter("double sum", {2, -1}), Filter("alternating", {-2, -1}).backward()}) {
+      const Line exact = run_exactly(filter, 0, b[0]);
+      const auto roundings = [&](const Job& job) {
+        return max_difference(solve_once(filter, b, job).x[0], exact) /
+               (max_size(exact) * unit_roundoff(type));
+      };
+      const double whole = roundings(job_cut_at(0, n).at(one_space()));
+      for (const Job& job : {job_cut_at(n / 3, n), job_cut_at(n - 101, n), job_cut_anywhere(n)})
+        EXPECT_LE(roundings(job), 30 + (4 * whole)) << describe(filter, job);
+    }
+  }
+}
+
+TEST_P(Cuts, ASecondOrderPieceMayEndAnywhereInItsTree) {
+  for (const std::size_t row : {15, 16, 17, 255, 256, 257, 4095, 4096, 4097, 4113, 8192, 8449}) {
+    for (const Filter& filter :
+         {Filter("oscillator", {1.25, -1}), Filter("fading", {0.5, -0.875}).backward()})
+      EXPECT_TRUE(solves(filter.starting_from(2), job_cut_at(row, 2 * row), Method::partition));
+  }
+}
+
 TEST_P(Cuts, RowSumsKeepTheirDigitsBesideHugeCouplings) {
   for (const std::size_t n : {3, 40, 6000}) {
     const General plain = mixing_matrix(GetParam(), 1, n, 1e12, 1);

@@ -27,6 +27,9 @@ struct Placement {
 };
 
 template <class Exec>
+struct Placement<const Exec> : Placement<Exec> {};
+
+template <class Exec>
 using LocalSpace = typename Placement<Exec>::Local;
 
 template <class Exec>

@@ -55,6 +55,8 @@ struct TridiagonalDescription {
   LineValues<std::complex<double>> shifts;
   LineValues<Index> begins;
   LineValues<Index> ends;
+  /// False if the Views will hold other lines by turns, so that a sample of these says nothing.
+  bool may_probe = true;
 };
 
 /// What a `Recurrence` holds.

@@ -113,8 +113,6 @@ inline constexpr long long promising_split_bytes = 1LL << 33;
 inline constexpr int least_chunks = 16;
 /// A chunk with fewer rows of each line would spend its time on summaries.
 inline constexpr int least_chunk_rows = 256;
-/// A budget that would need more chunks than this leaves the host alone.
-inline constexpr int most_chunks = 65536;
 
 /// Lines are cut into strands until there are about this many.
 inline constexpr int host_strands = 256;

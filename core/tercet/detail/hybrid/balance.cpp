@@ -26,7 +26,8 @@ class Scheduler {
         pace_(pace),
         back_(count),
         collected_(count),
-        last_work_(pace.host > 0 ? pace.host : std::numeric_limits<double>::max()) {}
+        last_work_(pace.host > 0 ? pace.host : std::numeric_limits<double>::max()),
+        last_send_(pace.feeding) {}
 
   void run() {
     mark_ = sides_.now();
@@ -142,7 +143,7 @@ class Scheduler {
   double sending_ = 0;  ///< The two parts of `Pace::feeding`.
   double collecting_ = 0;
   double last_work_;
-  double last_send_ = 0;  ///< So the first send, which may have kernels to load, does not count.
+  double last_send_;  ///< At first 0, so that a send which has kernels to load does not count.
   double last_collection_ = 0;
   double mark_ = 0;  ///< Since when `returns_` counts.
   Index returns_ = 0;

@@ -24,13 +24,15 @@ class HybridFold {
   /// `out` is left empty for a reduction.
   HybridFold(Tandem<Device>& tandem, const Monoid& monoid, const Footprint& in, const Footprint& out = {})
       : tandem_(tandem), monoid_(monoid), in_(in), out_(out) {
-    if (!tandem.may_split(in) || tandem.delay_before_split(in, promising_bytes) > 0) return;
+    if (!tandem.may_split(in)) return;
+    const bool are_pinned = tandem.is_pinned(in) && (out.start == nullptr || tandem.is_pinned(out));
+    if (tandem.delay_before_split(are_pinned, in.bytes() >= promising_bytes) > 0) return;
     const std::size_t budget = tandem.budget();
     const Index lanes = Tandem<Device>::most_lanes;
     // Half of the budget is left for the workspace and for rounding up.
     const auto affordable = static_cast<Index>(budget / (2 * lanes * (in.element + out.element)));
     const Index most = std::min(tandem.chunk_values(in), affordable);
-    if (most == 0) return;
+    if (most <= in.shape.size() / Tandem<Device>::most_chunks) return;
     conveyor_ = std::make_unique<Conveyor<Device>>(
         tandem, Cover::across(in, 0, most, tandem.options().device_share), operands(true), lanes);
     device_work_size_ = OnDevice::workspace(std::min(most, in.shape.size()));

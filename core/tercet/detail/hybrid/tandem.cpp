@@ -59,16 +59,16 @@ bool Tandem<Device>::may_split(const Footprint& view) const {
 }
 
 template <class Device>
-double Tandem<Device>::delay_before_split(const Footprint& view, Index promising_bytes) const {
+double Tandem<Device>::delay_before_split(bool are_pinned, bool is_promising) const {
   if (options_.device_share) return 0;
   // Staging costs the host two copies, which is more than most solves do, and pinning the stages is slow.
-  if (!is_pinned(view)) return 4;
-  return view.bytes() >= promising_bytes ? 0 : 0.01;
+  if (!are_pinned) return 4;
+  return is_promising ? 0 : 0.01;
 }
 
 template <class Device>
 Index Tandem<Device>::chunk_values(const Footprint& view) {
-  return std::clamp<Index>(view.bytes() / tuned("T_COUNT", 64), tuned("T_LEAST", 2) << 20,
+  return std::clamp<Index>(view.bytes() / tuned("T_COUNT", 32), tuned("T_LEAST", 2) << 20,
                            tuned("T_MOST", 64) << 20) /
          view.element;
 }

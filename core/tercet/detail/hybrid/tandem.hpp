@@ -17,6 +17,9 @@ class Tandem {
   /// the host is busy with its own.
   static constexpr int most_lanes = 6;
 
+  /// A budget that would need more chunks than this leaves the host alone.
+  static constexpr int most_chunks = 65536;
+
   /// Throws std::invalid_argument unless the share is from 0 to 1. Does not touch the device.
   Tandem(HostQueue host, Device device, const HybridOptions& options);
 
@@ -36,10 +39,10 @@ class Tandem {
   /// Whether the device may have a part in a problem of the size of `view`.
   [[nodiscard]] bool may_split(const Footprint& view) const;
 
-  /// For a `view` that may be split: the seconds that the host should have spent on it alone before a split
-  /// is tried. The first one allocates, and may then turn out not to pay. Pinned memory of `promising_bytes`
-  /// or more has no delay.
-  [[nodiscard]] double delay_before_split(const Footprint& view, Index promising_bytes) const;
+  /// For a problem that may be split: the seconds that the host should have spent on it alone before a split
+  /// is tried. The first one allocates, and may then turn out not to pay. There is no delay if all its large
+  /// Views `are_pinned`, and it `is_promising` by its size.
+  [[nodiscard]] double delay_before_split(bool are_pinned, bool is_promising) const;
 
   /// The values that a chunk of `view` should have, if memory allows.
   [[nodiscard]] static Index chunk_values(const Footprint& view);

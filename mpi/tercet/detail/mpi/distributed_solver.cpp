@@ -69,9 +69,7 @@ class DistributedSolver final : public AnySolver, Transport {
     for (Index line = 0; line < static_cast<Index>(site_.joined.size()); ++line) {
       Outcome& outcome = outcomes[site_.joined[line]];
       if (!takes(round, outcome)) continue;
-      Meeting meeting = exchange_.meeting(line, joint.summary_bytes, joint.carry_bytes, judges);
-      meeting.turn = round.turn;
-      joint.join(meeting, outcome);
+      joint.join(exchange_.meeting(line, joint.summary_bytes, joint.carry_bytes, judges), outcome);
     }
     exchange_.deliver(records_.data(), joint.carry_bytes, judges ? outcomes.data() : nullptr);
   }

@@ -65,7 +65,6 @@ void Exchange::collect(const std::byte* summaries, Index bytes) {
 Meeting Exchange::meeting(Index line, Index summary_bytes, Index carry_bytes, bool with_outcomes) {
   return {
       line,
-      -1,
       {received_.data() + (line * summary_bytes), share_ * summary_bytes},
       {sent_.data() + (line * carry_bytes), share_ * (carry_bytes + (with_outcomes ? outcome_bytes : 0))}};
 }

@@ -34,7 +34,7 @@ class GeneralSolver final : public Solver<Scalar> {
         factored_(ways.factored ? make_factored_pass<Scalar>(exec, batch) : nullptr),
         dominant_(ways.dominant ? make_dominant_stage<Scalar>(exec, batch) : nullptr),
         pivoted_(ways.pivoted ? make_pivoted_stage<Scalar>(exec, batch) : nullptr) {
-    prepare(matrix);
+    prepare();
   }
 
   bool update(const TridiagonalDescription& description) override {
@@ -44,7 +44,7 @@ class GeneralSolver final : public Solver<Scalar> {
       return false;
     ways_ = ways;
     matrix_.assign(matrix);
-    prepare(matrix);
+    prepare();
     return true;
   }
 
@@ -86,13 +86,12 @@ class GeneralSolver final : public Solver<Scalar> {
   }
 
  private:
-  void prepare(const Given& matrix) {
+  void prepare() {
     // What earlier solves found is not about this matrix.
     guard_.next_alarm();
     diagnosis_.next();
     is_factored_ = ways_.factored && factored_->factor(matrix_.current());
-    // The values may change before a solve. Pivoting would still solve them, but not keep the digits of sums.
-    if (!is_factored_ && ways_.dominant && ways_.pivoted && !matrix.views.are_sums)
+    if (!is_factored_ && ways_.probed)
       ways_.dominant = !probe_.all_need_pivoting(matrix_.current(), batch_.lines());
   }
 

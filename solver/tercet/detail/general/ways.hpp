@@ -25,11 +25,15 @@ struct Ways {
         pivoted(method == Method::pivoting ||
                 (method == Method::automatic && (!matrix.dominant || matrix.transposed))),
         factored(dominant && is_shared && batch.lines() >= tuning::factored_lines &&
-                 batch.rows() <= tuning::factored_rows) {}
+                 batch.rows() <= tuning::factored_rows),
+        // The values may change before a solve. Pivoting would still solve them, but not keep the digits of
+        // sums.
+        probed(dominant && pivoted && matrix.may_probe && !matrix.are_sums) {}
 
   bool dominant;
   bool pivoted;
   bool factored;
+  bool probed;  ///< Whether a sample of the rows may rule out the dominant way.
 };
 
 }  // namespace tercet::detail

@@ -82,8 +82,7 @@ class HybridSolver final : public AnySolver {
       if (!solve_split(b, x)) solve_alone(batch, b, x);
     } else {
       const double start = seconds_now();
-      const bool wants_split =
-          trials_.wants_split(tandem_->delay_before_split(b, tuning::promising_split_bytes));
+      const bool wants_split = trials_.wants_split(delay_before_split(b, x));
       if (!wants_split || !solve_split(b, x)) solve_alone(batch, b, x);
       trials_.record(wants_split, seconds_now() - start);
     }
@@ -107,6 +106,14 @@ class HybridSolver final : public AnySolver {
     refused_lines_ = whole_->status().failed_lines;
     problem_.may_skip = is_general || refused_lines_ > 0;
     may_split_ = tandem_->may_split(problem_.batch.layout()) && problem_.method != Method::automatic;
+  }
+
+  [[nodiscard]] double delay_before_split(const Footprint& b, const Footprint& x) const {
+    bool is_pinned = tandem_->is_pinned(b) && tandem_->is_pinned(x);
+    for (const Footprint& view : views_of(problem_.matrix)) {
+      if (view.shape.size() == x.shape.size()) is_pinned = is_pinned && tandem_->is_pinned(view);
+    }
+    return tandem_->delay_before_split(is_pinned, x.bytes() >= tuning::promising_split_bytes);
   }
 
   void solve_alone(const Batch& batch, const Footprint& b, const Footprint& x) {
@@ -140,7 +147,7 @@ class HybridSolver final : public AnySolver {
     Index value_bytes = 0;
     for (const Operand& operand : operands) value_bytes += operand.from.element;
     const std::size_t budget = tandem_->budget();
-    const Index least = std::max<Index>(x.shape.size() / tuning::most_chunks, 1);
+    const Index least = std::max<Index>(x.shape.size() / Tandem<Device>::most_chunks, 1);
     for (const int lanes : {int{Tandem<Device>::most_lanes}, 2}) {
       for (auto affordable = static_cast<Index>(budget / (lanes * value_bytes)); affordable >= least;) {
         std::optional<Chunking> chunking = choose_chunks(batch, freedom(), tandem_->chunk_values(x),
@@ -168,9 +175,7 @@ class HybridSolver final : public AnySolver {
     Site site{tandem_->host(), batch, std::make_shared<Cuts>(lengths), {}, std::vector<Index>(batch.lines())};
     site.pieces = site.cuts->models();
     std::iota(site.joined.begin(), site.joined.end(), 0);
-    Options options = problem_.options;
-    if (is_general && problem_.method == Method::pivoting) options.method = Method::pivoting;
-    Division<Scalar> division = divide<Scalar>(site, problem_.matrix, options);
+    Division<Scalar> division = divide<Scalar>(site, problem_.matrix, problem_.options_for_parts());
     // Cuts that make a piece resonant would cost the method, and with it digits or the solution.
     const Rounds rounds(batch, division);
     if (rounds.method() != problem_.method || rounds.status().failed_lines != refused_lines_) return nullptr;

@@ -25,6 +25,14 @@ struct Problem {
   Method method = Method::automatic;  ///< That of the whole batch, before any solve.
   bool may_skip = false;              ///< Whether a solve may leave some of x as it was.
 
+  /// If a `Tridiagonal` was seen to need pivoting throughout, its parts do not try without.
+  [[nodiscard]] Options options_for_parts() const {
+    Options result = options;
+    if (std::is_same_v<Description, TridiagonalDescription> && method == Method::pivoting)
+      result.method = method;
+    return result;
+  }
+
   /// The Views of a solve. The device solves in place, unless x must keep some of its values.
   [[nodiscard]] Operands operands(const Footprint& b, const Footprint& x, bool is_in_place) const {
     const bool moves_x = may_skip && !is_in_place;
@@ -126,8 +134,8 @@ class LineSplit final : public Split {
   template <class Exec>
   std::unique_ptr<Worker> make_worker(const Exec& exec, const Chunk& chunk) const {
     const Batch batch("tercet::Plan", chunk.views[rhs_operand].from, problem_.batch.axis());
+    Options options = problem_.options_for_parts();
     // Left to itself, a chunk of one line would take the sweeps.
-    Options options = problem_.options;
     if (!is_general && !has_line_values(problem_.matrix) && problem_.method == Method::partition)
       options.method = Method::partition;
     auto solver = make_solver<Scalar>(exec, matrix_of(chunk), batch, options);

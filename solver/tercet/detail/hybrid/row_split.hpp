@@ -93,7 +93,6 @@ class RowSplit final : public Split, Transport {
     for (Index slot = 0; slot < lines_; ++slot) {
       if (!takes(round, outcomes[slot])) continue;
       joint.join({slot,
-                  round.turn,
                   {summaries(0) + (slot * joint.summary_bytes), summary_step_},
                   {carries(0) + (slot * joint.carry_bytes), carry_step_}},
                  outcomes[slot]);

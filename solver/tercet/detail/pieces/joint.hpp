@@ -48,8 +48,7 @@ struct Records {
 
 /// One line at its join.
 struct Meeting {
-  Index line = 0;   ///< Its position among those that are joined in this place.
-  Index turn = -1;  ///< See `Round`.
+  Index line = 0;  ///< Its position among those that are joined in this place.
   Records summaries{};
   Records carries{};
 };

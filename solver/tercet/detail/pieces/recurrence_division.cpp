@@ -1,11 +1,12 @@
 /// \file
 /// Divides a recurrence. Where regrouping would cost digits, the pieces form a *relay*: each is finished in a
 /// round of its own, from the last values of the one before.
-#include <tercet/detail/exact.hpp>
 #include <tercet/detail/pieces/recurrence_passes.hpp>
 #include <tercet/detail/pieces/sweeps_joint.hpp>
 #include <tercet/detail/recurrences/choice.hpp>
 #include <tercet/detail/recurrences/growth.hpp>
+#include <tercet/detail/tree/passes.hpp>
+#include <tercet/detail/tree/powers.hpp>
 
 #include <algorithm>
 #include <array>
@@ -16,8 +17,8 @@
 namespace tercet::detail {
 namespace {
 
-template <class Scalar>
-using Lags = std::array<Scalar, highest_order>;
+template <class Value>
+using Lags = std::array<Value, highest_order>;
 
 /// What the joints of one recurrence share.
 template <class Scalar>
@@ -30,26 +31,15 @@ struct Course {
     starts.assign(site.joined.size(), start);
   }
 
-  [[nodiscard]] Index lag_bytes() const { return recurrence.order() * Index{sizeof(Scalar)}; }
-
-  Lags<Scalar> read(const Records& records, Index piece) const {
-    Lags<Scalar> lags{};
-    records.read(piece, lags.data(), lag_bytes());
-    return lags;
+  template <class Value>
+  [[nodiscard]] Index lag_bytes() const {
+    return recurrence.order() * Index{sizeof(Value)};
   }
 
-  /// The lags after `piece`, from those before it and the tail of its x.
-  Lags<Scalar> after(Index piece, const Lags<Scalar>& before, const Records& tails) const {
-    Lags<Scalar> lags = read(tails, piece);
-    const Index rows = cuts->rows(piece);
-    for (Index lag = rows; lag < recurrence.order(); ++lag) lags[lag] = before[lag - rows];
-    return lags;
-  }
-
-  /// For a piece of `rows` rows with constant coefficients.
-  [[nodiscard]] Method method_for(Index rows) const {
-    const bool is_too_short = choice.method == Method::strands && static_cast<double>(rows) < choice.decay;
-    return is_too_short ? Method::in_order : choice.method;
+  /// `pass`, turned the way that the recurrence runs.
+  OpenPassPointer<Scalar> directed(const Opening& at, OpenPassPointer<Scalar> pass) const {
+    if (!recurrence.backward || at.batch.rows() == 0) return pass;
+    return std::make_unique<BackwardPass<Scalar>>(std::move(pass), at.batch.rows());
   }
 
   std::shared_ptr<const Cuts> cuts;
@@ -67,7 +57,8 @@ template <class Scalar>
 class StateJoint final : public JointOf<StateJoint<Scalar>, Scalar> {
  public:
   StateJoint(const CoursePointer<Scalar>& course, bool is_end)
-      : JointOf<StateJoint, Scalar>(course->lag_bytes(), course->lag_bytes()),
+      : JointOf<StateJoint, Scalar>(course->template lag_bytes<Scalar>(),
+                                    course->template lag_bytes<Scalar>()),
         course_(course),
         is_end_(is_end) {}
 
@@ -75,20 +66,26 @@ class StateJoint final : public JointOf<StateJoint<Scalar>, Scalar> {
 
   template <class Exec>
   OpenPassPointer<Scalar> open_on(const Exec& exec, const Opening& at) const {
-    if (is_end_)
-      return std::make_unique<StateOfPiece<Exec, Scalar>>(exec, at.batch, course_->recurrence, false);
-    return std::make_unique<GivenStatePass<Exec, Scalar>>(exec, at.batch, course_->recurrence);
+    RecurrenceDescription constant = course_->recurrence;
+    constant.count = constant.order();
+    constant.variable.reset();
+    return course_->directed(at, std::make_unique<StatePiece<Exec, Scalar>>(
+                                     exec, at.batch.rows(), history_of<Scalar>(constant, at.batch), is_end_));
   }
 
   void join(const Meeting& meeting, Outcome& /*outcome*/) override {
     Lags<Scalar>& lags = course_->starts[meeting.line];
     if (!is_end_) {
-      lags = course_->read(meeting.summaries, 0);
+      meeting.summaries.read(0, lags.data(), this->summary_bytes);
       return;
     }
-    for (const Index piece : course_->pieces) lags = course_->after(piece, lags, meeting.summaries);
+    for (const Index piece : course_->pieces) {
+      const Index fresh = std::min<Index>(course_->cuts->rows(piece), course_->recurrence.order());
+      std::copy_backward(lags.begin(), lags.end() - fresh, lags.end());
+      meeting.summaries.read(piece, lags.data(), fresh * sizeof(Scalar));
+    }
     for (Index piece = 0; piece < course_->cuts->pieces(); ++piece)
-      meeting.carries.write(piece, lags.data(), course_->lag_bytes());
+      meeting.carries.write(piece, lags.data(), this->carry_bytes);
   }
 
  private:
@@ -96,95 +93,85 @@ class StateJoint final : public JointOf<StateJoint<Scalar>, Scalar> {
   bool is_end_;
 };
 
+/// Hands each piece the lags after the one before. Unless they are relayed, each must forget those before it.
 template <class Scalar>
-class RelayJoint final : public JointOf<RelayJoint<Scalar>, Scalar> {
+class LagsJoint final : public JointOf<LagsJoint<Scalar>, Scalar> {
+  using Value = Widened<Scalar>;
+
  public:
-  explicit RelayJoint(const CoursePointer<Scalar>& course)
-      : JointOf<RelayJoint, Scalar>(course->lag_bytes(), course->lag_bytes()),
+  LagsJoint(const CoursePointer<Scalar>& course, bool is_relayed)
+      : JointOf<LagsJoint, Scalar>(course->template lag_bytes<Value>(), course->template lag_bytes<Value>()),
         course_(course),
-        batons_(course->starts.size()) {}
+        is_relayed_(is_relayed) {}
 
   template <class Exec>
   OpenPassPointer<Scalar> open_on(const Exec& exec, const Opening& at) const {
     const RecurrenceDescription& recurrence = course_->recurrence;
-    if (recurrence.variable)
-      return std::make_unique<VariablePiece<Exec, Scalar>>(exec, at.batch, recurrence, true);
-    return std::make_unique<ConstantPiece<Exec, Scalar>>(exec, at.batch, recurrence,
-                                                         course_->method_for(at.batch.rows()), 0);
+    if (recurrence.variable) {
+      return course_->directed(at, std::make_unique<VariablePiece<Exec, Scalar>>(
+                                       exec, at.batch, recurrence.backward, is_relayed_));
+    }
+    return course_->directed(at, std::make_unique<ConstantPiece<Exec, Scalar>>(exec, at.batch, recurrence,
+                                                                               course_->choice, is_relayed_));
   }
 
   void join(const Meeting& meeting, Outcome& /*outcome*/) override {
-    Baton& baton = batons_[meeting.line];
-    baton = {meeting.turn, meeting.turn == course_->pieces.front()
-                               ? course_->starts[meeting.line]
-                               : course_->after(baton.piece, baton.lags, meeting.summaries)};
-    meeting.carries.write(meeting.turn, baton.lags.data(), course_->lag_bytes());
-  }
-
- private:
-  /// The latest piece to have had its turn, and the lags before it.
-  struct Baton {
-    Index piece = 0;
-    Lags<Scalar> lags{};
-  };
-
-  CoursePointer<Scalar> course_;
-  std::vector<Baton> batons_;
-};
-
-/// Takes the two latest values across some rows.
-using Transfer = std::array<Exact, 4>;
-
-Transfer transfer_across(const std::vector<Given>& a, Index rows) {
-  const auto times = [](const Transfer& p, const Transfer& q) {
-    const auto entry = [&](int i, int j) { return unless_negligible((p[i] * q[j]) + (p[i + 1] * q[j + 2])); };
-    return Transfer{entry(0, 0), entry(0, 1), entry(2, 0), entry(2, 1)};
-  };
-  Transfer result{exact(1.0), {}, {}, exact(1.0)};
-  for (Transfer step{exact(a[0]), exact(a.size() > 1 ? a[1] : 0), exact(1.0), {}}; rows > 0; rows /= 2) {
-    if (rows % 2 == 1) result = times(result, step);
-    step = times(step, step);
-  }
-  return result;
-}
-
-/// Up to order 2, lags are carried across pieces in double-double. A higher order must forget them in each.
-template <class Scalar>
-class ConstantJoint final : public JointOf<ConstantJoint<Scalar>, Scalar> {
- public:
-  explicit ConstantJoint(const CoursePointer<Scalar>& course)
-      : JointOf<ConstantJoint, Scalar>(course->lag_bytes(), course->lag_bytes()), course_(course) {
-    if (course->choice.method != Method::partition) return;
-    for (const Index piece : course->cuts->models())
-      transfers_.push_back(transfer_across(course->recurrence.coefficients(), course->cuts->rows(piece)));
-  }
-
-  template <class Exec>
-  OpenPassPointer<Scalar> open_on(const Exec& exec, const Opening& at) const {
-    const Index rows = at.batch.rows();
-    const double reach = std::min(course_->choice.decay + highest_order, static_cast<double>(rows));
-    const Index tail = at.piece == course_->pieces.back() ? 0 : static_cast<Index>(reach);
-    return std::make_unique<ConstantPiece<Exec, Scalar>>(exec, at.batch, course_->recurrence,
-                                                         course_->method_for(rows), tail);
-  }
-
-  void join(const Meeting& meeting, Outcome& /*outcome*/) override {
-    Lags<Scalar> lags = course_->starts[meeting.line];
-    std::array<Exact, 2> carried{exact(given(lags[0])), exact(given(lags[1]))};
+    Lags<Value> lags{};
+    std::copy_n(course_->starts[meeting.line].begin(), highest_order, lags.begin());
     for (const Index piece : course_->pieces) {
-      meeting.carries.write(piece, lags.data(), course_->lag_bytes());
-      lags = course_->read(meeting.summaries, piece);
-      if (transfers_.empty()) continue;
-      const Transfer& across = transfers_[course_->cuts->kind(piece)];
-      carried = {exact(given(lags[0])) + (across[0] * carried[0]) + (across[1] * carried[1]),
-                 exact(given(lags[1])) + (across[2] * carried[0]) + (across[3] * carried[1])};
-      for (int lag = 0; lag < 2; ++lag) lags[lag] = narrowed<Scalar>(rounded(carried[lag]));
+      meeting.carries.write(piece, lags.data(), this->carry_bytes);
+      meeting.summaries.read(piece, lags.data(), this->summary_bytes);
     }
   }
 
  private:
   CoursePointer<Scalar> course_;
-  std::vector<Transfer> transfers_;  ///< By kind of piece.
+  bool is_relayed_;
+};
+
+/// Carries the states of `SecondOrder` across pieces, in double-double.
+template <class Scalar>
+class SecondOrderJoint final : public JointOf<SecondOrderJoint<Scalar>, Scalar> {
+ public:
+  explicit SecondOrderJoint(const CoursePointer<Scalar>& course)
+      : JointOf<SecondOrderJoint, Scalar>(sizeof(State<Scalar>), sizeof(State<Scalar>)),
+        course_(course),
+        a_(course->recurrence.coefficients()) {
+    a_.resize(2);
+    const Powers powers(a_[0], a_[1]);
+    sign_ = powers.sign();
+    for (const Index piece : course->cuts->models())
+      across_.push_back(powers.across(course->cuts->rows(piece)));
+  }
+
+  template <class Exec>
+  OpenPassPointer<Scalar> open_on(const Exec& exec, const Opening& at) const {
+    return course_->directed(at, make_second_order_pass<Scalar>(exec, at.batch, a_[0], a_[1], {},
+                                                                course_->choice.decay, at.rooms));
+  }
+
+  void join(const Meeting& meeting, Outcome& /*outcome*/) override {
+    const Lags<Scalar>& lags = course_->starts[meeting.line];
+    Exact first = exact(given(lags[0]));
+    Exact second = exact(given(lags[1]));
+    if (sign_ != 0) second = first - times_power_of_two(second, sign_);
+    for (const Index piece : course_->pieces) {
+      meeting.carries.set(piece,
+                          State<Scalar>{narrowed<Scalar>(rounded(first)), narrowed<Scalar>(rounded(second))});
+      if (piece == course_->pieces.back()) return;
+      const auto own = meeting.summaries.get<State<Scalar>>(piece);
+      const Powers::Matrix& across = across_[course_->cuts->kind(piece)];
+      const Exact latest = exact(given(own.first)) + (across[0] * first) + (across[1] * second);
+      second = exact(given(own.second)) + (across[2] * first) + (across[3] * second);
+      first = latest;
+    }
+  }
+
+ private:
+  CoursePointer<Scalar> course_;
+  std::vector<Given> a_;
+  double sign_ = 0;
+  std::vector<Powers::Matrix> across_;  ///< By kind of piece.
 };
 
 /// Sends a line that grows to the relay.
@@ -194,11 +181,12 @@ class VariableJoint final : public JointOf<VariableJoint<Scalar>, Scalar> {
 
  public:
   explicit VariableJoint(const CoursePointer<Scalar>& course)
-      : JointOf<VariableJoint, Scalar>(sizeof(Stretch<Value>), sizeof(Scalar)), course_(course) {}
+      : JointOf<VariableJoint, Scalar>(sizeof(Stretch<Value>), sizeof(Value)), course_(course) {}
 
   template <class Exec>
   OpenPassPointer<Scalar> open_on(const Exec& exec, const Opening& at) const {
-    return std::make_unique<VariablePiece<Exec, Scalar>>(exec, at.batch, course_->recurrence, false);
+    return course_->directed(at, std::make_unique<VariablePiece<Exec, Scalar>>(
+                                     exec, at.batch, course_->recurrence.backward, false));
   }
 
   [[nodiscard]] bool judges() const override { return true; }
@@ -207,7 +195,7 @@ class VariableJoint final : public JointOf<VariableJoint<Scalar>, Scalar> {
     Stretch<Value> before;
     before.offset = course_->starts[meeting.line][0];
     for (const Index piece : course_->pieces) {
-      meeting.carries.set(piece, static_cast<Scalar>(before.offset));
+      meeting.carries.set(piece, before.offset);
       auto own = meeting.summaries.get<Stretch<Value>>(piece);
       own.opens_line = false;
       before = Extend<Value>{}(before, own);
@@ -231,7 +219,7 @@ bool needs_relay(const Course<Scalar>& course) {
 
 template <class Scalar>
 void add_relay(const CoursePointer<Scalar>& course, Route route, Division<Scalar>& division) {
-  const int joint = division.own(std::make_unique<RelayJoint<Scalar>>(course));
+  const int joint = division.own(std::make_unique<LagsJoint<Scalar>>(course, true));
   for (const Index piece : course->pieces) division.add(joint, route).turn = piece;
 }
 
@@ -244,7 +232,9 @@ void add_solution(const CoursePointer<Scalar>& course, Division<Scalar>& divisio
     add_relay(course, Route::pivoting, division);
   } else {
     division.decays = course->choice.decay <= tuning::short_decay_rows;
-    division.add(division.own(std::make_unique<ConstantJoint<Scalar>>(course)));
+    division.add(course->choice.method == Method::partition
+                     ? division.own(std::make_unique<SecondOrderJoint<Scalar>>(course))
+                     : division.own(std::make_unique<LagsJoint<Scalar>>(course, false)));
   }
 }
 

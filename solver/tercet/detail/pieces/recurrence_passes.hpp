@@ -1,11 +1,10 @@
 /// \file
-/// The passes for a piece of a recurrence. Each is the usual solver with a state of its own, which the carry
-/// sets. A record of *lags* is `order` values, the latest first.
+/// The passes for a piece of a recurrence. A record of *lags* is `order` values, the latest first.
 #pragma once
 
+#include <tercet/detail/recurrences/constant_pass.hpp>
 #include <tercet/detail/recurrences/history_of.hpp>
 #include <tercet/detail/recurrences/variable_pass.hpp>
-#include <tercet/detail/solver.hpp>
 #include <tercet/detail/transfer.hpp>
 
 #include <cstddef>
@@ -14,197 +13,180 @@
 
 namespace tercet::detail {
 
-/// Moves lags between records and a state, whose lines go by number.
+/// Shows another pass the rows from the last to the first.
 template <class Scalar>
-struct MoveLags {
-  History<Real<Scalar>> state;
-  const Scalar* from =
-      nullptr;  ///< The state is read if `to` is set, else written. With neither, it is cleared.
-  Scalar* to = nullptr;
-
-  KOKKOS_FUNCTION void operator()(Index slot) const {
-    for (int lag = 0; lag < state.order; ++lag) {
-      auto& value = *reinterpret_cast<Scalar*>(state.place(slot, lag));
-      const Index place = (slot * state.order) + lag;
-      if (to != nullptr) {
-        to[place] = value;
-      } else {
-        value = from != nullptr ? from[place] : Scalar{};
-      }
-    }
-  }
-
-  template <class Exec>
-  void queue(const Exec& exec) const {
-    for_each("tercet::state", exec, state.lines, 1024, *this);
-  }
-};
-
-/// Writes the last rows of x as lags, as many as the piece has.
-template <class Scalar>
-struct TakeTail {
-  Lines<Scalar> x;
-  Index rows;
-  int order;
-  Scalar* to;
-
-  KOKKOS_FUNCTION void operator()(Index slot) const {
-    for (int lag = 0; lag < order; ++lag)
-      to[(slot * order) + lag] = lag < rows ? x[slot][rows - 1 - lag] : Scalar{};
-  }
-};
-
-/// Raises the alarm for the lines that a solver has filled with NaN.
-template <class Scalar>
-struct PassAlarmOn {
-  Lines<Scalar> x;
-  Alarm alarm;
-
-  KOKKOS_FUNCTION void operator()(Index slot) const {
-    if (zero_if_finite(x[slot][0]) != 0) alarm.raise(slot);
-  }
-};
-
-/// Its summary is the tail of x, and its finish writes the carry to the state of `recurrence`.
-template <class Exec, class Scalar>
-class StateOfPiece : public OpenPass<Scalar> {
+class BackwardPass final : public OpenPass<Scalar> {
  public:
-  StateOfPiece(const Exec& on, const Batch& lines, const RecurrenceDescription& given, bool has_own_state)
-      : exec(on), batch(lines), recurrence(given) {
-    recurrence.variable.reset();
-    const int order = given.order();
-    recurrence.count = order;
-    if (has_own_state) {
-      state_ = allocate<Scalar>("tercet::state", on, lines.lines() * order);
-      recurrence.state = HeldView{records_at(state_.data(), sizeof(Scalar), lines.lines() * order), {}};
-    }
-    history = history_of<Scalar>(recurrence, batch);
+  BackwardPass(OpenPassPointer<Scalar> forward, Index rows) : forward_(std::move(forward)), rows_(rows) {}
+
+  void summarise(const Task<Scalar>& task, const Visit& visit, void* summaries) override {
+    forward_->summarise(reversed(task), visit, summaries);
   }
+
+  void finish(const Task<Scalar>& task, const Visit& visit, const void* carries) override {
+    forward_->finish(reversed(task), visit, carries);
+  }
+
+  [[nodiscard]] std::size_t bytes() const override { return forward_->bytes(); }
+
+ private:
+  Task<Scalar> reversed(const Task<Scalar>& task) const {
+    return {task.b.reversed(rows_), task.x.reversed(rows_), task.selection, task.alarm};
+  }
+
+  OpenPassPointer<Scalar> forward_;
+  Index rows_;
+};
+
+/// Its summary is the caller's state, or if `is_end`, the last rows of x as lags, as many as the piece has.
+/// Its finish writes the carry to that state.
+template <class Exec, class Scalar>
+class StatePiece final : public OpenPass<Scalar> {
+ public:
+  StatePiece(Exec exec, Index rows, const History<Real<Scalar>>& state, bool is_end)
+      : exec_(std::move(exec)), rows_(rows), state_(state), is_end_(is_end) {}
 
   void summarise(const Task<Scalar>& task, const Visit& /*visit*/, void* summaries) override {
-    for_each(
-        "tercet::state", exec, batch.lines(), 1024,
-        TakeTail<Scalar>{in_order(task.x), batch.rows(), history.order, static_cast<Scalar*>(summaries)});
+    queue(Summarise{state_, task.x, rows_, is_end_, static_cast<Scalar*>(summaries)});
   }
 
   void finish(const Task<Scalar>& /*task*/, const Visit& /*visit*/, const void* carries) override {
-    set_state(carries);
+    queue(Finish{state_, static_cast<const Scalar*>(carries)});
   }
 
-  [[nodiscard]] std::size_t bytes() const override { return bytes_of(state_); }
+  [[nodiscard]] std::size_t bytes() const override { return 0; }
 
- protected:
-  /// Null clears it.
-  void set_state(const void* lags) const {
-    MoveLags<Scalar>{history, static_cast<const Scalar*>(lags)}.queue(exec);
-  }
-  void get_state(void* lags) const {
-    MoveLags<Scalar>{history, nullptr, static_cast<Scalar*>(lags)}.queue(exec);
-  }
+  struct Summarise {
+    History<Real<Scalar>> state;
+    Lines<Scalar> x;
+    Index rows;
+    bool is_end;
+    Scalar* lags;
 
-  template <class T>
-  Lines<T> in_order(const Lines<T>& lines) const {
-    return recurrence.backward && batch.rows() > 0 ? lines.reversed(batch.rows()) : lines;
-  }
+    KOKKOS_FUNCTION void operator()(Index slot) const {
+      for (int lag = 0; lag < state.order; ++lag) {
+        lags[(slot * state.order) + lag] =
+            is_end && lag < rows ? x[slot][rows - 1 - lag] : state.template get<Scalar>(slot, lag);
+      }
+    }
+  };
 
-  Exec exec;
-  Batch batch;
-  RecurrenceDescription recurrence;  ///< Without variable coefficients.
-  History<Real<Scalar>> history;
+  struct Finish {
+    History<Real<Scalar>> state;
+    const Scalar* lags;
+
+    KOKKOS_FUNCTION void operator()(Index slot) const {
+      for (int lag = 0; lag < state.order; ++lag)
+        *reinterpret_cast<Scalar*>(state.place(slot, lag)) = lags[(slot * state.order) + lag];
+    }
+  };
 
  private:
-  Buffer<Scalar, Exec> state_;
+  template <class Kernel>
+  void queue(const Kernel& kernel) const {
+    for_each("tercet::state", exec_, state_.lines, 1024, kernel);
+  }
+
+  Exec exec_;
+  Index rows_;
+  History<Real<Scalar>> state_;
+  bool is_end_;
 };
 
-/// Its summary is the caller's state.
+/// A piece in strands. Its carry is the lags before it, in double as within a line. In a relay, its summary
+/// is the lags after its latest finish.
 template <class Exec, class Scalar>
-class GivenStatePass final : public StateOfPiece<Exec, Scalar> {
- public:
-  GivenStatePass(const Exec& on, const Batch& lines, const RecurrenceDescription& given)
-      : StateOfPiece<Exec, Scalar>(on, lines, given, false) {}
+class StrandsPiece : public OpenPass<Scalar> {
+ protected:
+  using Value = Widened<Scalar>;
 
-  void summarise(const Task<Scalar>& /*task*/, const Visit& /*visit*/, void* summaries) override {
-    this->get_state(summaries);
+  StrandsPiece(const Exec& exec, Index lines, int order, bool is_relayed)
+      : exec_(exec),
+        order_(order),
+        count_(is_relayed ? lines * order : 0),
+        after_(allocate_zeros<Value>("tercet::lags", exec, count_)) {}
+
+  [[nodiscard]] bool is_relayed() const { return count_ > 0; }
+  [[nodiscard]] std::size_t lag_bytes() const { return bytes_of(after_); }
+
+  Seams<Value> seams_from(const void* carries) const {
+    return {static_cast<const Value*>(carries), is_relayed() ? after_.data() : nullptr, order_};
   }
+
+  Seams<Value> seams_to(void* summaries) const { return {nullptr, static_cast<Value*>(summaries), order_}; }
+
+  void hand_out(void* summaries, const Footprint& records) const {
+    queue_copy("tercet::summaries", exec_, records_at(summaries, records.element, records.shape.size()),
+               records);
+  }
+
+  Footprint lags_after() const { return records_at(after_.data(), sizeof(Value), count_); }
+
+ private:
+  Exec exec_;
+  int order_;
+  Index count_;
+  Buffer<Value, Exec> after_;
 };
 
 /// With constant coefficients. Unless it is relayed, its summary is the lags that its last rows reach from
 /// zeros.
 template <class Exec, class Scalar>
-class ConstantPiece final : public StateOfPiece<Exec, Scalar> {
-  using Base = StateOfPiece<Exec, Scalar>;
-
+class ConstantPiece final : public StrandsPiece<Exec, Scalar> {
  public:
-  /// The summary takes `tail` rows, and as many words of workspace. With none, it is that of a relay.
-  ConstantPiece(const Exec& on, const Batch& lines, const RecurrenceDescription& given, Method method,
-                Index tail)
-      : Base(on, lines, given, true),
-        tail_(lines.with_rows(tail)),
-        solver_(make_solver<Scalar>(on, this->recurrence, lines, {method})),
-        tail_solver_(tail > 0 ? make_solver<Scalar>(on, this->recurrence, tail_, {method}) : nullptr),
-        scratch_(allocate<Scalar>("tercet::tail", on, tail_.shape().size())) {}
+  ConstantPiece(const Exec& exec, const Batch& batch, const RecurrenceDescription& recurrence,
+                const RecurrenceChoice& choice, bool is_relayed)
+      : StrandsPiece<Exec, Scalar>(exec, batch.lines(), recurrence.order(), is_relayed),
+        pass_(exec, batch, recurrence.coefficients(), {}, choice) {}
 
-  void summarise(const Task<Scalar>& task, const Visit& visit, void* summaries) override {
-    if (!tail_solver_) return Base::summarise(task, visit, summaries);
-    Lines<const Scalar> b = task.b;
-    if (!this->recurrence.backward) b.data += (this->batch.rows() - tail_.rows()) * b.stride;
-    this->set_state(nullptr);
-    tail_solver_->solve(b, tail_.packed(scratch_.data()));
-    this->get_state(summaries);
+  void summarise(const Task<Scalar>& task, const Visit& /*visit*/, void* summaries) override {
+    if (this->is_relayed()) {
+      this->hand_out(summaries, this->lags_after());
+    } else {
+      pass_.summarise(task, this->seams_to(summaries));
+    }
   }
 
   void finish(const Task<Scalar>& task, const Visit& /*visit*/, const void* carries) override {
-    this->set_state(carries);
-    solver_->solve(task.b, task.x);
-    for_each("tercet::status", this->exec, this->batch.lines(), 1024,
-             PassAlarmOn<Scalar>{task.x, task.alarm});
+    pass_.finish(task, this->seams_from(carries));
   }
 
-  [[nodiscard]] std::size_t bytes() const override {
-    return Base::bytes() + solver_->workspace_bytes() + (tail_solver_ ? tail_solver_->workspace_bytes() : 0) +
-           bytes_of(scratch_);
-  }
+  [[nodiscard]] std::size_t bytes() const override { return this->lag_bytes() + pass_.bytes(); }
 
  private:
-  Batch tail_;
-  SolverPointer<Scalar> solver_;
-  SolverPointer<Scalar> tail_solver_;
-  Buffer<Scalar, Exec> scratch_;
+  ConstantPass<Exec, Scalar> pass_;
 };
 
 /// With variable coefficients. Unless it is relayed, its summary is a `Stretch`.
 template <class Exec, class Scalar>
-class VariablePiece final : public StateOfPiece<Exec, Scalar> {
-  using Base = StateOfPiece<Exec, Scalar>;
-
+class VariablePiece final : public StrandsPiece<Exec, Scalar> {
  public:
-  VariablePiece(const Exec& on, const Batch& lines, const RecurrenceDescription& given, bool is_relayed)
-      : Base(on, lines, given, true),
-        is_relayed_(is_relayed),
-        pass_(on, lines, {}, this->history, !is_relayed, !is_relayed) {}
+  VariablePiece(const Exec& exec, const Batch& batch, bool is_backward, bool is_relayed)
+      : StrandsPiece<Exec, Scalar>(exec, batch.lines(), 1, is_relayed),
+        batch_(batch),
+        is_backward_(is_backward),
+        pass_(exec, batch, {}, {}, !is_relayed, !is_relayed) {}
 
   void summarise(const Task<Scalar>& task, const Visit& visit, void* summaries) override {
-    if (is_relayed_) return Base::summarise(task, visit, summaries);
-    this->set_state(nullptr);
-    const Footprint own = pass_.summarise(prepare(task, visit));
-    queue_copy("tercet::summaries", this->exec, records_at(summaries, own.element, this->batch.lines()), own);
+    pass_.set_piece(coefficients_in(visit), {});
+    this->hand_out(summaries, this->is_relayed() ? this->lags_after() : pass_.summarise(task));
   }
 
   void finish(const Task<Scalar>& task, const Visit& visit, const void* carries) override {
-    this->set_state(carries);
-    pass_.queue(prepare(task, visit));
+    pass_.set_piece(coefficients_in(visit), this->seams_from(carries));
+    pass_.queue(task);
   }
 
-  [[nodiscard]] std::size_t bytes() const override { return Base::bytes() + pass_.bytes(); }
+  [[nodiscard]] std::size_t bytes() const override { return this->lag_bytes() + pass_.bytes(); }
 
  private:
-  Task<Scalar> prepare(const Task<Scalar>& task, const Visit& visit) {
-    pass_.set_coefficients(
-        this->in_order(this->batch.template lines_of<const Scalar>(visit.coefficients[0])));
-    return {this->in_order(task.b), this->in_order(task.x), {}, task.alarm};
+  Lines<const Scalar> coefficients_in(const Visit& visit) const {
+    const Lines<const Scalar> a = batch_.lines_of<const Scalar>(visit.coefficients[0]);
+    return is_backward_ ? a.reversed(batch_.rows()) : a;
   }
 
-  bool is_relayed_;
+  Batch batch_;
+  bool is_backward_;
   VariablePass<Exec, Scalar> pass_;
 };
 

@@ -21,11 +21,10 @@ std::unique_ptr<Pass<Scalar>> make_pass(const Exec& exec, const RecurrenceDescri
                                         const Batch& batch, const RecurrenceChoice& choice,
                                         const History<Real<Scalar>>& history) {
   const Index n = batch.rows();
-  const bool in_strands = choice.method == Method::strands;
   if (recurrence.variable) {
     const Lines<const Scalar> a = batch.lines_of<const Scalar>(recurrence.variable->footprint);
     return std::make_unique<VariablePass<Exec, Scalar>>(exec, batch, recurrence.backward ? a.reversed(n) : a,
-                                                        history, in_strands);
+                                                        history, choice.method == Method::strands);
   }
   if constexpr (!is_complex<Scalar>) {
     if (choice.factors) return make_sweeps_pass<Scalar>(exec, *choice.factors, n);
@@ -33,8 +32,7 @@ std::unique_ptr<Pass<Scalar>> make_pass(const Exec& exec, const RecurrenceDescri
   const std::vector<Given> a = recurrence.coefficients();
   if (choice.method == Method::partition)
     return make_second_order_pass<Scalar>(exec, batch, a[0], a.size() > 1 ? a[1] : 0, history, choice.decay);
-  const Index halo = in_strands ? ceil_div(static_cast<Index>(choice.decay), block_rows) * block_rows : n;
-  return std::make_unique<ConstantPass<Exec, Scalar>>(exec, batch, a, history, halo);
+  return std::make_unique<ConstantPass<Exec, Scalar>>(exec, batch, a, history, choice);
 }
 
 template <class Scalar, class Exec>

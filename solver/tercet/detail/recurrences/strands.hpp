@@ -15,6 +15,15 @@ namespace tercet::detail {
 template <class Scalar>
 using Widened = ScalarOf<double, is_complex<Scalar>>;
 
+/// Where a piece of a line finds the values before it, and leaves its last: `order` for each slot, the latest
+/// first. Either may be null.
+template <class Value>
+struct Seams {
+  const Value* before = nullptr;
+  Value* after = nullptr;
+  int order = 0;
+};
+
 /// How lines are cut into strands.
 struct Strands {
   Index lines;

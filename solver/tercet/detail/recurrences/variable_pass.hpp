@@ -73,7 +73,11 @@ class VariablePass final : public Pass<Scalar> {
     common_.summaries = summaries_.data();
   }
 
-  void set_coefficients(const Lines<const Scalar>& a) { common_.a = a; }
+  /// For the calls that follow.
+  void set_piece(const Lines<const Scalar>& a, const Seams<Value>& seams) {
+    common_.a = a;
+    common_.seams = seams;
+  }
 
   void queue(const Task<Scalar>& task) override {
     common_.task = task;
@@ -109,6 +113,11 @@ class VariablePass final : public Pass<Scalar> {
     Strands strands{};
     History<Real<Scalar>> history;
     Summary* summaries = nullptr;
+    Seams<Value> seams{};
+
+    KOKKOS_FUNCTION Value before(Index slot) const {
+      return seams.before != nullptr ? seams.before[slot] : Value(history.template get<Scalar>(slot, 0));
+    }
 
     /// Calls `visit(row, a[row], b[row])` for the next block of `run`.
     template <class Run, class Visit>
@@ -135,7 +144,7 @@ class VariablePass final : public Pass<Scalar> {
     KOKKOS_FUNCTION Run start(Index slot, Index strand) const {
       Run run{this->strands.begin(strand), this->strands.begin(strand + 1), slot, strand, {}};
       run.carried.opens_line = strand == 0;
-      if (strand == 0) run.carried.offset = this->history.template get<Scalar>(slot, 0);
+      if (strand == 0) run.carried.offset = this->before(slot);
       return run;
     }
 
@@ -162,8 +171,8 @@ class VariablePass final : public Pass<Scalar> {
     KOKKOS_FUNCTION Run start(Index slot, Index strand) const {
       const Strands& cut = this->strands;
       Run run{cut.begin(strand), cut.begin(strand + 1), slot, strand, {}};
-      run.carried.value = strand == 0 ? Value(this->history.template get<Scalar>(slot, 0))
-                                      : this->summaries[cut.position(slot, strand - 1)].offset;
+      run.carried.value =
+          strand == 0 ? this->before(slot) : this->summaries[cut.position(slot, strand - 1)].offset;
       if (cut.count > 1 &&
           this->summaries[cut.position(slot, cut.count - 1)].anywhere > most_growth * most_growth) {
         run.end = strand == 0 ? cut.rows : 0;
@@ -182,6 +191,8 @@ class VariablePass final : public Pass<Scalar> {
     }
 
     KOKKOS_FUNCTION void stop(const Run& run) const {
+      if (this->seams.after != nullptr && run.end == this->strands.rows)
+        this->seams.after[run.slot] = run.carried.value;
       if (run.carried.check != 0) this->task.alarm.raise(run.slot);
     }
   };

@@ -28,9 +28,10 @@ std::unique_ptr<Pass<Scalar>> make_cyclic_pass(const Exec& exec, const Batch& ba
 
 /// `Method::partition` for x[i] = b[i] + a1 x[i-1] + a2 x[i-2], which forgets a value in `decay` rows.
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_second_order_pass(const Exec& exec, const Batch& batch,
-                                                     std::complex<double> a1, std::complex<double> a2,
-                                                     const History<PartOf<Scalar>>& history, double decay);
+std::unique_ptr<EitherPass<Scalar>> make_second_order_pass(const Exec& exec, const Batch& batch,
+                                                           std::complex<double> a1, std::complex<double> a2,
+                                                           const History<PartOf<Scalar>>& history,
+                                                           double decay, Index rooms = 0);
 
 /// Subtracts from each line the sum of its rows times `weights`, which has an entry for each of `kinds`.
 template <class Scalar, class Exec>

@@ -4,7 +4,17 @@
 #include <tercet/detail/tree/table.hpp>
 #include <tercet/detail/tree/tree.hpp>
 
+#include <cstdint>
+
 namespace tercet::detail {
+
+/// The last node of each level, which may be short. Its summary is wanted only if the line goes on elsewhere.
+struct OpenEnd {
+  std::uint64_t kinds = 0;  ///< A bit for the kind of each.
+  int rows = 0;             ///< Of the last piece.
+
+  TERCET_FUNCTION bool has(Node node) const { return ((kinds >> node.kind) & 1) != 0; }
+};
 
 /// The scheme for x[i] = b[i] + a1 x[i-1] + a2 x[i-2].
 ///
@@ -17,26 +27,35 @@ struct SecondOrder {
   static constexpr int parts = Parts;
   static constexpr bool per_line = false;
 
-  /// a1, a2 and sign, then for each level the 2x2 matrix that takes a state across one of its nodes.
+  /// a1, a2 and sign, then for each level the 2x2 matrices that take a state across a full node and the last.
   static constexpr int first_matrix = 3;
   Table<Real, false> table;
   History<Real> history;
+  OpenEnd end;
 
-  static int entries(Tree /*tree*/, int levels) { return first_matrix + (4 * (levels - 1)); }
+  static int entries(Tree /*tree*/, int levels) { return first_matrix + (8 * (levels - 1)); }
 
   template <class Value>
   TERCET_FUNCTION State<Value> summarise(Node node, const Piece<Value>& b) const {
-    const State<Value> last = run(node, b, Value{}, Value{}, [](int /*row*/, const Value& /*x*/) {});
+    State<Value> last{};
+    if (end.has(node)) {
+      run(node, b, Value{}, Value{}, [&](int row, const Value& x) {
+        if (row < end.rows) last = {x, last.first};
+      });
+    } else {
+      last = run(node, b, Value{}, Value{}, [](int /*row*/, const Value& /*x*/) {});
+    }
     return state_of(last.first, last.second);
   }
 
   template <class Value>
   TERCET_FUNCTION State<Value> join(Node node, Children<Value> children) const {
     const Across<Value> across = across_child<Value>(node);
+    const int full = end.has(node) && node.children > 1 ? node.children - 1 : node.children;
     State<Value> state = children[0];
     TERCET_UNROLL_A_LITTLE
-    for (int i = 1; i < node.children; ++i) state = across(state, children[i]);
-    return state;
+    for (int i = 1; i < full; ++i) state = across(state, children[i]);
+    return full == node.children ? state : across_child<Value>(node, true)(state, children[full]);
   }
 
   template <class Value>
@@ -82,8 +101,8 @@ struct SecondOrder {
   TERCET_FUNCTION bool is_plain() const { return table.re[2] == 0; }
 
   template <class Value>
-  TERCET_FUNCTION Across<Value> across_child(Node node) const {
-    const int k = first_matrix + (4 * (node.level - 1));
+  TERCET_FUNCTION Across<Value> across_child(Node node, bool is_last = false) const {
+    const int k = first_matrix + (8 * (node.level - 1)) + (is_last ? 4 : 0);
     return {{entry<Value>(k), entry<Value>(k + 1)}, {entry<Value>(k + 2), entry<Value>(k + 3)}};
   }
 

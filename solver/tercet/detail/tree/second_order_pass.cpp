@@ -1,57 +1,52 @@
-#include <tercet/detail/exact.hpp>
 #include <tercet/detail/scalars.hpp>
 #include <tercet/detail/tree/passes.hpp>
+#include <tercet/detail/tree/powers.hpp>
 #include <tercet/detail/tree/second_order.hpp>
 #include <tercet/detail/tree/tree_pass.hpp>
 
-#include <array>
-#include <cmath>
+#include <cstdint>
 #include <limits>
+#include <vector>
 
 namespace tercet::detail {
 namespace {
 
-using Matrix = std::array<Exact, 4>;
-
-Matrix squared(const Matrix& m) {
-  const Exact trace = m[0] + m[3];
-  const Exact cross = m[1] * m[2];
-  return {unless_negligible((m[0] * m[0]) + cross), unless_negligible(m[1] * trace),
-          unless_negligible(m[2] * trace), unless_negligible((m[3] * m[3]) + cross)};
-}
-
 /// The table of `SecondOrder`.
-std::vector<Given> powers(Given a1, Given a2, int levels, double epsilon) {
-  const double sign = a2 != 0.0 && std::abs(a1.real()) > 1 ? std::copysign(1.0, a1.real()) : 0;
-  const Exact first = exact(a1);
-  const Exact second = exact(a2);
-  const Exact both = first + (exact(sign) * second);
-  const Exact slope = -(exact(sign) * second);
-  Matrix step =
-      sign == 0 ? Matrix{first, second, exact(1), {}} : Matrix{both, slope, both - exact(sign), slope};
-
-  std::vector<Given> values{a1, a2, sign};
-  for (int level = 0; level < levels; ++level) {
-    for (int bit = 0; bit < tree_bits; ++bit) step = squared(step);
-    // Products with smaller entries would be slow subnormal numbers.
-    for (const Exact& entry : step)
-      values.push_back(magnitude(entry) < epsilon * epsilon ? 0 : rounded(entry));
+std::vector<Given> table_for(Given a1, Given a2, Tree tree, double epsilon) {
+  const Powers powers(a1, a2);
+  std::vector<Given> values{a1, a2, powers.sign()};
+  for (int level = 0; level < tree.levels() - 1; ++level) {
+    const Index full = Index{piece_size} << (tree_bits * level);
+    for (const Index rows : {full, tree.rows - ((tree.nodes(level) - 1) * full)}) {
+      // Products with smaller entries would be slow subnormal numbers.
+      for (const Exact& entry : powers.across(rows))
+        values.push_back(magnitude(entry) < epsilon * epsilon ? 0 : rounded(entry));
+    }
   }
   return values;
+}
+
+OpenEnd end_of(Tree tree) {
+  OpenEnd end{0, tree.children(0, tree.nodes(0) - 1)};
+  for (int level = 0; level < tree.levels(); ++level)
+    end.kinds |= std::uint64_t{1} << (tree.kinds_below(level + 1) - 1);
+  return end;
 }
 
 }  // namespace
 
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_second_order_pass(const Exec& exec, const Batch& batch, Given a1, Given a2,
-                                                     const History<PartOf<Scalar>>& history, double decay) {
+std::unique_ptr<EitherPass<Scalar>> make_second_order_pass(const Exec& exec, const Batch& batch, Given a1,
+                                                           Given a2, const History<PartOf<Scalar>>& history,
+                                                           double decay, Index rooms) {
   using Real = PartOf<Scalar>;
   using Scheme = SecondOrder<Real, parts_of<Scalar>>;
-  const TableDraft<Real> table(
-      powers(a1, a2, Tree{batch.rows()}.levels() - 1, std::numeric_limits<Real>::epsilon()),
-      is_complex<Scalar>);
-  return std::make_unique<TreePass<Exec, Scalar, Scheme>>(exec, batch, Scheme{{}, history}, table,
-                                                          reach_of(0, decay));
+  const Tree tree{batch.rows()};
+  const TableDraft<Real> table(table_for(a1, a2, tree, std::numeric_limits<Real>::epsilon()),
+                               is_complex<Scalar>);
+  const Scheme scheme{{}, history, rooms > 0 ? end_of(tree) : OpenEnd{}};
+  return std::make_unique<TreePass<Exec, Scalar, Scheme>>(exec, batch, scheme, table, reach_of(0, decay),
+                                                          false, rooms);
 }
 
 #define TERCET_INSTANTIATE(Exec, Scalar) \
