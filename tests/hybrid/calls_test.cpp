@@ -138,7 +138,7 @@ TEST(HybridCalls, WrongViewsThrowAndThePlanStaysUsable) {
   const Values longer = filled(11, 2);
   const Values head = Kokkos::subview(longer, std::pair(0, 10));
   const Values tail = Kokkos::subview(longer, std::pair(1, 11));
-  tercet::Plan plan(both, paper(), x);
+  tercet::Plan<decltype(both), double> plan(both, paper(), x);
   EXPECT_THROW(plan.solve(longer), std::invalid_argument);
   EXPECT_THROW(plan.solve(head, tail), std::invalid_argument);
   EXPECT_THROW(plan.update(tercet::Tridiagonal(1, longer, 1)), std::invalid_argument);
