@@ -19,6 +19,13 @@
 #include "support/checks.hpp"
 #include "support/expectations.hpp"
 
+/// The library compiles this for its queues alone, and the passes here run on the space itself.
+template <>
+void tercet::detail::queue_copy(const char* label, const Kokkos::DefaultHostExecutionSpace& exec,
+                                const Footprint& to, const Footprint& from) {
+  queue_copy(label, queue_of(exec), to, from);
+}
+
 namespace test {
 namespace {
 
