@@ -72,8 +72,8 @@ struct CopyWords {
   static constexpr Index most_threads = 32768;
 
   Runs runs;
-  Index words;  ///< Of a run.
-  Index threads;
+  Index words = 0;  ///< Of a run.
+  Index threads = 0;
 
   KOKKOS_FUNCTION void operator()(Index thread) const {
     for (Index item = thread; item < words * runs.count; item += threads) {

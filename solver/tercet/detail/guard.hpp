@@ -26,9 +26,9 @@ struct Tell {
 /// Sets a flag for each slot that has raised an alarm.
 struct TellSlots {
   Alarm alarm;
-  Index lines;
-  Index workers;
-  std::uint8_t* flags;
+  Index lines = 0;
+  Index workers = 0;
+  std::uint8_t* flags = nullptr;
 
   KOKKOS_FUNCTION void operator()(Index worker) const {
     if (*alarm.latest != alarm.solve) return;

@@ -100,11 +100,11 @@ class Diagnosis {
 
   /// See `Solver::queue_news`.
   void tell(News* news) const {
-    const auto tell_of = [&](Route route, bool* flag) {
-      for_each(label, exec_, 1, 1, Tell{latest_.data() + static_cast<int>(route), verdicts_.solve, flag});
+    const auto tell_of = [&](Route route, bool& flag) {
+      for_each(label, exec_, 1, 1, Tell{latest_.data() + static_cast<int>(route), verdicts_.solve, &flag});
     };
-    tell_of(Route::refused, &news->has_failed);
-    tell_of(Route::pivoting, can_pivot_ ? &news->has_pivoted : &news->has_failed);
+    tell_of(Route::refused, news->has_failed);
+    tell_of(Route::pivoting, can_pivot_ ? news->has_pivoted : news->has_failed);
   }
 
   /// Of the matrices in the latest solve. Waits.

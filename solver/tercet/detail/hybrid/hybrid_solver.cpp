@@ -41,7 +41,7 @@ std::optional<Chunking> choose_chunks(const Batch& batch, Freedom freedom, Index
     return Chunking{Cover::across(view, batch.axis(), std::max(wanted, least) / lines, share), true};
   };
 
-  // Cover may be larger than wanted, to be wide enough for the memory or long enough for their summaries.
+  // Chunks may be larger than wanted, to be wide enough for the memory or long enough for their summaries.
   const Index most = std::max(wanted, std::min(affordable, view.shape.size() / tuning::least_chunks));
   const Index wide =
       rows * (batch.is_interleaved() ? std::min(lines, tuning::interleaved_row_bytes / view.element) : 1);
@@ -144,8 +144,9 @@ class HybridSolver final : public AnySolver {
   std::unique_ptr<Split> fitting_split(const Footprint& b, const Footprint& x) {
     const Batch& batch = problem_.batch;
     const Operands operands = problem_.operands(b, x, false);
-    Index value_bytes = 0;
-    for (const Operand& operand : operands) value_bytes += operand.from.element;
+    const Index value_bytes =
+        std::accumulate(operands.begin(), operands.end(), Index{0},
+                        [](Index sum, const Operand& operand) { return sum + operand.from.element; });
     const std::size_t budget = tandem_->budget();
     const Index least = std::max<Index>(x.shape.size() / Tandem<Device>::most_chunks, 1);
     for (const int lanes : {int{Tandem<Device>::most_lanes}, 2}) {
@@ -171,6 +172,7 @@ class HybridSolver final : public AnySolver {
           *tandem_, Conveyor<Device>(*tandem_, std::move(chunking.chunks), operands, lanes), problem_);
     }
     std::vector<Index> lengths;
+    lengths.reserve(chunking.chunks.boxes.size());
     for (const Box& box : chunking.chunks.boxes) lengths.push_back(box.shape.extents[batch.axis()]);
     Site site{tandem_->host(), batch, std::make_shared<Cuts>(lengths), {}, std::vector<Index>(batch.lines())};
     site.pieces = site.cuts->models();

@@ -23,8 +23,8 @@ using Lags = std::array<Value, highest_order>;
 /// What the joints of one recurrence share.
 template <class Scalar>
 struct Course {
-  Course(const Site& site, const RecurrenceDescription& given, RecurrenceChoice chosen)
-      : cuts(site.cuts), recurrence(given), choice(std::move(chosen)), pieces(cuts->filled()) {
+  Course(const Site& site, RecurrenceDescription given, const RecurrenceChoice& chosen)
+      : cuts(site.cuts), recurrence(std::move(given)), choice(chosen), pieces(cuts->filled()) {
     if (recurrence.backward) std::reverse(pieces.begin(), pieces.end());
     Lags<Scalar> start{};
     start.fill(narrowed<Scalar>(recurrence.start));

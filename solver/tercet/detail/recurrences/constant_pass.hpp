@@ -58,7 +58,7 @@ class ConstantPass final : public Pass<Scalar> {
   struct Runner {
     Task<Scalar> task;
     Strands strands{};
-    Lags coefficients;
+    Lags coefficients{};
     History<Real<Scalar>> history;
     Index halo = 0;
     Lags* starts = nullptr;
