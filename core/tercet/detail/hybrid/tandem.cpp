@@ -14,11 +14,6 @@ namespace {
 /// The host solves less than this before a first chunk could be back.
 constexpr Index least_split_bytes = Index{16} << 20;
 
-Index tuned(const char* name, Index usual) {
-  const char* value = std::getenv(name);
-  return value ? std::atol(value) : usual;
-}
-
 }  // namespace
 
 template <class Device>
@@ -68,9 +63,7 @@ double Tandem<Device>::delay_before_split(bool are_pinned, bool is_promising) co
 
 template <class Device>
 Index Tandem<Device>::chunk_values(const Footprint& view) {
-  return std::clamp<Index>(view.bytes() / tuned("T_COUNT", 32), tuned("T_LEAST", 2) << 20,
-                           tuned("T_MOST", 64) << 20) /
-         view.element;
+  return std::clamp<Index>(view.bytes() / 32, 2 << 20, 64 << 20) / view.element;
 }
 
 double seconds_now() {
