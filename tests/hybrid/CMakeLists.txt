@@ -20,8 +20,10 @@ add_hybrid_test(scheduler ${scheduler})
 add_hybrid_test(direct.quick ${own})
 add_hybrid_test(staged.quick ${own})
 # The tests of one space, at random shares and budgets. Each way takes two of the scalar types.
-add_hybrid_test(direct.thorough -${own}:${scheduler}:${only_uncut}:*/float:*/complex_double thorough)
-add_hybrid_test(staged.thorough */float:*/complex_double-${own}:${only_uncut}:Property.ASpike* thorough)
+# Two plans then differ in their bits, since a GPU fuses products that the host rounds.
+set(others ${own}:${only_uncut}:Filters.ChunksInOrderHaveTheBits*)
+add_hybrid_test(direct.thorough -${others}:${scheduler}:*/float:*/complex_double thorough)
+add_hybrid_test(staged.thorough */float:*/complex_double-${others}:Property.ASpike* thorough)
 add_hybrid_test(large LargeHybrid* large)
 set_tests_properties(hybrid.direct.thorough hybrid.staged.thorough PROPERTIES COST 100)
 set_tests_properties(hybrid.large PROPERTIES RESOURCE_LOCK memory)

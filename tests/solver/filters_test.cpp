@@ -197,30 +197,54 @@ TEST_P(Filters, EachSolveRunsInOrderTheVariableLinesThatGrow) {
   }
 }
 
+/// Three lines that come in chunks of uneven lengths.
+struct Chunked {
+  static constexpr std::size_t n = 5092;
+
+  explicit Chunked(Type type) : b(rough_lines(type, 3, n)) {
+    for (const Filter& base : {Filter("sum", {1}), resonator(0.999, 0.9, type), low_pass(3, type),
+                               low_pass(8, type), random_gains(type, 3, n, 1e-3)}) {
+      for (const bool backward : {false, true})
+        filters.push_back(base.backward(backward).with_state(rough_lines(type, 1, 3 * base.order())[0]));
+    }
+  }
+
+  std::vector<std::size_t> lengths{1, 0, 2, 3, 700, 7, 16, 1, 4100, 257, 5};
+  Lines b;
+  std::vector<Filter> filters;
+};
+
 TEST_P(Filters, ChunksEqualOneRun) {
   const Type type = GetParam();
-  const std::vector<std::size_t> lengths{1, 0, 2, 3, 700, 7, 16, 1, 4100, 257, 5};
-  constexpr std::size_t n = 5092;
-  const Lines b = rough_lines(type, 3, n);
-  for (const Filter& base : {Filter("sum", {1}), resonator(0.999, 0.9, type), low_pass(3, type),
-                             low_pass(8, type), random_gains(type, 3, n, 1e-3)}) {
-    for (const bool backward : {false, true}) {
-      const std::size_t order = base.order();
-      const Filter filter = base.backward(backward).with_state(rough_lines(type, 1, 3 * order)[0]);
-      SCOPED_TRACE(testing::Message() << filter);
-      const Result chunks = run_in_chunks(filter, b, lengths, type, Method::automatic);
-      EXPECT_TRUE(match_loop(filter, b, chunks.x, type));
-      for (std::size_t k = 0; k < 3 * order; ++k) {
-        EXPECT_EQ(chunks.state[k], chunks.x[k / order][backward ? k % order : n - 1 - (k % order)]) << k;
-      }
-
-      const Result whole = run_in_chunks(filter, b, {n}, type, Method::in_order);
-      EXPECT_TRUE(match_loop(filter, b, whole.x, type));
-      if (is_single(type)) continue;
-      const Result in_order = run_in_chunks(filter, b, lengths, type, Method::in_order);
-      EXPECT_TRUE(in_order.x == whole.x);
-      EXPECT_EQ(in_order.state, whole.state);
+  const Chunked data(type);
+  for (const Filter& filter : data.filters) {
+    SCOPED_TRACE(testing::Message() << filter);
+    const std::size_t order = filter.order();
+    const Result chunks = run_in_chunks(filter, data.b, data.lengths, type, Method::automatic);
+    EXPECT_TRUE(match_loop(filter, data.b, chunks.x, type));
+    for (std::size_t k = 0; k < 3 * order; ++k) {
+      const std::size_t row = filter.is_backward ? k % order : Chunked::n - 1 - (k % order);
+      EXPECT_EQ(chunks.state[k], chunks.x[k / order][row]) << k;
     }
+
+    const Result whole = run_in_chunks(filter, data.b, {Chunked::n}, type, Method::in_order);
+    EXPECT_TRUE(match_loop(filter, data.b, whole.x, type));
+    if (is_single(type)) continue;
+    const Result in_order = run_in_chunks(filter, data.b, data.lengths, type, Method::in_order);
+    EXPECT_TRUE(match_loop(filter, data.b, in_order.x, type));
+  }
+}
+
+TEST_P(Filters, ChunksInOrderHaveTheBitsOfOneRun) {
+  const Type type = GetParam();
+  if (is_single(type)) GTEST_SKIP() << "a float state rounds what one run keeps in double";
+  const Chunked data(type);
+  for (const Filter& filter : data.filters) {
+    SCOPED_TRACE(testing::Message() << filter);
+    const Result whole = run_in_chunks(filter, data.b, {Chunked::n}, type, Method::in_order);
+    const Result chunks = run_in_chunks(filter, data.b, data.lengths, type, Method::in_order);
+    EXPECT_TRUE(chunks.x == whole.x);
+    EXPECT_EQ(chunks.state, whole.state);
   }
 }
 
