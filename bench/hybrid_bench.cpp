@@ -177,20 +177,23 @@ Result race(const std::string& test, int log2, const Settings& settings, StoredS
     }
   };
   Times ignored;
-  for (double seconds = 0; seconds < settings.warm_seconds;) {
-    if (settings.in_place) stored.restore(host);
-    seconds += ignored.measure(host, 1, contenders[2].run);
-  }
+  const auto run_untimed = [&](const Contender& one, double seconds) {
+    while (seconds > 0) {
+      if (settings.in_place) stored.restore(host);
+      seconds -= ignored.measure(host, 1, one.run);
+    }
+  };
+  run_untimed(contenders[2], settings.warm_seconds);
   for (const Contender& one : contenders) run(one, one.warm_ups, ignored);
 
   // A short solve would pay for the caches and the sleeping threads that the contender before it left.
-  const int lead_in = log2 <= 24 ? 1 : 0;
+  const double lead_in = log2 <= 24 ? 0.01 : 0;
   const int repeats = 1 << std::clamp(22 - log2, 0, 5);
   for (int round = 1; round <= settings.rounds; ++round) {
     for (Contender& one : contenders) {
       // No contender may pass on another's answer.
       if (round == settings.rounds) stored.restore(host);
-      run(one, lead_in, ignored);
+      run_untimed(one, lead_in);
       run(one, repeats, one.times);
       if (round == settings.rounds) one.check();
     }
