@@ -6,6 +6,10 @@
 #include <tercet/tercet.hpp>
 
 #include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <limits>
+#include <new>
 #include <numeric>
 #include <stdexcept>
 #include <string>
@@ -118,6 +122,22 @@ TEST(MpiCalls, ARankWithoutRowsMayPassAViewThatWasNeverAllocated) {
   const Values diagonal = has_rows ? problem.right_side() : Values();
   EXPECT_TRUE(tercet::solve(world(), Tridiagonal(-1, diagonal, -1), x));
   EXPECT_TRUE(problem.is_solved_by(x));
+}
+
+TEST(MpiCalls, AStateThatIsSetAfterAFailureStartsAfresh) {
+  const Values state("state", 1);
+  const Values x("x", 10);
+  tercet::Plan plan(world(), tercet::Recurrence(1).with_state(state), x);
+  Kokkos::deep_copy(x, std::numeric_limits<double>::quiet_NaN());
+  plan.solve(x);
+  EXPECT_TRUE(reports(plan.status(), Cause::non_finite_solution, 0, 1));
+
+  Kokkos::deep_copy(state, 5);
+  Kokkos::deep_copy(x, 1);
+  plan.solve(x);
+  EXPECT_TRUE(plan.status());
+  EXPECT_EQ(to_vector(x).front(), 6 + (10.0 * static_cast<double>(this_rank())));
+  EXPECT_EQ(to_vector(state).front(), 5 + (10.0 * static_cast<double>(rank_count())));
 }
 
 TEST(MpiCalls, PartsKeepTheirDigits) {

@@ -79,9 +79,11 @@ class StateJoint final : public JointOf<StateJoint<Scalar>, Scalar> {
       meeting.summaries.read(0, lags.data(), this->summary_bytes);
       return;
     }
+    // Lags beyond the order are never read from the state, so nothing of this solve may stay in them.
+    const Index order = course_->recurrence.order();
     for (const Index piece : course_->pieces) {
-      const Index fresh = std::min<Index>(course_->cuts->rows(piece), course_->recurrence.order());
-      std::copy_backward(lags.begin(), lags.end() - fresh, lags.end());
+      const Index fresh = std::min(course_->cuts->rows(piece), order);
+      std::copy_backward(lags.begin(), lags.begin() + (order - fresh), lags.begin() + order);
       meeting.summaries.read(piece, lags.data(), fresh * sizeof(Scalar));
     }
     for (Index piece = 0; piece < course_->cuts->pieces(); ++piece)
