@@ -74,8 +74,10 @@ struct Folds<mpi::Distributed<Exec>> {
   template <class View, class Monoid>
   static auto reduce(const All& all, const View& values, const Monoid& monoid) {
     const auto ranks = Placement<All>::queue(all);
-    const auto totals = ranks.communicator->gather(Folds<Exec>::reduce(all.local(), values, monoid));
-    return total_of(totals, ranks.communicator->size(), monoid);
+    typename Monoid::value_type own = monoid.identity();
+    ranks.communicator->together("tercet::reduce",
+                                 [&] { own = Folds<Exec>::reduce(all.local(), values, monoid); });
+    return total_of(ranks.communicator->gather(own), ranks.communicator->size(), monoid);
   }
 
   template <bool Inclusive, class In, class Out, class Monoid>
@@ -85,8 +87,12 @@ struct Folds<mpi::Distributed<Exec>> {
     using Fold = PieceFold<QueueOf<Exec>, Monoid>;
     const auto ranks = Placement<All>::queue(all);
     const Index n = length(in);
-    const auto work = allocate<Value>(call, ranks.exec, Fold::workspace(n));
-    const auto crossing = allocate_shared<Value, Exec>(call, 1);
+    Buffer<Value, QueueOf<Exec>> work;
+    SharedBuffer<Value, Exec> crossing;
+    ranks.communicator->together(call, [&] {
+      work = allocate<Value>(call, ranks.exec, Fold::workspace(n));
+      crossing = allocate_shared<Value, Exec>(call, 1);
+    });
 
     *crossing.data() = monoid.identity();
     if (n > 0) Fold::template summarise<T>(ranks.exec, monoid, footprint(in), work.data(), crossing.data());

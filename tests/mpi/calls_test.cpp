@@ -342,6 +342,22 @@ TEST_P(MpiArguments, WrongViewsOfAScanThrowOnAllRanks) {
   use(ranks);
 }
 
+TEST_P(MpiArguments, AFoldThatOneRankHasNoMemoryForThrowsOnAll) {
+  namespace tools = Kokkos::Tools::Experimental;
+  const Ranks ranks = world();
+  const Values x = ones(10);
+  if (is_culprit()) {
+    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle /*space*/, const char* /*label*/,
+                                         const void* /*data*/,
+                                         std::uint64_t /*bytes*/) { throw std::bad_alloc(); });
+  }
+  EXPECT_THROW(static_cast<void>(tercet::reduce(ranks, x)), std::exception);
+  EXPECT_THROW(tercet::inclusive_scan(ranks, x, x), std::exception);
+  tools::set_allocate_data_callback(nullptr);
+  EXPECT_TRUE(holds_ones(x));
+  use(ranks);
+}
+
 TEST(MpiFold, KeepsTheOrderWhereverTheCutsAre) {
   const Ranks ranks = world();
   Random random(1);
