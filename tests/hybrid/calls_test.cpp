@@ -2,6 +2,7 @@
 /// The calls that take a `Hybrid`, as users write them: options, the split that balances itself, reduce and
 /// scan.
 #include <gtest/gtest.h>
+#include <tercet/detail/tuning.hpp>
 #include <tercet/tercet.hpp>
 
 #include <algorithm>
@@ -265,6 +266,20 @@ TEST(HybridBalance, EverySolveOfALargeProblemIsRight) {
     expect_solves_again_and_again(paper(), x, n == large ? tenth : 0);
     expect_solves_again_and_again(tercet::Tridiagonal(-1, tercet::RowSums(sums), -1), x,
                                   n == large ? 0 : tenth);
+  }
+}
+
+TEST(LargeHybrid, ChunksThatBypassTheCachesHaveTheBitsOfASolveInPlace) {
+  const std::size_t size = (tercet::detail::tuning::streamed_bytes / sizeof(double)) + 1536;
+  for (const std::size_t n : {size, std::size_t{512}}) {
+    const Kokkos::View<double**, Kokkos::LayoutRight, Pinned> b("b", size / n, n);
+    const Kokkos::View<double**, Kokkos::LayoutRight, Pinned> x("x", size / n, n);
+    std::fill_n(b.data(), size, 2);
+    tercet::Plan plan(hybrid(0.31), paper(), x, tercet::Axis{1});
+    plan.solve(b, x);
+    EXPECT_TRUE(are_parabolas(x, n));
+    plan.solve(b);
+    EXPECT_TRUE(std::equal(b.data(), b.data() + size, x.data()));
   }
 }
 

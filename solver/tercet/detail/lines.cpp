@@ -1,4 +1,5 @@
 #include <tercet/detail/lines.hpp>
+#include <tercet/detail/tuning.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -8,7 +9,11 @@
 namespace tercet::detail {
 
 Batch::Batch(const char* call, const Footprint& view, int axis)
-    : shape_(view.shape), element_(view.element), strides_(view.strides), axis_(axis) {
+    : shape_(view.shape),
+      element_(view.element),
+      strides_(view.strides),
+      axis_(axis),
+      is_large_(view.bytes() >= tuning::streamed_bytes) {
   require_axis(call, shape_, axis);
   for (int k = 0; k < highest_rank - 1; ++k) {
     order_[k] = k < axis ? k : k + 1;
@@ -28,6 +33,12 @@ void Batch::require_axis(const char* call, const Shape& shape, int axis) {
 Batch Batch::with_rows(Index rows) const {
   Batch result = *this;
   result.shape_.extents[axis_] = rows;
+  return result;
+}
+
+Batch Batch::part(const Footprint& view) const {
+  Batch result("tercet::Plan", view, axis_);
+  result.is_large_ = is_large_;
   return result;
 }
 

@@ -91,6 +91,8 @@ class Batch {
 
   /// The same lines, in the same slots, with another length.
   [[nodiscard]] Batch with_rows(Index rows) const;
+  /// Some of the lines, which `view` holds.
+  [[nodiscard]] Batch part(const Footprint& view) const;
 
   [[nodiscard]] const Shape& shape() const { return shape_; }
   [[nodiscard]] int axis() const { return axis_; }
@@ -102,6 +104,8 @@ class Batch {
   [[nodiscard]] Index lines() const { return lines_; }
   /// Whether neighbouring lines lie closer in memory than neighbouring rows.
   [[nodiscard]] bool is_interleaved() const { return is_interleaved_; }
+  /// Whether the View that this was made for, or cut from, is too large to be of use in a CPU's cache.
+  [[nodiscard]] bool is_large() const { return is_large_; }
   /// From row to row, in the View that this was made for.
   [[nodiscard]] Index row_stride() const { return strides_[axis_]; }
   /// From slots to line numbers.
@@ -129,6 +133,7 @@ class Batch {
   std::array<int, highest_rank - 1> order_{};  ///< The other dimensions, innermost first.
   Index lines_ = 1;
   bool is_interleaved_ = false;
+  bool is_large_;
 };
 
 }  // namespace tercet::detail

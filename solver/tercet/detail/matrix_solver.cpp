@@ -72,8 +72,7 @@ Schedule<Scalar> schedule_matrix(const Exec& exec, const MatrixDescription& matr
   if (batch.shape().size() == 0) return {};
   if constexpr (!is_complex<Scalar>) {
     if (factors && !factors->status) return Schedule<Scalar>::refusing(factors->status, batch);
-    if (factors)
-      return Schedule<Scalar>::of(Method::sweeps, make_sweeps_pass<Scalar>(exec, *factors, batch.rows()));
+    if (factors) return Schedule<Scalar>::of(Method::sweeps, make_sweeps_pass<Scalar>(exec, *factors, batch));
   }
 
   Routing routing(host_for(exec), matrix, batch, std::move(shifts), Precision::of<Real<Scalar>>(), options);

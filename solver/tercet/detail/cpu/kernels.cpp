@@ -6,6 +6,7 @@
 #include <tercet/detail/sweeps/ramp.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 namespace tercet::detail::cpu {
@@ -30,17 +31,11 @@ struct Compensated {
   }
 };
 
-/// The input and the output of the tile that this thread takes next.
 template <class Scalar>
-struct Ahead {
-  const Scalar* b;
-  const Scalar* x;
-
-  [[gnu::always_inline]] void fetch(int row) const {
-    Simd<Scalar>::prefetch(b + row, piece_rows<Scalar> / 2);
-    Simd<Scalar>::prefetch(x + row, piece_rows<Scalar> / 2);
-  }
-};
+[[gnu::always_inline]] inline void fetch_half_piece(Ahead<Scalar> ahead, int row) {
+  Simd<Scalar>::prefetch(ahead.b + row, piece_rows<Scalar> / 2);
+  Simd<Scalar>::prefetch(ahead.x + row, piece_rows<Scalar> / 2);
+}
 
 /// One sweep, v[i] += ratio v[i-1] or its mirror image, a piece at a time.
 ///
@@ -65,7 +60,7 @@ class Sweeper {
     Piece piece = begin(from + row, scale);
     for (int done = piece_rows<Scalar>; done < rows; done += piece_rows<Scalar>, row += step) {
       const Piece next = begin(from + row + step, scale);
-      ahead.fetch(done / 2);
+      fetch_half_piece(ahead, done / 2);
       complete(piece, to + row);
       piece = next;
     }
@@ -139,7 +134,7 @@ bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
 
   Sweeper<Scalar, false> forward(sweeps.forward, z_before);
   Sweeper<Scalar, true> backward(sweeps.backward, ragged > 0 ? 0 : x_after);
-  forward.run(b, x, whole, scale, {b + next, x + next});
+  forward.run(b, x, whole, scale, next);
   if (ragged > 0) {
     // A ragged end is padded to a piece, in which the incoming x stands in the row after the last.
     alignas(cache_line) Scalar end[piece_rows<Scalar>] = {};  // NOLINT(*-avoid-c-arrays)
@@ -150,7 +145,7 @@ bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
     backward.run(end, end, piece_rows<Scalar>, 1, {});
     std::memcpy(x + whole, end, ragged * sizeof(Scalar));
   }
-  backward.run(x, x, whole, 1, {b + next + (whole / 2), x + next + (whole / 2)});
+  backward.run(x, x, whole, 1, {next.b + (whole / 2), next.x + (whole / 2)});
 
   const Scalar miss = x_first - x[0];
   if (needs_ramp(miss, x_first)) {
@@ -215,16 +210,35 @@ Sums<Scalar> summarise(const Runs<Scalar>& runs) {
   return sum_runs(one_run);
 }
 
+/// Whole cache lines bypass the caches. The rows at either end share theirs with another tile.
+template <class Scalar>
+void stream(Scalar* to, const Scalar* from, int rows) {
+  using S = Simd<Scalar>;
+  int row = 0;
+  for (; row < rows && reinterpret_cast<std::uintptr_t>(to + row) % cache_line != 0; ++row)
+    to[row] = from[row];
+  for (; row + S::lanes <= rows; row += S::lanes) S::stream(to + row, S::load(from + row));
+  for (; row < rows; ++row) to[row] = from[row];
+  S::end_streaming();
+}
+
+template <class Scalar>
+Kernels<Scalar> own_kernels() {
+  using S = Simd<Scalar>;
+  return {TERCET_ISA_NAME, S::lanes, summarise<Scalar>, finish<Scalar>,
+          S::can_stream ? stream<Scalar> : nullptr};
+}
+
 }  // namespace
 
 template <>
 Kernels<float> kernels_of_width<float, vector_bytes>() {
-  return {TERCET_ISA_NAME, Simd<float>::lanes, summarise<float>, finish<float>};
+  return own_kernels<float>();
 }
 
 template <>
 Kernels<double> kernels_of_width<double, vector_bytes>() {
-  return {TERCET_ISA_NAME, Simd<double>::lanes, summarise<double>, finish<double>};
+  return own_kernels<double>();
 }
 
 }  // namespace tercet::detail::cpu

@@ -41,6 +41,13 @@ struct Runs {
   const Scalar* next_backward;
 };
 
+/// Rows to prefetch: the input and the output of the tile that this thread takes next.
+template <class Scalar>
+struct Ahead {
+  const Scalar* b;
+  const Scalar* x;
+};
+
 /// A tile to sweep; `b` may be `x`.
 template <class Scalar>
 struct Tile {
@@ -54,7 +61,7 @@ struct Tile {
   const Scalar* ramp;
   int ramp_rows;
   Scalar unscale;  ///< Applied last, to x.
-  int next;        ///< The offset of the rows to prefetch.
+  Ahead<Scalar> next;
 };
 
 template <class Scalar>
@@ -64,6 +71,8 @@ struct Kernels {
   Sums<Scalar> (*summarise)(const Runs<Scalar>& runs);
   /// Returns whether all that it wrote is finite.
   bool (*finish)(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps);
+  /// Copies rows past the caches. Null if this instruction set cannot.
+  void (*stream)(Scalar* to, const Scalar* from, int rows);
 };
 
 /// The kernels for vectors of `Bytes` bytes: 16 runs anywhere, 32 needs AVX2 and FMA, and 64 needs AVX-512.
@@ -74,5 +83,8 @@ Kernels<Scalar> kernels_of_width();
 /// Throws std::invalid_argument if that variable names no instruction set.
 template <class Scalar>
 Kernels<Scalar> best_kernels();
+
+/// Whether this CPU writes memory faster past its caches than through them.
+bool gains_by_streaming();
 
 }  // namespace tercet::detail::cpu

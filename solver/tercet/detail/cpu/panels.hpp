@@ -64,9 +64,6 @@ using PanelKernel = decltype(&solve_panel<Scheme, 16>);
 template <class Scheme>
 PanelKernel<Scheme> best_panel_kernel();
 
-/// Whether this CPU writes memory faster past its caches than through them.
-bool gains_by_streaming();
-
 /// Expands `apply(Scheme)` for each scheme that the library uses. The argument has commas.
 #define TERCET_SCHEMES_OF(apply, Real, Parts)                                  \
   apply(Elimination<Real, Parts, false>) apply(Elimination<Real, Parts, true>) \

@@ -133,7 +133,7 @@ class LineSplit final : public Split {
 
   template <class Exec>
   std::unique_ptr<Worker> make_worker(const Exec& exec, const Chunk& chunk) const {
-    const Batch batch("tercet::Plan", chunk.views[rhs_operand].from, problem_.batch.axis());
+    const Batch batch = problem_.batch.part(chunk.views[rhs_operand].from);
     Options options = problem_.options_for_parts();
     // Left to itself, a chunk of one line would take the sweeps.
     if (!is_general && !has_line_values(problem_.matrix) && problem_.method == Method::partition)

@@ -29,7 +29,7 @@ class SweepsJoint final : public JointOf<SweepsJoint<Scalar>, Scalar> {
 
   template <class Exec>
   OpenPassPointer<Scalar> open_on(const Exec& exec, const Opening& at) const {
-    return make_open_sweeps_pass<Scalar>(exec, factors_, at.batch.rows(), at.rooms);
+    return make_open_sweeps_pass<Scalar>(exec, factors_, at.batch, at.rooms);
   }
 
   void join(const Meeting& meeting, Outcome& /*outcome*/) override {

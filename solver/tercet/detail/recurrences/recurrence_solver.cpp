@@ -27,7 +27,7 @@ std::unique_ptr<Pass<Scalar>> make_pass(const Exec& exec, const RecurrenceDescri
                                                         history, choice.method == Method::strands);
   }
   if constexpr (!is_complex<Scalar>) {
-    if (choice.factors) return make_sweeps_pass<Scalar>(exec, *choice.factors, n);
+    if (choice.factors) return make_sweeps_pass<Scalar>(exec, *choice.factors, batch);
   }
   const std::vector<Given> a = recurrence.coefficients();
   if (choice.method == Method::partition)

@@ -13,7 +13,7 @@
 namespace tercet::detail {
 
 /// The tile kernels for a CPU: a Kokkos thread takes a tile, and sweeps it in cache with vector instructions.
-/// A strided line passes through a buffer on the stack.
+/// A strided line passes through a buffer on the stack, as does a large x on its way past the caches.
 template <class Exec, class Scalar>
 class HostTiles {
  public:
@@ -23,6 +23,7 @@ class HostTiles {
 
   HostTiles(const Exec& /*exec*/, const Factors& factors)
       : kernels_(cpu::best_kernels<Scalar>()),
+        can_stream_(kernels_.stream != nullptr && cpu::gains_by_streaming()),
         sweeps_{make_sweep(factors.alpha, false), make_sweep(factors.beta, true)} {}
 
   /// Queues `request.store(i, sums)` with the sums over `request.windows(i)`, for i in [0, count).
@@ -48,33 +49,9 @@ class HostTiles {
 
   /// Queues the sweeps of every tile, from the job's carries.
   void finish(const Exec& exec, const Job<Scalar>& job) const {
+    const bool streams = can_stream_ && job.is_large && job.x.stride == 1 && job.x.data != job.b.data;
     for_each("tercet::finish", exec, job.tiling.count, tuning::host_inline_rows / size,
-             [this, job](Index tile) {
-               const Index begin = job.tiling.begin(tile);
-               const int rows = job.tiling.rows(tile);
-               const Weights<Scalar> weights = job.weights.of(job.tiling, tile);
-               const Line<Scalar> x = job.x.from(begin);
-               Stage stage;
-               const Scalar* input = gather(job.b.from(begin), rows, stage);
-               Scalar* output = x.stride == 1 ? x.data : stage.data();
-               const bool prefetch = job.b.stride == 1 && x.stride == 1 && begin + (Index{2} * rows) <= job.n;
-
-               const cpu::Tile<Scalar> work{input,
-                                            output,
-                                            rows,
-                                            job.scale,
-                                            job.carries[tile].z,
-                                            job.carries[tile].x,
-                                            job.carries[tile + 1].x,
-                                            weights.ramp,
-                                            weights.rows,
-                                            job.unscale,
-                                            prefetch ? rows : 0};
-               if (!kernels_.finish(work, sweeps_)) job.report_not_finite();
-               if (x.stride != 1) {
-                 for (int row = 0; row < rows; ++row) x[row] = stage[row];
-               }
-             });
+             [this, job, streams](Index tile) { finish_tile(job, tile, streams); });
   }
 
   [[nodiscard]] static std::size_t bytes() { return sizeof(cpu::Sweeps<Scalar>); }
@@ -86,6 +63,35 @@ class HostTiles {
     if (line.stride == 1) return line.data;
     for (int row = 0; row < rows; ++row) stage[row] = line[row];
     return stage.data();
+  }
+
+  void finish_tile(const Job<Scalar>& job, Index tile, bool streams) const {
+    const Index begin = job.tiling.begin(tile);
+    const int rows = job.tiling.rows(tile);
+    const Weights<Scalar> weights = job.weights.of(job.tiling, tile);
+    const Line<Scalar> x = job.x.from(begin);
+    Stage stage;
+    const Scalar* input = gather(job.b.from(begin), rows, stage);
+    Scalar* output = x.stride == 1 && !streams ? x.data : stage.data();
+    const int next = job.b.stride == 1 && x.stride == 1 && begin + (Index{2} * rows) <= job.n ? rows : 0;
+
+    const cpu::Tile<Scalar> work{input,
+                                 output,
+                                 rows,
+                                 job.scale,
+                                 job.carries[tile].z,
+                                 job.carries[tile].x,
+                                 job.carries[tile + 1].x,
+                                 weights.ramp,
+                                 weights.rows,
+                                 job.unscale,
+                                 {input + next, streams ? output : output + next}};
+    if (!kernels_.finish(work, sweeps_)) job.report_not_finite();
+    if (streams) {
+      kernels_.stream(x.data, output, rows);
+    } else if (x.stride != 1) {
+      for (int row = 0; row < rows; ++row) x[row] = stage[row];
+    }
   }
 
   [[nodiscard]] cpu::Sweep<Scalar> make_sweep(Wide ratio, bool backward) const {
@@ -105,6 +111,7 @@ class HostTiles {
   }
 
   cpu::Kernels<Scalar> kernels_;
+  bool can_stream_;
   cpu::Sweeps<Scalar> sweeps_;
 };
 

@@ -72,17 +72,19 @@ template <class Exec, class Scalar>
 using TilesFor = std::conditional_t<is_host<Exec>, HostTiles<Exec, Scalar>, TeamTiles<Exec, Scalar>>;
 
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_sweeps_pass(const Exec& exec, const Factors& factors, Index n) {
+std::unique_ptr<Pass<Scalar>> make_sweeps_pass(const Exec& exec, const Factors& factors, const Batch& batch) {
+  const Index n = batch.rows();
   if (is_host<Exec> && n >= 3 && n <= tuning::short_rows) {
     return std::make_unique<ShortPass<Scalar>>(factors, static_cast<int>(n));
   }
-  return make_tiled_pass<Scalar, TilesFor<Exec, Scalar>>(exec, factors, n);
+  return make_tiled_pass<Scalar, TilesFor<Exec, Scalar>>(exec, factors, n, 1, batch.is_large());
 }
 
 template <class Scalar, class Exec>
-OpenPassPointer<Scalar> make_open_sweeps_pass(const Exec& exec, const Factors& factors, Index n,
+OpenPassPointer<Scalar> make_open_sweeps_pass(const Exec& exec, const Factors& factors, const Batch& batch,
                                               Index rooms) {
-  return make_tiled_pass<Scalar, TilesFor<Exec, Scalar>>(exec, factors, n, rooms);
+  return make_tiled_pass<Scalar, TilesFor<Exec, Scalar>>(exec, factors, batch.rows(), rooms,
+                                                         batch.is_large());
 }
 
 #define TERCET_INSTANTIATE(Unused, Scalar) template decltype(choose_sweeps<Scalar>) choose_sweeps<Scalar>;

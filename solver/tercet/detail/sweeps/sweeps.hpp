@@ -26,10 +26,11 @@ std::optional<Factors> choose_sweeps(const MatrixDescription& matrix, const Batc
 
 /// Compiled for every queue, in float and double.
 template <class Scalar, class Exec>
-std::unique_ptr<Pass<Scalar>> make_sweeps_pass(const Exec& exec, const Factors& factors, Index n);
+std::unique_ptr<Pass<Scalar>> make_sweeps_pass(const Exec& exec, const Factors& factors, const Batch& batch);
 
-/// The same for a piece of `n` rows. Its records are `PieceSums` and `PieceEnds`.
+/// The same for a piece of a line. Its records are `PieceSums` and `PieceEnds`.
 template <class Scalar, class Exec>
-OpenPassPointer<Scalar> make_open_sweeps_pass(const Exec& exec, const Factors& factors, Index n, Index rooms);
+OpenPassPointer<Scalar> make_open_sweeps_pass(const Exec& exec, const Factors& factors, const Batch& batch,
+                                              Index rooms);
 
 }  // namespace tercet::detail

@@ -23,7 +23,7 @@ template <class Exec, class Scalar, class Tiles, class Join>
 class TiledPass final : public EitherPass<Scalar> {
  public:
   /// `halo` is the rows that a `HaloJoin` reads on each side of a cut, and 0 for a `ScanJoin`.
-  TiledPass(const Exec& exec, const Factors& factors, Index n, int halo, Index rooms)
+  TiledPass(const Exec& exec, const Factors& factors, Index n, int halo, Index rooms, bool is_large)
       : exec_(exec),
         tiling_(Tiling::of_line(n, Tiles::size, std::max(halo, 1))),
         tiles_(exec, factors),
@@ -33,6 +33,7 @@ class TiledPass final : public EitherPass<Scalar> {
         job_{{},
              {},
              n,
+             is_large,
              static_cast<Scalar>(factors.scale),
              static_cast<Scalar>(factors.unscale),
              tiling_,
@@ -78,17 +79,17 @@ class TiledPass final : public EitherPass<Scalar> {
 /// The tiled pass with the cheaper join that `factors` allow.
 template <class Scalar, class Tiles, class Exec>
 std::unique_ptr<EitherPass<Scalar>> make_tiled_pass(const Exec& exec, const Factors& factors, Index n,
-                                                    Index rooms = 1) {
+                                                    Index rooms = 1, bool is_large = false) {
   constexpr int granule = 16;  // Halos are whole vectors.
   const double decay = decay_rows(factors, std::numeric_limits<Scalar>::epsilon());
   const Index longest_halo = std::min<Index>(Tiles::size / 2, n - 2) / granule * granule;
   if (decay <= static_cast<double>(longest_halo)) {
     const auto halo = static_cast<int>(ceil_div(static_cast<Index>(decay), granule) * granule);
-    return std::make_unique<TiledPass<Exec, Scalar, Tiles, HaloJoin<Exec, Scalar, Tiles>>>(exec, factors, n,
-                                                                                           halo, rooms);
+    return std::make_unique<TiledPass<Exec, Scalar, Tiles, HaloJoin<Exec, Scalar, Tiles>>>(
+        exec, factors, n, halo, rooms, is_large);
   }
   return std::make_unique<TiledPass<Exec, Scalar, Tiles, ScanJoin<Exec, Scalar, Tiles>>>(exec, factors, n, 0,
-                                                                                         rooms);
+                                                                                         rooms, is_large);
 }
 
 }  // namespace tercet::detail

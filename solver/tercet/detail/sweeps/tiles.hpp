@@ -81,7 +81,8 @@ struct Job {
   Line<const Scalar> b{};
   Line<Scalar> x{};
   Index n = 0;
-  Scalar scale{};  ///< See `Factors`: carries and sums are of x over `unscale`.
+  bool is_large = false;  ///< See `Batch::is_large`.
+  Scalar scale{};         ///< See `Factors`: carries and sums are of x over `unscale`.
   Scalar unscale{};
   Tiling tiling{};
   PerShape<Weights<Scalar>> weights{};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tercet/detail/cpu/kernels.hpp>
 #include <tercet/detail/cpu/panels.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/pass.hpp>
@@ -34,8 +35,7 @@ class HostPanels {
         cut_{tree, choose_levels(batch, reach), reach},
         width_(choose_width(exec.concurrency())),
         keeps_rows_(!is_interleaved_ || width_ * tile_bytes() <= tuning::kept_panel_bytes),
-        may_stream_(batch.shape().size() * Index{sizeof(Scalar)} >= tuning::streamed_bytes &&
-                    cpu::gains_by_streaming()),
+        may_stream_(batch.is_large() && cpu::gains_by_streaming()),
         lane_bytes_(cpu::buffer_values(cut_, keeps_rows_) * Index{sizeof(Scalar)}),
         kinds_(tree.kinds(cut_.levels - 1)),
         workers_(batch.shape().size() <= tuning::host_inline_rows
