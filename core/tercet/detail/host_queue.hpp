@@ -18,15 +18,24 @@ class HostQueue {
   template <class Exec>
   static HostQueue of(const Exec& exec);
 
+  /// The same threads, of which the faster take more of each kernel. This is for a series of short kernels
+  /// beside other traffic, where each would wait for its slowest thread.
+  [[nodiscard]] HostQueue balanced() const {
+    HostQueue queue = *this;
+    queue.is_balanced_ = true;
+    return queue;
+  }
+
   [[nodiscard]] int concurrency() const { return concurrency_; }
   /// There is nothing to wait for.
   void fence(const char* /*label*/ = nullptr) const {}
 
-  /// Runs `body(i)` for i in [0, count), with one run of consecutive items for each thread. Waking threads
-  /// costs microseconds, so the calling thread does up to `inline_count` items itself.
+  /// Runs `body(i)` for i in [0, count), in runs of consecutive items: one for each thread, unless this is
+  /// `balanced`. Waking threads costs microseconds, so the calling thread does up to `inline_count` items
+  /// itself.
   template <class Body>
   void run(const char* label, Index count, Index inline_count, const Body& body) const {
-    const Work work{count, &body, [](const void* erased, Index begin, Index end) {
+    const Work work{count, is_balanced_, &body, [](const void* erased, Index begin, Index end) {
                       for (Index i = begin; i < end; ++i) (*static_cast<const Body*>(erased))(i);
                     }};
     if (blocks_ && count <= inline_count) {
@@ -39,6 +48,7 @@ class HostQueue {
  private:
   struct Work {
     Index count;
+    bool is_balanced;
     const void* body;
     void (*run)(const void* body, Index begin, Index end);
   };
@@ -47,6 +57,7 @@ class HostQueue {
 
   int concurrency_ = 1;
   bool blocks_ = true;  ///< Whether the space has no earlier work pending, which the caller would overtake.
+  bool is_balanced_ = false;
   std::function<void(const char* label, Work work)> launch_;
 };
 

@@ -18,7 +18,7 @@ constexpr Index least_split_bytes = Index{16} << 20;
 
 template <class Device>
 Tandem<Device>::Tandem(HostQueue host, Device device, const HybridOptions& options)
-    : host_(std::move(host)), device_(std::move(device)), options_(options) {
+    : host_(host.balanced()), lone_host_(std::move(host)), device_(std::move(device)), options_(options) {
   const double share = options.device_share.value_or(0);
   if (0 <= share && share <= 1) return;
   throw std::invalid_argument("tercet::Hybrid: the device's share is " + std::to_string(share) +

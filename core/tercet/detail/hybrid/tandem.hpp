@@ -23,7 +23,10 @@ class Tandem {
   /// Throws std::invalid_argument unless the share is from 0 to 1. Does not touch the device.
   Tandem(HostQueue host, Device device, const HybridOptions& options);
 
+  /// For chunks.
   [[nodiscard]] const HostQueue& host() const { return host_; }
+  /// For a problem that is not split.
+  [[nodiscard]] const HostQueue& lone_host() const { return lone_host_; }
   [[nodiscard]] const HybridOptions& options() const { return options_; }
   HybridReport& report() { return report_; }
 
@@ -49,6 +52,7 @@ class Tandem {
 
  private:
   HostQueue host_;
+  HostQueue lone_host_;
   Device device_;
   HybridOptions options_;
   HybridReport report_;

@@ -61,7 +61,7 @@ class HybridSolver final : public AnySolver {
   HybridSolver(std::shared_ptr<Tandem<Device>> tandem, const Description& matrix, const Batch& batch,
                const Options& options)
       : tandem_(std::move(tandem)),
-        whole_(make_solver<Scalar>(tandem_->host(), matrix, batch, options)),
+        whole_(make_solver<Scalar>(tandem_->lone_host(), matrix, batch, options)),
         problem_{matrix, batch, options} {
     start_afresh();
   }
