@@ -169,6 +169,38 @@ TEST(Trials, TheChoiceFollowsAChange) {
   EXPECT_LT(repeat(trials, 100, 1, 0.5), 52);
 }
 
+/// The host solves in 1 ms once its caches are warm, which takes five solves after anything else has run.
+struct CachedProblem {
+  Trials trials;
+  int warmth = 0;
+
+  double repeat(int solves) {
+    double total = 0;
+    for (int solve = 0; solve < solves; ++solve) {
+      const bool is_split = trials.wants_split(0);
+      warmth = is_split ? 0 : warmth + 1;
+      const double alone = warmth > 5 ? 1e-3 : 2e-3;
+      trials.record(is_split, is_split ? 1.5e-3 : alone);
+      total += is_split ? 1.5e-3 : alone;
+    }
+    return total;
+  }
+};
+
+TEST(Trials, TheHostGetsTimeToWarmItsCaches) {
+  CachedProblem problem;
+  problem.repeat(10);
+  EXPECT_LT(problem.repeat(2000), 1.025 * 2000 * 1e-3);
+}
+
+TEST(Trials, CachesThatAreColdForAMomentCauseNoSplit) {
+  CachedProblem problem;
+  problem.repeat(20);
+  problem.warmth = 0;
+  EXPECT_NEAR(problem.repeat(10), 15e-3, 1e-9);
+  EXPECT_EQ(problem.warmth, 10);
+}
+
 TEST(Trials, NoSplitComesBeforeTheDelay) {
   Trials trials;
   EXPECT_EQ(repeat(trials, 10, 1, 0.5, 10), 10);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 namespace tercet::detail {
 namespace {
@@ -159,7 +160,15 @@ void share_out(Sides& sides, Index count, int lanes, std::optional<Index> first_
   Scheduler(sides, count, lanes, first_on_device, pace).run();
 }
 
-bool Trials::is_split_faster() const { return split_.best() < 0.97 * alone_.best(); }
+double Trials::Times::best(Index window) const {
+  return *std::min_element(seconds.begin(), seconds.begin() + std::min(window, count));
+}
+
+int Trials::host_trial() const {
+  // What takes this long to solve is too large for the caches.
+  constexpr double warm_up_seconds = 0.04;
+  return static_cast<int>(std::clamp<double>(warm_up_seconds / alone_.best(longest_trial), 1, longest_trial));
+}
 
 bool Trials::wants_split(double delay) const {
   if (spent_ < delay) return false;
@@ -167,19 +176,28 @@ bool Trials::wants_split(double delay) const {
   if (split_.count < 2) return true;
   if (alone_.count < 2) return false;
 
+  const double split = split_.best(2);
+  const double alone = alone_.best(std::max(host_trial(), 2));
+  const bool prefers_split = split < 0.97 * alone;
   // The slower way is tried again, so seldom that it costs 2% at most.
-  const double ratio = std::max(split_.best(), alone_.best()) / std::min(split_.best(), alone_.best());
-  const bool is_due =
-      was_split_ == is_split_faster() && static_cast<double>(streak_) >= 16 + (50 * (ratio - 1));
-  return is_split_faster() != is_due;
+  const int trial = prefers_split ? host_trial() : 1;
+  if (was_split_ != prefers_split) return streak_ < trial ? was_split_ : prefers_split;
+  const double loss = (trial * ((std::max(split, alone) / std::min(split, alone)) - 1)) + warm_up_loss_;
+  const bool is_due = static_cast<double>(streak_) >= 16 + (50 * loss);
+  return prefers_split != is_due;
 }
 
 void Trials::record(bool was_split, double seconds) {
   Times& times = was_split ? split_ : alone_;
-  times = {std::min(times.count + 1, 2), seconds, times.latest};
+  std::copy_backward(times.seconds.begin(), times.seconds.end() - 1, times.seconds.end());
+  times.seconds.front() = seconds;
+  ++times.count;
   spent_ += seconds;
   streak_ = was_split == was_split_ ? streak_ + 1 : 1;
   was_split_ = was_split;
+  if (was_split || streak_ > host_trial()) return;
+  const double total = std::accumulate(times.seconds.begin(), times.seconds.begin() + streak_, 0.0);
+  warm_up_loss_ = (total / times.best(streak_)) - static_cast<double>(streak_);
 }
 
 }  // namespace tercet::detail

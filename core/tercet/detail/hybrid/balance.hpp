@@ -8,6 +8,7 @@
 
 #include <tercet/index.hpp>
 
+#include <array>
 #include <optional>
 
 namespace tercet::detail {
@@ -58,21 +59,26 @@ class Trials {
   void record(bool was_split, double seconds);
 
  private:
-  /// The latest two times of one way.
-  struct Times {
-    int count = 0;
-    double latest = 0;
-    double earlier = 0;
+  /// The host may need this many solves to get the data back into its caches.
+  static constexpr int longest_trial = 8;
 
-    [[nodiscard]] double best() const { return count > 1 && earlier < latest ? earlier : latest; }
+  /// The latest times of one way.
+  struct Times {
+    Index count = 0;
+    std::array<double, longest_trial> seconds{};  ///< The latest first.
+
+    /// The least of the latest `window`.
+    [[nodiscard]] double best(Index window) const;
   };
 
-  [[nodiscard]] bool is_split_faster() const;
+  /// The solves in which the host alone shows its speed.
+  [[nodiscard]] int host_trial() const;
 
   Times alone_;
   Times split_;
   double spent_ = 0;
-  Index streak_ = 0;  ///< The solves since the way last changed.
+  double warm_up_loss_ = 0;  ///< In solves, what cold caches cost the host after the latest split.
+  Index streak_ = 0;         ///< The solves since the way last changed.
   bool was_split_ = false;
 };
 
