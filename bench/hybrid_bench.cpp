@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <exception>
 #include <functional>
+#include <initializer_list>
 #include <iostream>
 #include <limits>
 #include <memory>
@@ -55,7 +56,7 @@ using Pinned = Kokkos::HostSpace;
 #endif
 
 /// A plan that balances itself has tried both ways, and allocated, this many solves after it first splits.
-constexpr int solves_to_settle = 4;
+constexpr int solves_to_settle = 10;
 
 struct Settings {
   tercet::HybridOptions options;
@@ -183,23 +184,36 @@ Result race(const std::string& test, int log2, const Settings& settings, StoredS
       seconds -= ignored.measure(host, 1, one.run);
     }
   };
-  run_untimed(contenders[2], settings.warm_seconds);
-  for (const Contender& one : contenders) run(one, one.warm_ups, ignored);
 
-  // A short solve would pay for the caches and the sleeping threads that the contender before it left.
-  const double lead_in = log2 <= 24 ? 0.01 : 0;
-  const int repeats = 1 << std::clamp(22 - log2, 0, 5);
-  for (int round = 1; round <= settings.rounds; ++round) {
-    for (Contender& one : contenders) {
-      // No contender may pass on another's answer.
-      if (round == settings.rounds) stored.restore(host);
-      run_untimed(one, lead_in);
-      run(one, repeats, one.times);
-      if (round == settings.rounds) one.check();
+  // Data that fits in the caches is slower for a while after the device has had it. So there the device is
+  // timed apart, and each turn is led in.
+  const bool may_be_cached = log2 <= 26;
+  const double lead_in = may_be_cached ? 0.01 : 0;
+  const int repeats = 1 << std::clamp(26 - log2, 0, 4);
+  const auto take_turns = [&](std::initializer_list<Contender*> group) {
+    for (const Contender* one : group) {
+      if (one == &contenders[2]) run_untimed(*one, settings.warm_seconds);
+      run(*one, one->warm_ups, ignored);
     }
+    for (int round = 1; round <= settings.rounds; ++round) {
+      for (Contender* one : group) {
+        // No contender may pass on another's answer.
+        if (round == settings.rounds) stored.restore(host);
+        run_untimed(*one, lead_in);
+        run(*one, repeats, one->times);
+        if (round == settings.rounds) one->check();
+      }
+    }
+  };
+  auto& [on_host, on_device, on_both] = contenders;
+  if (may_be_cached) {
+    take_turns({&on_device});
+    take_turns({&on_host, &on_both});
+  } else {
+    take_turns({&on_host, &on_device, &on_both});
   }
-  return {contenders[0].times.median(), contenders[1].times.median(), contenders[2].times.median(),
-          contenders[1].report(), contenders[2].report()};
+  return {on_host.times.median(), on_device.times.median(), on_both.times.median(), on_device.report(),
+          on_both.report()};
 }
 
 void print_rates(const std::string& test, const Result& result) {
@@ -361,7 +375,7 @@ void huge(const Arguments& arguments, const Settings& settings) {
 }
 
 Settings settings_for(const std::string& part, const Arguments& arguments) {
-  const int rounds = part == "rates" ? 7 : 5;
+  const int rounds = part == "budget" ? 5 : 11;
   Settings settings{{},
                     arguments.flag("--in-place"),
                     arguments.number("--rounds", 1, 10'000).value_or(part == "huge" ? 1 : rounds),
