@@ -1,5 +1,5 @@
 /// \file
-/// `tercet::Hybrid` beside each of its sides alone, on data in host memory. The three take turns, so that a
+/// `tercet::Hybrid` beside each of its sides alone, on data in host memory. They take turns, so that a
 /// busy machine slows them all, and the tables give medians.
 #include <tercet/tercet.hpp>
 
@@ -101,6 +101,7 @@ struct Contender {
   std::function<void()> check;
   std::function<tercet::HybridReport()> report;
   Times times;
+  double warm_seconds = 0;  ///< Of untimed solves before the `warm_ups`.
 };
 
 template <class Source>
@@ -158,6 +159,38 @@ struct Result {
   [[nodiscard]] double over_better() const { return hybrid / std::min(host, device); }
 };
 
+struct Turn {
+  double lead_in;  ///< The seconds of untimed solves.
+  int repeats;
+};
+
+template <class Memory>
+void take_turns(std::initializer_list<Contender*> group, Turn turn, const Settings& settings,
+                StoredSystem<Memory>& stored) {
+  const Host host;
+  const auto solve = [&](const Contender& one, Times& times) {
+    if (settings.in_place) stored.restore(host);
+    return times.measure(host, 1, one.run);
+  };
+  const auto run_untimed = [&](const Contender& one, double seconds) {
+    for (Times ignored; seconds > 0;) seconds -= solve(one, ignored);
+  };
+  for (const Contender* one : group) {
+    run_untimed(*one, one->warm_seconds);
+    Times ignored;
+    for (int k = 0; k < one->warm_ups; ++k) solve(*one, ignored);
+  }
+  for (int round = 1; round <= settings.rounds; ++round) {
+    for (Contender* one : group) {
+      // No contender may pass on another's answer.
+      if (round == settings.rounds) stored.restore(host);
+      run_untimed(*one, turn.lead_in);
+      for (int k = 0; k < turn.repeats; ++k) solve(*one, one->times);
+      if (round == settings.rounds) one->check();
+    }
+  }
+}
+
 template <class Memory>
 Result race(const std::string& test, int log2, const Settings& settings, StoredSystem<Memory>& stored) {
   const Host host;
@@ -171,46 +204,17 @@ Result race(const std::string& test, int log2, const Settings& settings, StoredS
                         contender("device", alone, 1, test, stored, settings.in_place),
                         contender("hybrid", both, solves_to_settle, test, stored, settings.in_place)};
 
-  const auto run = [&](const Contender& one, int count, Times& times) {
-    for (int k = 0; k < count; ++k) {
-      if (settings.in_place) stored.restore(host);
-      times.measure(host, 1, one.run);
-    }
-  };
-  Times ignored;
-  const auto run_untimed = [&](const Contender& one, double seconds) {
-    while (seconds > 0) {
-      if (settings.in_place) stored.restore(host);
-      seconds -= ignored.measure(host, 1, one.run);
-    }
-  };
+  auto& [on_host, on_device, on_both] = contenders;
+  on_both.warm_seconds = settings.warm_seconds;
 
   // Data that fits in the caches is slower for a while after the device has had it. So there the device is
   // timed apart, and each turn is led in.
-  const bool may_be_cached = log2 <= 26;
-  const double lead_in = may_be_cached ? 0.01 : 0;
-  const int repeats = 1 << std::clamp(26 - log2, 0, 4);
-  const auto take_turns = [&](std::initializer_list<Contender*> group) {
-    for (const Contender* one : group) {
-      if (one == &contenders[2]) run_untimed(*one, settings.warm_seconds);
-      run(*one, one->warm_ups, ignored);
-    }
-    for (int round = 1; round <= settings.rounds; ++round) {
-      for (Contender* one : group) {
-        // No contender may pass on another's answer.
-        if (round == settings.rounds) stored.restore(host);
-        run_untimed(*one, lead_in);
-        run(*one, repeats, one->times);
-        if (round == settings.rounds) one->check();
-      }
-    }
-  };
-  auto& [on_host, on_device, on_both] = contenders;
-  if (may_be_cached) {
-    take_turns({&on_device});
-    take_turns({&on_host, &on_both});
+  if (log2 <= 26) {
+    const Turn turn{0.01, 1 << std::min(26 - log2, 4)};
+    take_turns({&on_device}, turn, settings, stored);
+    take_turns({&on_host, &on_both}, turn, settings, stored);
   } else {
-    take_turns({&on_host, &on_device, &on_both});
+    take_turns({&on_host, &on_device, &on_both}, {0, 1}, settings, stored);
   }
   return {on_host.times.median(), on_device.times.median(), on_both.times.median(), on_device.report(),
           on_both.report()};
