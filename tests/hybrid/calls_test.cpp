@@ -260,7 +260,7 @@ TEST(HybridBalance, EverySolveOfALargeProblemIsRight) {
   if (is_all_pageable()) GTEST_SKIP() << "needs pinned memory";
   for (const std::size_t n : {large, std::size_t{512}}) {
     const Kokkos::View<double**, Kokkos::LayoutRight, Pinned> x("x", large / n, n);
-    const Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> sums("sums", large / n, n);
+    const Kokkos::View<double**, Kokkos::LayoutRight, Pinned> sums("sums", large / n, n);
     for (std::size_t line = 0; line < sums.extent(0); ++line) sums(line, n - 1) = 1;
     const std::size_t tenth = large * sizeof(double) / 10;
     expect_solves_again_and_again(paper(), x, n == large ? tenth : 0);
