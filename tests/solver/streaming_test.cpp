@@ -43,7 +43,7 @@ void check_batch(const Problem& problem, int axis, Index margin) {
   });
 }
 
-/// The last tile has `extra` rows, less the line's last.
+/// The line is `extra` rows longer than the shortest that streams.
 template <class Scalar, class Problem>
 void check_line(const Problem& problem, Index margin, Index extra) {
   SCOPED_TRACE(testing::Message() << "margin " << margin << ", extra " << extra);
