@@ -184,7 +184,7 @@ void run_against(benchmark::State& state, const BatchCase& test, const Problem& 
   const double workspace =
       100.0 * static_cast<double>(plan.workspace_bytes()) / static_cast<double>(grid.size() * sizeof(Scalar));
   state.counters["workspace%"] = workspace;
-  Label label(plan.method());
+  Label label(to_string(plan.method()));
   label.at_most("copies", test.most_copies, race.copies());
   race.report_peers(state, label);
   label.at_most("workspace%", test.most_workspace_percent, workspace);

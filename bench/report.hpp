@@ -3,7 +3,6 @@
 #pragma once
 
 #include <benchmark/benchmark.h>
-#include <tercet/options.hpp>
 
 #include <exception>
 #include <sstream>
@@ -28,11 +27,12 @@ void register_case(const std::string& name, int iterations, const Run& run) {
       ->Unit(benchmark::kMicrosecond);
 }
 
-/// The text after a case's counters: the plan's method, and each target as met or missed. A target of 0 is no
-/// target.
+/// The text after a case's counters: the method, if any, and each target as met or missed. A target of 0 is
+/// no target.
 class Label {
  public:
-  explicit Label(tercet::Method method) { text_ << to_string(method) << "; "; }
+  Label() = default;
+  explicit Label(const char* method) { text_ << method << "; "; }
 
   void at_most(const std::string& what, double target, double value) {
     judge(what + "<=", target, value <= target);

@@ -71,7 +71,7 @@ void run(benchmark::State& state, const Case& test) {
   state.counters["ns/row"] = ours.median() * 1e9 / test.rows;
   state.counters["copies"] = copies;
   state.counters["workspace%"] = workspace;
-  Label label(plan.method());
+  Label label(to_string(plan.method()));
   label.at_most("copies", test.targets.most_copies, copies);
   if (peer) {
     const double speedup = theirs.median() / ours.median();

@@ -1,7 +1,6 @@
 tercet_add_library(solver
   tercet/options.cpp
   tercet/detail/description.cpp
-  tercet/detail/lines.cpp
   tercet/detail/matrix_solver.cpp
   tercet/detail/multiply.cpp
   tercet/detail/routing.cpp
@@ -33,6 +32,7 @@ tercet_add_library(solver
   tercet/detail/tree/powers.cpp
   tercet/detail/tree/reduction.cpp
   tercet/detail/tree/second_order_pass.cpp)
+tercet_add_cpu_kernels(solver tercet/detail/cpu/kernels.cpp tercet/detail/cpu/panels.cpp tercet/detail/cpu/runs.cpp)
 target_link_libraries(tercet_solver PUBLIC Tercet::core)
 
 add_library(tercet_tercet INTERFACE)
@@ -40,25 +40,3 @@ add_library(Tercet::tercet ALIAS tercet_tercet)
 set_target_properties(tercet_tercet PROPERTIES EXPORT_NAME tercet)
 target_link_libraries(tercet_tercet INTERFACE Tercet::solver)
 install(TARGETS tercet_tercet EXPORT TercetTargets)
-
-# Compiles the CPU kernels for one instruction set. They do not link Kokkos, so no GPU compiler sees them.
-function(tercet_add_cpu_kernels isa vector_bytes)
-  set(target tercet_kernels_${isa})
-  add_library(${target} OBJECT tercet/detail/cpu/kernels.cpp tercet/detail/cpu/panels.cpp
-                               tercet/detail/cpu/runs.cpp)
-  tercet_target_settings(${target})
-  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)
-  target_compile_definitions(${target} PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VECTOR_BYTES=${vector_bytes}
-                                               TERCET_ISA_NAME="${isa}")
-  target_compile_options(${target} PRIVATE -ffp-contract=fast ${ARGN})
-  tercet_keep_from_gpu_compiler(${target})
-  target_sources(tercet_solver PRIVATE $<TARGET_OBJECTS:${target}>)
-endfunction()
-
-tercet_add_cpu_kernels(baseline 16)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
-  tercet_add_cpu_kernels(avx2 32 -mavx2 -mfma)
-  tercet_add_cpu_kernels(avx512 64 -mavx512f -mfma)
-  target_compile_definitions(tercet_solver PRIVATE TERCET_X86_KERNELS)
-endif()

@@ -22,6 +22,12 @@ Wording wording(Cause cause) {
       return {"non_finite_matrix", "the matrix has an entry that is not finite in this precision"};
     case Cause::non_finite_solution:
       return {"non_finite_solution", "the right side is not finite, or the solution overflows"};
+    case Cause::non_finite_value:
+      return {"non_finite_value", "the function is not finite, or its integral overflows"};
+    case Cause::not_converged:
+      return {"not_converged", "the limit on work was reached before the tolerance"};
+    case Cause::tolerance_too_tight:
+      return {"tolerance_too_tight", "rounding errors keep the result from the tolerance"};
   }
   return {"unknown", "unknown cause"};
 }

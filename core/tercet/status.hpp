@@ -21,6 +21,9 @@ enum class Cause : std::uint8_t {
   not_dominant,         ///< The matrix is too far from dominant for the method that the caller chose.
   non_finite_matrix,    ///< An entry of the matrix is NaN or infinite.
   non_finite_solution,  ///< The right side holds a NaN or an infinity, or the solution overflows.
+  non_finite_value,     ///< A function or a sample is NaN or infinite, or their integral overflows.
+  not_converged,        ///< The limit on work was reached before the tolerance.
+  tolerance_too_tight,  ///< Rounding errors keep the result from the tolerance.
 };
 
 /// The enumerator's name, such as "not_dominant".

@@ -1,13 +1,10 @@
 #pragma once
 
+#include <tercet/axis.hpp>
+
 #include <cstdint>
 
 namespace tercet {
-
-/// The dimension of a View along which its lines run, counted from 0.
-struct Axis {
-  int index = 0;
-};
 
 /// A way to solve. docs/design.md describes each. Later releases may add methods.
 enum class Method : std::uint8_t {

@@ -270,7 +270,7 @@ TEST(HybridBalance, EverySolveOfALargeProblemIsRight) {
 }
 
 TEST(LargeHybrid, ChunksThatBypassTheCachesHaveTheBitsOfASolveInPlace) {
-  const std::size_t size = (tercet::detail::tuning::streamed_bytes / sizeof(double)) + 1536;
+  const std::size_t size = (tercet::detail::streamed_bytes / sizeof(double)) + 1536;
   for (const std::size_t n : {size, std::size_t{512}}) {
     const Kokkos::View<double**, Kokkos::LayoutRight, Pinned> b("b", size / n, n);
     const Kokkos::View<double**, Kokkos::LayoutRight, Pinned> x("x", size / n, n);

@@ -13,7 +13,7 @@ using tercet::Index;
 using Host = Kokkos::DefaultHostExecutionSpace;
 
 template <class Scalar>
-constexpr Index streamed_values = tercet::detail::tuning::streamed_bytes / sizeof(Scalar);
+constexpr Index streamed_values = tercet::detail::streamed_bytes / sizeof(Scalar);
 
 /// Solves in a window of two larger arrays, and compares all of them.
 template <class View, class Window, class Problem>

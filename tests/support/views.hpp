@@ -1,5 +1,5 @@
 /// \file
-/// Moves test data between vectors and Views.
+/// Hands the oracles' matrices and vectors to the solver.
 #pragma once
 
 #include <tercet/tercet.hpp>
@@ -11,28 +11,12 @@
 
 #include "support/lines.hpp"
 #include "support/oracles.hpp"
+#include "support/vectors.hpp"
 
 namespace test {
 
-using Exec = Kokkos::DefaultExecutionSpace;
-
 template <class Scalar>
 inline constexpr double roundoff = std::numeric_limits<Scalar>::epsilon() / 2;
-
-template <class T, class Space = Exec, class Source>
-Kokkos::View<T*, Space> to_view(const std::vector<Source>& values) {
-  const Kokkos::View<T*, Space> view("values", values.size());
-  const auto host = Kokkos::create_mirror_view(view);
-  for (std::size_t i = 0; i < values.size(); ++i) host(i) = static_cast<T>(values[i]);
-  Kokkos::deep_copy(view, host);
-  return view;
-}
-
-template <class T = double, class View>
-std::vector<T> to_vector(const View& view) {
-  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, view);
-  return std::vector<T>(host.data(), host.data() + host.size());
-}
 
 template <class Scalar>
 Vector rounded(Vector values) {

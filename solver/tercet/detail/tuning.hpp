@@ -43,9 +43,6 @@ inline constexpr int reread_line_bytes = 262144;
 /// A larger panel of lines that lie side by side is read again from the cache or memory, rather than copied.
 inline constexpr int kept_panel_bytes = 262144;
 
-/// From this size on, x is too large to be of use in the cache, so a CPU need not read it before writing it.
-inline constexpr int streamed_bytes = 1 << 26;
-
 /// A CPU prefetches tiles of more than `band_above` rows in bands of `band_rows` rows.
 inline constexpr int band_above = 1024;
 inline constexpr int band_rows = 512;

@@ -1,44 +1,14 @@
 #include <tercet/detail/cpu/kernels.hpp>
 #include <tercet/detail/cpu/panels.hpp>
 #include <tercet/detail/cpu/runs.hpp>
+#include <tercet/detail/cpu/widest.hpp>
 #include <tercet/detail/general/dominant.hpp>
 #include <tercet/detail/general/pivoted.hpp>
 #include <tercet/detail/tree/centring.hpp>
 #include <tercet/detail/tree/elimination.hpp>
 #include <tercet/detail/tree/second_order.hpp>
 
-#include <cstdlib>
-#include <stdexcept>
-#include <string>
-#include <type_traits>
-
 namespace tercet::detail::cpu {
-namespace {
-
-int allowed_vector_bytes() {
-  const char* setting = std::getenv("TERCET_ISA");  // NOLINT(concurrency-mt-unsafe): Tercet never sets it.
-  const std::string name = setting == nullptr ? "" : setting;
-  if (name.empty() || name == "avx512") return 64;
-  if (name == "avx2") return 32;
-  if (name == "baseline") return 16;
-  throw std::invalid_argument("tercet: TERCET_ISA is \"" + name + "\"; expected baseline, avx2 or avx512");
-}
-
-/// `pick(bytes)` for the widest vectors that this CPU runs and the environment allows.
-template <class Pick>
-auto pick_widest(const Pick& pick) {
-  [[maybe_unused]] const int allowed = allowed_vector_bytes();
-#ifdef TERCET_X86_KERNELS
-  __builtin_cpu_init();
-  if (allowed >= 64 && __builtin_cpu_supports("avx512f")) return pick(std::integral_constant<int, 64>{});
-  if (allowed >= 32 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
-    return pick(std::integral_constant<int, 32>{});
-  }
-#endif
-  return pick(std::integral_constant<int, 16>{});
-}
-
-}  // namespace
 
 template <class Scalar>
 Kernels<Scalar> best_kernels() {

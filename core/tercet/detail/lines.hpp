@@ -80,6 +80,10 @@ struct Lines {
   TERCET_FUNCTION Lines reversed(Index rows) const { return {data + ((rows - 1) * stride), -stride, offset}; }
 };
 
+/// From this size on, a View is too large to be of use in a CPU's cache, which then need not read it before
+/// writing it.
+inline constexpr int streamed_bytes = 1 << 26;
+
 /// The lines of a shape along an axis.
 class Batch {
  public:

@@ -1,5 +1,4 @@
 #include <tercet/detail/lines.hpp>
-#include <tercet/detail/tuning.hpp>
 
 #include <algorithm>
 #include <stdexcept>
@@ -13,7 +12,7 @@ Batch::Batch(const char* call, const Footprint& view, int axis)
       element_(view.element),
       strides_(view.strides),
       axis_(axis),
-      is_large_(view.bytes() >= tuning::streamed_bytes) {
+      is_large_(view.bytes() >= streamed_bytes) {
   require_axis(call, shape_, axis);
   for (int k = 0; k < highest_rank - 1; ++k) {
     order_[k] = k < axis ? k : k + 1;

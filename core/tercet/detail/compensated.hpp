@@ -1,0 +1,41 @@
+/// \file
+/// A sum beside its rounding error. Free of Kokkos.
+#pragma once
+
+#include <tercet/detail/portable.hpp>
+
+namespace tercet::detail {
+
+/// `value`, in a form that -ffast-math cannot regroup with what follows.
+template <class T>
+TERCET_FUNCTION T rounded_here(T value) {
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
+  volatile T stored = value;
+  return stored;
+#else
+  return value;
+#endif
+}
+
+/// Stands for `sum + error`. `T` is a real type, or a vector of one.
+template <class T>
+struct Compensated {
+  T sum{};
+  T error{};
+
+  /// Knuth's sum without a branch, whose error is exact whichever term is the larger.
+  TERCET_FUNCTION void add(T term) {
+    const T total = rounded_here(sum + term);
+    const T from_term = rounded_here(total - sum);
+    const T from_sum = rounded_here(total - from_term);
+    error += rounded_here(rounded_here(sum - from_sum) + rounded_here(term - from_term));
+    sum = total;
+  }
+
+  TERCET_FUNCTION void add(const Compensated& other) {
+    add(other.sum);
+    error += other.error;
+  }
+};
+
+}  // namespace tercet::detail
