@@ -1,0 +1,98 @@
+/// \file
+/// How the work on a batch of lines is dealt to threads.
+#pragma once
+
+#include <tercet/detail/launch.hpp>
+#include <tercet/detail/lines.hpp>
+#include <tercet/detail/top_k/task.hpp>
+
+namespace tercet::detail::top {
+
+/// Numbers `per_line` cells of each line, so that neighbouring numbers are neighbours in memory.
+struct Grid {
+  Index lines = 0;
+  Index per_line = 0;
+  bool is_interleaved = false;
+
+  struct Cell {
+    Index line;
+    Index column;
+  };
+
+  [[nodiscard]] Index size() const { return lines * per_line; }
+
+  KOKKOS_FUNCTION Cell operator[](Index number) const {
+    const Index inner = is_interleaved ? lines : per_line;
+    const Index slow = quotient(number, inner);
+    const Index fast = number - (slow * inner);
+    return is_interleaved ? Cell{fast, slow} : Cell{slow, fast};
+  }
+};
+
+/// The most lanes that Kokkos gives a thread on every GPU.
+inline constexpr int most_lanes = 32;
+
+/// The lanes of a GPU's warp that work on one cell.
+template <class Team>
+struct Group {
+  const Team& team;
+  int lanes;
+
+  /// Joins `part(lane)` of all lanes with a reducer of Kokkos, and calls `finish` with the total once.
+  template <class Reducer, class Part, class Finish>
+  KOKKOS_FUNCTION void reduce(const Part& part, const Finish& finish) const {
+    typename Reducer::value_type total{};
+    const Reducer reducer(total);
+    Kokkos::parallel_reduce(
+        Kokkos::ThreadVectorRange(team, lanes),
+        [&](int lane, typename Reducer::value_type& partial) { reducer.join(partial, part(lane)); }, reducer);
+    Kokkos::single(Kokkos::PerThread(team), [&] { finish(total); });
+  }
+};
+
+template <class Kernel>
+struct InGroups {
+  Kernel kernel;
+  Grid grid;
+  Index cells;
+  int lanes;
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(const Team& team) const {
+    const Index number = (Index{team.league_rank()} * team.team_size()) + team.team_rank();
+    if (number < cells) kernel(grid[number], Group<Team>{team, lanes});
+  }
+};
+
+/// Queues `kernel(cell, group)` for every cell on a GPU. `lanes` is a power of two.
+template <class Exec, class Kernel>
+void for_each_in_groups(const Exec& exec, const Grid& grid, int lanes, const Kernel& kernel) {
+  constexpr int threads = 256;
+  const int groups = threads / lanes;
+  const Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads>> policy(
+      exec, static_cast<int>(ceil_div(grid.size(), groups)), groups, lanes);
+  Kokkos::parallel_for(label, policy, InGroups<Kernel>{kernel, grid, grid.size(), lanes});
+}
+
+template <class Kernel>
+struct InCells {
+  Kernel kernel;
+  Grid grid;
+
+  KOKKOS_FUNCTION void operator()(Index number) const { kernel(grid[number]); }
+};
+
+/// Queues `kernel(cell)` for every cell. The calling thread does up to `inline_count` itself on a host.
+template <class Exec, class Kernel>
+void for_each_cell(const Exec& exec, const Grid& grid, Index inline_count, const Kernel& kernel) {
+  for_each(label, exec, grid.size(), inline_count, InCells<Kernel>{kernel, grid});
+}
+
+/// The greatest power of two that is at most `value`, within two others.
+constexpr Index power_of_two_within(Index value, Index least, Index most) {
+  Index power = least;
+  while (power < most && 2 * power <= value) power *= 2;
+  return power;
+}
+
+}  // namespace tercet::detail::top

@@ -1,0 +1,67 @@
+/// \file
+/// A partial sort for one thread of a CPU. Unlike the standard library's, it partitions without branches.
+#pragma once
+
+#include <tercet/detail/top_k/keys.hpp>
+
+#include <algorithm>
+#include <cstdint>
+#include <utility>
+
+namespace tercet::detail::top {
+
+/// Puts the median of three entries last. They are taken at places that follow no pattern of ordinary data.
+template <class Key>
+void choose_pivot(Entry<Key>* entries, Index count) {
+  const Index third = count / 3;
+  const auto hash = (static_cast<std::uint64_t>(count) * 0x9E3779B97F4A7C15U) >> 48U;
+  const Index a = (third * static_cast<Index>(hash)) >> 16;
+  const Index b = a + third;
+  const Index c = b + third;
+  const bool ab = entries[a].beats(entries[b]);
+  const Index outer = ab == entries[a].beats(entries[c]) ? c : a;
+  std::swap(entries[ab == entries[b].beats(entries[c]) ? b : outer], entries[count - 1]);
+}
+
+/// Moves the entries that beat the last one before it, and the others after it. Returns its place.
+template <class Key>
+Index partition(Entry<Key>* entries, Index count) {
+  const Entry<Key> pivot = entries[count - 1];
+  Index better = 0;
+  for (Index j = 0; j < count - 1; ++j) {
+    const bool is_better = entries[j].beats(pivot);
+    std::swap(entries[j], entries[better]);
+    better += is_better ? 1 : 0;
+  }
+  std::swap(entries[better], entries[count - 1]);
+  return better;
+}
+
+/// Puts the `k` best of `count` entries first, in order. After `depth` partitions it turns to a heap, so that
+/// no data takes quadratic time.
+template <class Key>
+// NOLINTNEXTLINE(misc-no-recursion): `depth` deep at most.
+void sort_front(Entry<Key>* entries, Index count, Index k, int depth = 96) {
+  constexpr Index few = 8;
+  for (; k > 0 && count > few && depth > 0; --depth) {
+    choose_pivot(entries, count);
+    const Index place = partition(entries, count);
+    sort_front(entries + place + 1, count - place - 1, k - place - 1, depth - 1);
+    count = place;
+    k = std::min(k, place);
+  }
+  if (k <= 0) return;
+  if (count > few) {
+    std::partial_sort(entries, entries + k, entries + count,
+                      [](const Entry<Key>& a, const Entry<Key>& b) { return a.beats(b); });
+    return;
+  }
+  for (Index next = 1; next < count; ++next) {
+    const Entry<Key> entry = entries[next];
+    Index place = next;
+    for (; place > 0 && entry.beats(entries[place - 1]); --place) entries[place] = entries[place - 1];
+    entries[place] = entry;
+  }
+}
+
+}  // namespace tercet::detail::top

@@ -1,0 +1,112 @@
+/// \file
+/// Finds the best key in each of many tiles of a line.
+#pragma once
+
+#include <tercet/detail/top_k/grid.hpp>
+#include <tercet/detail/top_k/keys.hpp>
+#include <tercet/detail/top_k/vectors.hpp>
+
+#include <algorithm>
+
+namespace tercet::detail::top {
+
+/// `count` tiles of `width` words in each line: all of the line, or else the parts of some wider tiles.
+template <class Key>
+struct Survey {
+  Source<Key> source;
+  int width = 1;
+  Index count = 0;
+  Table<Key> wider;  ///< The numbers of the wider tiles, each of which has 2^`shift` parts.
+  int shift = 0;
+  Key* keys = nullptr;            ///< Gets the keys alone, or
+  Entry<Key>* entries = nullptr;  ///< gets the keys and the numbers of their tiles.
+
+  [[nodiscard]] KOKKOS_FUNCTION Index tile(Index line, Index column) const {
+    if (wider.entries == nullptr) return column;
+    return (wider[line][column >> shift].index << shift) + (column & ((Index{1} << shift) - 1));
+  }
+
+  /// Not positive for a part beyond the end of the line. That has the worst key and loses every tie.
+  [[nodiscard]] KOKKOS_FUNCTION int words_in(Index tile) const {
+    return static_cast<int>(lesser<Index>(width, source.n - (tile * width)));
+  }
+
+  KOKKOS_FUNCTION void record(Index line, Index column, Index tile, Key key) const {
+    if (keys != nullptr) {
+      keys[(line * count) + column] = key;
+    } else {
+      entries[(line * count) + column] = {key, tile};
+    }
+  }
+
+  /// The best key of the words `first`, `first` + `step` and so on of a tile.
+  [[nodiscard]] TERCET_FUNCTION Key best_of(Line<const Word<Key>> line, Index tile, int first,
+                                            int step) const {
+    Key best = Coding<Key>::worst;
+    const auto take = [&](Key bits) {
+      const Key key = source.coding(bits);
+      best = best < key ? key : best;
+    };
+    const int end = words_in(tile);
+    const Index jump = step * line.stride;
+    Index at = ((tile * width) + first) * line.stride;
+    int word = first;
+    for (; word + ((batch - 1) * step) < end; word += batch * step, at += batch * jump) {
+      Kokkos::Array<Key, batch> bits;
+      TERCET_UNROLL
+      for (int j = 0; j < batch; ++j) bits[j] = line.data[at + (j * jump)].bits;
+      TERCET_UNROLL
+      for (int j = 0; j < batch; ++j) take(bits[j]);
+    }
+    for (; word < end; word += step, at += jump) take(line.data[at].bits);
+    return best;
+  }
+
+  template <class Team>
+  KOKKOS_FUNCTION void operator()(Grid::Cell cell, const Group<Team>& group) const {
+    const Index number = tile(cell.line, cell.column);
+    group.template reduce<Kokkos::Max<Key>>(
+        [&](int lane) { return best_of(source[cell.line], number, lane, group.lanes); },
+        [&](Key key) { record(cell.line, cell.column, number, key); });
+  }
+
+  /// The loads that a lane has in flight. A GPU needs that many to reach its bandwidth.
+  static constexpr int batch = 8;
+};
+
+template <class Exec, class Key>
+void queue_survey(const Exec& exec, const Survey<Key>& survey) {
+  const Source<Key>& source = survey.source;
+  // Across interleaved lines, neighbouring threads read neighbouring words without sharing a tile.
+  const bool is_across = source.is_interleaved && source.lines >= most_lanes;
+  const Index lanes = is_across ? 1 : power_of_two_within(survey.width / survey.batch, 1, most_lanes);
+  for_each_in_groups(exec, {source.lines, survey.count, source.is_interleaved}, static_cast<int>(lanes),
+                     survey);
+}
+
+template <class Key>
+void queue_survey(const HostQueue& host, const Survey<Key>& survey) {
+  constexpr Index words_per_cell = 1024;
+  constexpr Index inline_words = 16384;
+  const Source<Key>& source = survey.source;
+  const Index tiles = ceil_div(words_per_cell, survey.width);
+  const Grid grid{source.lines, ceil_div(survey.count, tiles), source.is_interleaved};
+  const bool is_vectorised = source.words.stride == 1 && survey.width >= survey.batch;
+  const auto best_key = best_vectors<Key>().best_key;
+
+  const bool is_small = source.lines * survey.count * survey.width <= inline_words;
+  host.run(label, grid.size(), is_small ? grid.size() : 1, [&](Index number) {
+    const Grid::Cell cell = grid[number];
+    const auto line = source[cell.line];
+    const Index end = std::min(survey.count, (cell.column + 1) * tiles);
+    for (Index column = cell.column * tiles; column < end; ++column) {
+      const Index tile = survey.tile(cell.line, column);
+      const int words = survey.words_in(tile);
+      survey.record(cell.line, column, tile,
+                    is_vectorised && words > 0 ? best_key(&line[tile * survey.width], words, source.coding)
+                                               : survey.best_of(line, tile, 0, 1));
+    }
+  });
+}
+
+}  // namespace tercet::detail::top
