@@ -71,26 +71,29 @@ struct Placement<Hybrid<Host, Device>> {
 template <class Host, class Device>
 struct Folds<Hybrid<Host, Device>> {
   using Both = Hybrid<Host, Device>;
-  template <class Monoid, class View>
-  using Fold = HybridFold<QueueOf<Device>, Monoid, typename View::non_const_value_type>;
+  template <class Monoid, class Source>
+  using Fold = HybridFold<QueueOf<Device>, Monoid, Source>;
 
-  template <class View, class Monoid>
-  static auto reduce(const Both& both, const View& values, const Monoid& monoid) {
-    Fold<Monoid, View> fold(*Placement<Both>::queue(both), monoid, footprint(values));
-    const auto total = fold.is_split() ? fold.reduce() : Folds<Host>::reduce(both.host(), values, monoid);
-    fold.report();
-    return total;
+  template <class Source, class Monoid>
+  static TotalOf<Monoid> reduce(const Both& both, const Source& source, const Monoid& monoid) {
+    Fold<Monoid, Source> fold(*Placement<Both>::queue(both), monoid, source, 0, {}, false);
+    return fold.is_split() ? fold.reduce() : Folds<Host>::reduce(both.host(), source, monoid);
   }
 
-  template <bool Inclusive, class In, class Out, class Monoid>
-  static void scan(const char* call, const Both& both, const In& in, const Out& out, const Monoid& monoid) {
-    Fold<Monoid, In> fold(*Placement<Both>::queue(both), monoid, footprint(in), footprint(out));
-    if (fold.is_split()) {
-      fold.template scan<Inclusive, typename Out::value_type>();
-    } else {
-      Folds<Host>::template scan<Inclusive>(call, both.host(), in, out, monoid);
-    }
-    fold.report();
+  template <class T, class Source, class Monoid>
+  static void reduce_lines(const Both& both, const Source& source, int axis, const Footprint& out,
+                           const Monoid& monoid) {
+    Fold<Monoid, Source> fold(*Placement<Both>::queue(both), monoid, source, axis, out, false);
+    if (fold.is_split()) return fold.template reduce_lines<T>();
+    Folds<Host>::template reduce_lines<T>(both.host(), source, axis, out, monoid);
+  }
+
+  template <bool Inclusive, class T, class Source, class Monoid>
+  static void scan(const char* call, const Both& both, const Source& source, int axis, const Footprint& out,
+                   const Monoid& monoid) {
+    Fold<Monoid, Source> fold(*Placement<Both>::queue(both), monoid, source, axis, out, true);
+    if (fold.is_split()) return fold.template scan<Inclusive, T>();
+    Folds<Host>::template scan<Inclusive, T>(call, both.host(), source, axis, out, monoid);
   }
 };
 

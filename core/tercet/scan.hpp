@@ -1,38 +1,60 @@
+/// \file
+/// Items are a View, or what `transformed` or `generated` makes. `out` is a View of their shape, and may be
+/// their own. Each call waits, moves up to three words per item, and throws std::invalid_argument if the
+/// shapes differ.
 #pragma once
 
+#include <tercet/axis.hpp>
 #include <tercet/detail/arguments.hpp>
-#include <tercet/detail/folds.hpp>
+#include <tercet/detail/fold/folds.hpp>
+#include <tercet/detail/fold/shapes.hpp>
+#include <tercet/items.hpp>
 #include <tercet/monoid.hpp>
 
 namespace tercet {
 namespace detail {
 
 template <bool Inclusive, class Exec, class In, class Out, class Monoid>
-void scan(const char* call, const Exec& exec, const In& in, const Out& out, const Monoid& monoid) {
-  expect_line<Exec, In>();
-  expect_line<Exec, Out>();
+void scan(const Exec& exec, const In& in, const Out& out, Axis axis, const Monoid& monoid) {
+  const char* call = Inclusive ? "tercet::inclusive_scan" : "tercet::exclusive_scan";
+  const auto source = Sources<In>::template of<Exec>(in);
+  if constexpr (int(In::rank) > 1) whole_lines_space(exec);
+  expect_lines<Exec, Out>();
   expect_writable<Out>();
   expect_monoid<Monoid>();
   Placement<Exec>::together(exec, call, [&] {
-    require_same_shape(call, "the input", footprint(in).shape, "the output", footprint(out).shape);
-    require_same_or_disjoint(call, footprint(in), footprint(out));
+    check_scan(call, source.layout, axis.index, footprint(out), !source.needs_whole_lines);
   });
-  Folds<Exec>::template scan<Inclusive>(call, exec, in, out, monoid);
+  Folds<Exec>::template scan<Inclusive, typename Out::value_type>(call, exec, source, axis.index,
+                                                                  footprint(out), monoid);
 }
 
 }  // namespace detail
 
-/// Sets out(i) = in(0) ∘ ... ∘ in(i) under `monoid`. `out` may be `in`. Waits for `exec`.
-/// Moves three words per element. Throws std::invalid_argument if the lengths differ.
+/// Sets out(i) = in(0) ∘ ... ∘ in(i) under `monoid`.
 template <class Exec, class In, class Out, class Monoid = Sum<typename Out::non_const_value_type>>
 void inclusive_scan(const Exec& exec, const In& in, const Out& out, const Monoid& monoid = {}) {
-  detail::scan<true>("tercet::inclusive_scan", exec, in, out, monoid);
+  detail::expect_one_line<In>();
+  detail::scan<true>(exec, in, out, {}, monoid);
 }
 
-/// Sets out(0) to the identity and out(i) = in(0) ∘ ... ∘ in(i - 1). Otherwise as `inclusive_scan`.
+/// The same for each line along `axis`.
+template <class Exec, class In, class Out, class Monoid = Sum<typename Out::non_const_value_type>>
+void inclusive_scan(const Exec& exec, const In& in, const Out& out, Axis axis, const Monoid& monoid = {}) {
+  detail::scan<true>(exec, in, out, axis, monoid);
+}
+
+/// Sets out(0) to the identity and out(i) = in(0) ∘ ... ∘ in(i - 1).
 template <class Exec, class In, class Out, class Monoid = Sum<typename Out::non_const_value_type>>
 void exclusive_scan(const Exec& exec, const In& in, const Out& out, const Monoid& monoid = {}) {
-  detail::scan<false>("tercet::exclusive_scan", exec, in, out, monoid);
+  detail::expect_one_line<In>();
+  detail::scan<false>(exec, in, out, {}, monoid);
+}
+
+/// The same for each line along `axis`.
+template <class Exec, class In, class Out, class Monoid = Sum<typename Out::non_const_value_type>>
+void exclusive_scan(const Exec& exec, const In& in, const Out& out, Axis axis, const Monoid& monoid = {}) {
+  detail::scan<false>(exec, in, out, axis, monoid);
 }
 
 }  // namespace tercet

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <mpi.h>
+#include <tercet/detail/fold/piece_fold.hpp>
 #include <tercet/detail/mpi/communicator.hpp>
 #include <tercet/detail/mpi/ranks.hpp>
-#include <tercet/detail/piece_fold.hpp>
 #include <tercet/tercet.hpp>
 
 #include <exception>
 #include <memory>
+#include <type_traits>
 #include <vector>
 
 namespace tercet {
@@ -71,43 +72,56 @@ template <class Exec>
 struct Folds<mpi::Distributed<Exec>> {
   using All = mpi::Distributed<Exec>;
 
-  template <class View, class Monoid>
-  static auto reduce(const All& all, const View& values, const Monoid& monoid) {
+  template <class Source, class Monoid>
+  static TotalOf<Monoid> reduce(const All& all, const Source& source, const Monoid& monoid) {
     const auto ranks = Placement<All>::queue(all);
-    typename Monoid::value_type own = monoid.identity();
+    const Index first = first_position<Monoid>(*ranks.communicator, source);
+    TotalOf<Monoid> own = monoid.identity();
     ranks.communicator->together("tercet::reduce",
-                                 [&] { own = Folds<Exec>::reduce(all.local(), values, monoid); });
+                                 [&] { own = Folds<Exec>::reduce(all.local(), source, monoid, first); });
     return total_of(ranks.communicator->gather(own), ranks.communicator->size(), monoid);
   }
 
-  template <bool Inclusive, class In, class Out, class Monoid>
-  static void scan(const char* call, const All& all, const In& in, const Out& out, const Monoid& monoid) {
-    using Value = typename Monoid::value_type;
-    using T = typename In::non_const_value_type;
-    using Fold = PieceFold<QueueOf<Exec>, Monoid>;
+  template <bool Inclusive, class T, class Source, class Monoid>
+  static void scan(const char* call, const All& all, const Source& source, int axis, const Footprint& out,
+                   const Monoid& monoid) {
+    using Value = TotalOf<Monoid>;
     const auto ranks = Placement<All>::queue(all);
-    const Index n = length(in);
+    const PieceFold<QueueOf<Exec>, Monoid, Source> fold{
+        ranks.exec,
+        monoid,
+        source,
+        {source.layout, axis, {first_position<Monoid>(*ranks.communicator, source)}}};
     Buffer<Value, QueueOf<Exec>> work;
     SharedBuffer<Value, Exec> crossing;
     ranks.communicator->together(call, [&] {
-      work = allocate<Value>(call, ranks.exec, Fold::workspace(n));
+      work = {allocate_bytes(call, ranks.exec, fold.scan_bytes(fold.part))};
       crossing = allocate_shared<Value, Exec>(call, 1);
     });
 
+    const bool is_empty = out.shape.size() == 0;
     *crossing.data() = monoid.identity();
-    if (n > 0) Fold::template summarise<T>(ranks.exec, monoid, footprint(in), work.data(), crossing.data());
+    if (!is_empty) fold.summarise(work.data(), crossing.data());
     fence(ranks.exec, call);
     const auto totals = ranks.communicator->gather(*crossing.data());
-    if (n == 0) return;
+    if (is_empty) return;
 
     const int rank = ranks.communicator->rank();
     if (rank > 0) *crossing.data() = total_of(totals, rank, monoid);
-    Fold::template finish<Inclusive, T, typename Out::value_type>(
-        ranks.exec, monoid, footprint(in), footprint(out), work.data(), rank > 0 ? crossing.data() : nullptr);
+    fold.template finish<Inclusive, T>(work.data(), out, rank > 0 ? crossing.data() : nullptr);
     fence(ranks.exec, call);
   }
 
  private:
+  /// The items of all lower ranks. It costs a message, so it is 0 where nothing can see a position.
+  template <class Monoid, class Source>
+  static Index first_position(const Communicator& communicator, const Source& source) {
+    using Item = ItemOf<typename Source::Reader>;
+    if (std::is_same_v<Source, StoredSource<Item, AsItIs>> && !absorbs<Monoid, Item>) return 0;
+    const auto lengths = communicator.gather(source.layout.shape.size());
+    return communicator.rank() == 0 ? 0 : total_of(lengths, communicator.rank(), Sum<Index>{});
+  }
+
   /// Of the first `count` > 0 ranks, in their order.
   template <class Value, class Monoid>
   static Value total_of(const Gathered<Value>& totals, int count, const Monoid& monoid) {

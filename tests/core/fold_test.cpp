@@ -3,17 +3,21 @@
 #include <tercet/scan.hpp>
 
 #include <cstddef>
-#include <cstdint>
+#include <functional>
 #include <numeric>
 #include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
-#include "support/checks.hpp"
 #include "support/hash.hpp"
+#include "support/vectors.hpp"
 
 namespace test {
 namespace {
+
+using tercet::Axis;
+using tercet::Index;
 
 TEST(Fold, KeepsTheOrderAroundEveryChunkEdge) {
   auto sizes = sizes_around({512, 1024, 2048, std::size_t{512} * 512, std::size_t{1024} * 1024});
@@ -46,47 +50,115 @@ TEST(Fold, AFloatSumDoesNotStick) {
   const auto ones = Kokkos::subview(array, Kokkos::ALL, 1);
   Kokkos::deep_copy(ones, 1.0F);
   EXPECT_EQ(tercet::reduce(Exec{}, ones), 16'777'218.0F);
+  EXPECT_EQ(tercet::reduce(Exec{}, ones, tercet::CompensatedSum<float>{}), 16'777'218.0F);
+
+  const Kokkos::View<float*> both("both", 2);
+  tercet::reduce(Exec{}, array, both, Axis{0});
+  EXPECT_EQ(to_vector<float>(both), (std::vector{0.0F, 16'777'218.0F}));
 
   const Kokkos::View<float*> sums("sums", n);
   tercet::inclusive_scan(Exec{}, ones, sums);
   EXPECT_EQ(to_vector<float>(sums).back(), 16'777'218.0F);
 }
 
-TEST(Fold, WrongShapesThrow) {
-  const Kokkos::View<int*> values("values", 10);
-  const auto part = [&](int begin, int end) { return Kokkos::subview(values, std::pair(begin, end)); };
-  EXPECT_THROW(tercet::inclusive_scan(Exec{}, part(0, 6), part(4, 10)), std::invalid_argument);
-  try {
-    tercet::exclusive_scan(Exec{}, part(0, 3), part(5, 10));
-    ADD_FAILURE() << "no exception";
-  } catch (const std::invalid_argument& error) {
-    EXPECT_STREQ(error.what(), "tercet::exclusive_scan: the input has length 3 but the output has length 5");
+struct Position {
+  KOKKOS_FUNCTION double operator()(Index i) const { return static_cast<double>(i); }
+};
+
+struct Square {
+  KOKKOS_FUNCTION double operator()(double x) const { return x * x; }
+};
+
+struct TimesPosition {
+  KOKKOS_FUNCTION double operator()(double x, Index i) const { return x * static_cast<double>(i); }
+};
+
+/// Gives the same items in blocks, and counts them.
+struct PositionsInBlocks : Position {
+  int* filled;
+
+  void fill(Index first, int count, double* items) const {
+    Kokkos::atomic_add(filled, count);
+    std::iota(items, items + count, static_cast<double>(first));
+  }
+};
+
+TEST(Fold, TakesEveryItemOnceWhateverMakesIt) {
+  auto sizes = sizes_around({32, 512, 2048, 8192, 131'072});
+  sizes.insert(0);
+  for (const std::size_t size : sizes) {
+    SCOPED_TRACE(size);
+    const auto n = static_cast<Index>(size);
+    // All these are exact.
+    const auto sum = static_cast<double>(n * (n - 1)) / 2;
+    const auto squares = static_cast<double>((n - 1) * n * ((2 * n) - 1)) / 6;
+    std::vector<double> positions(size);
+    std::iota(positions.begin(), positions.end(), 0);
+    const auto x = to_view<double>(positions);
+
+    EXPECT_EQ(tercet::reduce(Exec{}, x), sum);
+    EXPECT_EQ(tercet::reduce(Exec{}, tercet::generated(n, Position{})), sum);
+    EXPECT_EQ(tercet::reduce(Exec{}, tercet::transformed(x, Square{})), squares);
+    EXPECT_EQ(tercet::reduce(Exec{}, tercet::transformed(x, TimesPosition{})), squares);
+
+    int filled = 0;
+    const auto blocks = tercet::generated(n, PositionsInBlocks{{}, &filled});
+    EXPECT_EQ(tercet::reduce(Kokkos::DefaultHostExecutionSpace(), blocks), sum);
+    EXPECT_EQ(filled, n);
+
+    std::vector<double> running(size);
+    std::inner_product(
+        positions.begin(), positions.end(), positions.begin(), 0.0,
+        [&, i = 0](double total, double term) mutable { return running[i++] = total + term; },
+        std::multiplies<>());
+    tercet::inclusive_scan(Exec{}, tercet::transformed(x, TimesPosition{}), x);
+    EXPECT_EQ(to_vector(x), running);
   }
 }
 
-/// The GPU's kernels, with teams of four CPU threads.
-TEST(TeamFold, KeepsTheOrderAroundEveryChunkEdge) {
-  namespace detail = tercet::detail;
-  using Host = Kokkos::DefaultHostExecutionSpace;
-  using Chunks = detail::TeamChunks<Hash, 4>;
-  if (Host().concurrency() < 4) GTEST_SKIP() << "needs four host threads";
+TEST(Fold, GeneratesMoreItemsThan32BitsCount) {
+  constexpr Index n = (Index{1} << 32) + 5;
+  if (tercet::detail::is_host<Exec>) GTEST_SKIP() << "takes seconds on a CPU";
+  EXPECT_EQ(tercet::reduce(Exec{}, tercet::generated(n, Position{}), tercet::MaxLoc<double>{}).index, n - 1);
+}
 
-  for (const std::size_t size : sizes_around({8, Chunks::size, Chunks::size * Chunks::size})) {
-    SCOPED_TRACE(size);
-    const auto n = static_cast<tercet::Index>(size);
-    const std::vector<Hash> items = letters(size);
-    const std::vector<Hash> expected = prefixes(items);
-    std::vector<Hash> out(size);
-    std::vector<Hash> work(detail::scan_workspace<Chunks>(n) + 1);
-    const detail::ReadFrom<Hash, const Hash*> read{items.data()};
-    const detail::WriteTo<Hash, Hash*> write{out.data()};
+TEST(Fold, LeavesOneResultInAView) {
+  const auto x = to_view<double>(std::vector{1.0, 2.0, 4.0});
+  const Kokkos::View<double> there("there");
+  tercet::reduce(Exec{}, x, there);
+  EXPECT_EQ(to_vector(there), std::vector{7.0});
+  const Kokkos::View<double, Kokkos::HostSpace> here("here");
+  tercet::reduce(Exec{}, x, here, tercet::Max<double>{});
+  EXPECT_EQ(here(), 4);
+}
 
-    EXPECT_TRUE(*detail::queue_reduce<Chunks>(Host(), n, Append{}, read, work.data()) == expected.back());
-    detail::queue_scan<Chunks, true>(Host(), n, Append{}, read, write, work.data());
-    EXPECT_TRUE(out == std::vector(expected.begin() + 1, expected.end()));
-    detail::queue_scan<Chunks, false>(Host(), n, Append{}, read, write, work.data());
-    EXPECT_TRUE(out == std::vector(expected.begin(), expected.end() - 1));
+template <class Call>
+std::string refusal_of(const Call& call) {
+  try {
+    call();
+  } catch (const std::invalid_argument& error) {
+    return error.what();
   }
+  return "no exception";
+}
+
+TEST(Fold, WrongShapesThrow) {
+  const Kokkos::View<double*> values("values", 10);
+  const Kokkos::View<double**, Kokkos::LayoutRight> field("field", 3, 4);
+  const auto part = [&](int begin, int end) { return Kokkos::subview(values, std::pair(begin, end)); };
+  EXPECT_THROW(tercet::inclusive_scan(Exec{}, part(0, 6), part(4, 10)), std::invalid_argument);
+  EXPECT_EQ(refusal_of([&] { tercet::exclusive_scan(Exec{}, part(0, 3), part(5, 10)); }),
+            "tercet::exclusive_scan: the input has length 3 but the output has length 5");
+  EXPECT_EQ(refusal_of([&] { tercet::reduce(Exec{}, field, part(0, 4), Axis{1}); }),
+            "tercet::reduce: the input without its axis has length 3 but the output has length 4");
+  EXPECT_EQ(refusal_of([&] { tercet::reduce(Exec{}, field, part(0, 4), Axis{2}); }),
+            "tercet::reduce: the axis is 2 but the View has rank 2");
+  EXPECT_EQ(refusal_of([&] { tercet::inclusive_scan(Exec{}, field, field, Axis{-1}); }),
+            "tercet::inclusive_scan: the axis is -1 but the View has rank 2");
+  EXPECT_THROW(tercet::reduce(Exec{}, field, Kokkos::subview(field, 0, Kokkos::ALL), Axis{0}),
+               std::invalid_argument);
+  EXPECT_EQ(refusal_of([] { static_cast<void>(tercet::generated(-1, Position{})); }),
+            "tercet::generated: a count is -1 but must be at least 0");
 }
 
 }  // namespace

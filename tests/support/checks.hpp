@@ -1,5 +1,5 @@
 /// \file
-/// What every solution must satisfy, and the sizes at which to ask.
+/// What every solution must satisfy.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -7,23 +7,12 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <initializer_list>
-#include <set>
 
 #include "support/views.hpp"
 
 namespace test {
 
 using Scalars = testing::Types<float, double>;
-
-/// 1 to 5, and the sizes from 1 below to 3 above each of `edges`.
-inline std::set<std::size_t> sizes_around(std::initializer_list<std::size_t> edges) {
-  std::set<std::size_t> sizes{1, 2, 3, 4, 5};
-  for (const std::size_t edge : edges) {
-    for (std::size_t n = edge - 1; n <= edge + 3; ++n) sizes.insert(n);
-  }
-  return sizes;
-}
 
 /// Checks `solve(b)` for right sides of every shape, and for solutions of every shape.
 ///

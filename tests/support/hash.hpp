@@ -35,7 +35,7 @@ struct ProductModulo {
   }
 };
 
-inline Hash letter(std::size_t i) { return {(i * i) + 7, 0x9E3779B97F4A7C15}; }
+KOKKOS_INLINE_FUNCTION Hash letter(std::size_t i) { return {(i * i) + 7, 0x9E3779B97F4A7C15}; }
 
 inline std::vector<Hash> letters(std::size_t n) {
   std::vector<Hash> items(n);

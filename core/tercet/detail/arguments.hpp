@@ -11,12 +11,17 @@
 
 namespace tercet::detail {
 
+template <class Exec>
+constexpr void expect_space() {
+  static_assert(Kokkos::is_execution_space<LocalSpace<Exec>>::value,
+                "tercet: expected a Kokkos execution space as the first argument");
+}
+
 /// Compiles only if `Exec` can read `View`.
 template <class Exec, class View>
 constexpr void expect_readable() {
   using Space = LocalSpace<Exec>;
-  static_assert(Kokkos::is_execution_space<Space>::value,
-                "tercet: expected a Kokkos execution space as the first argument");
+  expect_space<Exec>();
   static_assert(Kokkos::is_view<View>::value, "tercet: expected a Kokkos::View");
   static_assert(bool(Kokkos::SpaceAccessibility<Space, typename View::memory_space>::accessible),
                 "tercet: expected a View in memory that the execution space can access");

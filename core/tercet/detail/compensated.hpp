@@ -9,15 +9,13 @@ namespace tercet::detail {
 /// `value`, in a form that -ffast-math cannot regroup with what follows.
 template <class T>
 TERCET_FUNCTION T rounded_here(T value) {
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
-  volatile T stored = value;
-  return stored;
-#else
-  return value;
+#if (defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)) && !defined(__CUDA_ARCH__)
+  asm("" : "+m"(value));
 #endif
+  return value;
 }
 
-/// Stands for `sum + error`. `T` is a real type, or a vector of one.
+/// Stands for `sum + error`. `T` is a real or complex type, or a vector of reals.
 template <class T>
 struct Compensated {
   T sum{};

@@ -1,17 +1,17 @@
 /// \file
 /// Reduce and scan over a monoid, queued without allocating or waiting.
 ///
-/// The items are cut into chunks, each chunk is folded to a total, and the totals are treated the same way.
-/// Chunks depend on the length alone, so the grouping, and with it every bit of a result, is the same for any
-/// number of threads. Items come from `read(i)` and results go to `write(i, value)`.
+/// Each line is cut into chunks, each chunk is folded to a total, and the totals are treated the same way.
+/// Items come from a reader and results go to a writer, which fold/access.hpp describes.
 ///
-/// `Chunks` says how a space works through chunks of `Chunks::size` items: `fold` stores the total of each,
-/// and `scan` scans each, given in `prefixes` the inclusive scan of those totals.
+/// `Chunks` says how a space works through chunks: `cut` chooses them, `fold` hands the total of each to a
+/// `Sink`, and `scan` scans each, given in `prefixes` the inclusive scan of those totals.
 #pragma once
 
-#include <tercet/detail/host_chunks.hpp>
+#include <tercet/detail/fold/access.hpp>
+#include <tercet/detail/fold/host_chunks.hpp>
+#include <tercet/detail/fold/team_chunks.hpp>
 #include <tercet/detail/launch.hpp>
-#include <tercet/detail/team_chunks.hpp>
 
 #include <type_traits>
 
@@ -20,54 +20,67 @@ namespace tercet::detail {
 template <class Exec, class Value>
 using ChunksFor = std::conditional_t<is_host<Exec>, HostChunks<Value>, TeamChunks<Value>>;
 
-/// Reads a pointer or a View as `Value`s.
-template <class Value, class Array>
-struct ReadFrom {
-  Array array;
-  KOKKOS_FUNCTION Value operator()(Index i) const { return static_cast<Value>(array[i]); }
-};
-
-/// Writes to a pointer or a View.
-template <class Value, class Array>
-struct WriteTo {
-  Array array;
-  KOKKOS_FUNCTION void operator()(Index i, const Value& value) const { array[i] = value; }
-};
-
-/// How many values of workspace a scan of `n` items needs. A reduction needs one more.
+/// How many values of workspace a reduction needs, or, in order, a scan.
 template <class Chunks>
-Index scan_workspace(Index n) {
+Index fold_workspace(const Grid& grid, bool in_any_order) {
   Index values = 0;
-  while (n > Chunks::size) {
-    n = ceil_div(n, Chunks::size);
-    values += n;
+  for (Chunking cut = Chunks::cut(grid, in_any_order); cut.chunks > 1;) {
+    values += cut.lines * cut.chunks;
+    cut = Chunks::cut(cut.totals(), in_any_order);
   }
   return values;
 }
 
-/// Queues the reduction of n > 0 items, and returns where in `work` the result will be.
-template <class Chunks, class Exec, class Monoid, class Read, class Value>
-const Value* queue_reduce(const Exec& exec, Index n, const Monoid& monoid, const Read& read, Value* work) {
-  Chunks::fold(exec, n, monoid, read, work);
-  for (n = ceil_div(n, Chunks::size); n > 1; n = ceil_div(n, Chunks::size)) {
-    Chunks::fold(exec, n, monoid, ReadFrom<Value, Value*>{work}, work + n);
-    work += n;
+/// Queues the reduction of lines that are not empty. The total of each is written as its row 0.
+template <class Chunks, class Exec, class Monoid, class Read, class Write, class Value>
+void queue_reduce(const Exec& exec, const Grid& grid, const Monoid& monoid, const Read& read,
+                  const Write& write, Value* work) {
+  const auto sink = [&](const Chunking& cut) {
+    return Sink<Value, Write>{cut.chunks > 1 ? work : nullptr, write};
+  };
+  Chunking cut = Chunks::cut(grid, commutes<Monoid>);
+  Chunks::fold(exec, cut, monoid, read, sink(cut));
+  while (cut.chunks > 1) {
+    const ReadStored<Value> totals{lines_of_totals<const Value>(cut, work)};
+    work += cut.lines * cut.chunks;
+    cut = Chunks::cut(cut.totals(), commutes<Monoid>);
+    Chunks::fold(exec, cut, joining(monoid), totals, sink(cut));
   }
-  return work;
 }
 
-/// Queues a scan of n > 0 items. Item i is read for the last time before result i is written.
+/// Queues the first pass of a scan, which leaves at `work` the inclusive scan of the totals of the chunks.
+template <class Chunks, class Exec, class Monoid, class Read, class Value>
+// NOLINTNEXTLINE(misc-no-recursion): each level is many times shorter than the last.
+void queue_prefixes(const Exec& exec, const Chunking& cut, const Monoid& monoid, const Read& read,
+                    Value* work) {
+  Chunks::fold(exec, cut, monoid, read, Sink<Value>{work});
+  const ReadStored<Value> totals{lines_of_totals<const Value>(cut, work)};
+  const Chunking above = Chunks::cut(cut.totals(), false);
+  Value* prefixes = work + (cut.lines * cut.chunks);
+  if (above.chunks > 1) queue_prefixes<Chunks>(exec, above, joining(monoid), totals, prefixes);
+  Chunks::template scan<true>(exec, above, joining(monoid), totals,
+                              WriteTotals<Value>{lines_of_totals(cut, work)}, prefixes);
+}
+
+/// Queues a scan of lines that are not empty. An item is read for the last time before its result is written.
 template <class Chunks, bool Inclusive, class Exec, class Monoid, class Read, class Write, class Value>
-// NOLINTNEXTLINE(misc-no-recursion): each level is hundreds of times shorter than the last.
+void queue_scan(const Exec& exec, const Grid& grid, const Monoid& monoid, const Read& read,
+                const Write& write, Value* work) {
+  const Chunking cut = Chunks::cut(grid, false);
+  if (cut.chunks > 1) queue_prefixes<Chunks>(exec, cut, monoid, read, work);
+  Chunks::template scan<Inclusive>(exec, cut, monoid, read, write, work);
+}
+
+/// The same for one line of `n` items, with `read(i)` and `write(i, total)`.
+template <class Chunks, bool Inclusive, class Exec, class Monoid, class Read, class Write, class Value>
 void queue_scan(const Exec& exec, Index n, const Monoid& monoid, const Read& read, const Write& write,
                 Value* work) {
-  if (n > Chunks::size) {
-    const Index chunks = ceil_div(n, Chunks::size);
-    Chunks::fold(exec, n, monoid, read, work);
-    queue_scan<Chunks, true>(exec, chunks, monoid, ReadFrom<Value, Value*>{work},
-                             WriteTo<Value, Value*>{work}, work + chunks);
-  }
-  Chunks::template scan<Inclusive>(exec, n, monoid, read, write, work);
+  queue_scan<Chunks, Inclusive>(exec, Grid{1, n}, monoid, OneLine<Read>{read}, OneLine<Write>{write}, work);
+}
+
+template <class Chunks>
+Index scan_workspace(Index n) {
+  return fold_workspace<Chunks>({1, n}, false);
 }
 
 }  // namespace tercet::detail

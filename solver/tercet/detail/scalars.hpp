@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/detail/host_queue.hpp>
+#include <tercet/detail/real.hpp>
 
 #include <complex>
 #include <type_traits>
@@ -16,22 +17,6 @@
   TERCET_INSTANTIATE(Exec, Kokkos::complex<double>)
 
 namespace tercet::detail {
-
-template <class T>
-struct RealOf {
-  using type = T;
-};
-template <class T>
-struct RealOf<Kokkos::complex<T>> : RealOf<T> {};
-template <class T>
-struct RealOf<std::complex<T>> : RealOf<T> {};
-
-/// The type of the real part of a T.
-template <class T>
-using Real = typename RealOf<T>::type;
-
-template <class T>
-inline constexpr bool is_complex = !std::is_same_v<T, Real<T>>;
 
 /// `Part`, made complex if `IsComplex`.
 template <class Part, bool IsComplex>

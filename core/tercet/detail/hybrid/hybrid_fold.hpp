@@ -1,149 +1,150 @@
 #pragma once
 
-#include <tercet/detail/hybrid/conveyor.hpp>
-#include <tercet/detail/piece_fold.hpp>
+#include <tercet/detail/fold/piece_fold.hpp>
+#include <tercet/detail/hybrid/sharing.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <memory>
+#include <type_traits>
 #include <vector>
 
 namespace tercet::detail {
 
-/// One reduction or scan on both sides of a `Tandem`. Its items are `T`s.
-template <class Device, class Monoid, class T>
+/// One reduction or scan on both sides of a `Tandem`. A single line is cut into pieces, and a batch between
+/// its lines. `out` holds `T`s.
+template <class Device, class Monoid, class Source>
 class HybridFold {
-  using Value = typename Monoid::value_type;
-  using OnHost = PieceFold<HostQueue, Monoid>;
-  using OnDevice = PieceFold<Device, Monoid>;
+  using Value = TotalOf<Monoid>;
+  using OnHost = PieceFold<HostQueue, Monoid, Source>;
+  using OnDevice = PieceFold<Device, Monoid, Source>;
   static constexpr const char* label = "tercet::hybrid";
-  /// Below this, allocating the buffers takes longer than the device saves.
-  static constexpr Index promising_bytes = Index{1} << 30;
 
  public:
-  /// `out` is left empty for a reduction.
-  HybridFold(Tandem<Device>& tandem, const Monoid& monoid, const Footprint& in, const Footprint& out = {})
-      : tandem_(tandem), monoid_(monoid), in_(in), out_(out) {
-    if (!tandem.may_split(in)) return;
-    const bool are_pinned = tandem.is_pinned(in) && (out.start == nullptr || tandem.is_pinned(out));
-    if (tandem.delay_before_split(are_pinned, in.bytes() >= promising_bytes) > 0) return;
-    const std::size_t budget = tandem.budget();
-    const Index lanes = Tandem<Device>::most_lanes;
-    // Half of the budget is left for the workspace and for rounding up.
-    const auto affordable = static_cast<Index>(budget / (2 * lanes * (in.element + out.element)));
-    const Index most = std::min(tandem.chunk_values(in), affordable);
-    if (most <= in.shape.size() / Tandem<Device>::most_chunks) return;
-    conveyor_ = std::make_unique<Conveyor<Device>>(
-        tandem, Cover::across(in, 0, most, tandem.options().device_share), operands(true), lanes);
-    device_work_size_ = OnDevice::workspace(std::min(most, in.shape.size()));
-    host_work_size_ = OnHost::workspace(std::min(most, in.shape.size()));
-    const std::size_t needed =
-        conveyor_->lanes() * (conveyor_->chunk_bytes() + (device_work_size_ * sizeof(Value)));
-    if (needed > budget) {
-      conveyor_.reset();
-      return;
+  /// `out` is left empty for a reduction to the host.
+  HybridFold(Tandem<Device>& tandem, const Monoid& monoid, const Source& source, int axis,
+             const Footprint& out, bool is_scan)
+      : host_(tandem.host()),
+        monoid_(monoid),
+        source_(source),
+        axis_(axis),
+        out_(out),
+        is_scan_(is_scan),
+        cuts_line_(!Source::needs_whole_lines &&
+                   source.layout.shape.size() == source.layout.shape.extents[axis]),
+        sharing_(tandem, {source.layout, axis, cuts_line_, operands(is_scan || !cuts_line_),
+                          [this](const Footprint& layout) { return bytes<OnDevice>(layout); }}) {
+    if (!is_split()) return;
+    for (Index chunk = 0; chunk < sharing_.count(); ++chunk) {
+      host_values_ = std::max<Index>(host_values_, bytes<OnHost>(sharing_.layout(chunk)) / sizeof(Value));
     }
-    conveyor_->allocate_lanes();
-    if (out.start != nullptr) conveyor_->keep_chunks(budget - needed);
-    device_work_ = allocate<Value>(label, tandem.lane(0), conveyor_->lanes() * device_work_size_);
-    fence(tandem.lane(0), label);
-    host_work_ =
-        allocate<Value>(label, tandem.host(), (out.start != nullptr ? count() : 1) * host_work_size_);
-    totals_ = allocate_shared<Value, Device>(label, count());
+    host_work_ = allocate<Value>(label, host_, host_values_ * (is_scan && cuts_line_ ? sharing_.count() : 1));
   }
 
-  /// If not, the caller does it all on the host, and then calls `report`.
-  [[nodiscard]] bool is_split() const { return conveyor_ != nullptr; }
+  /// If not, the caller does it all on the host.
+  [[nodiscard]] bool is_split() const { return sharing_.is_split(); }
 
+  /// The total of a single line.
   Value reduce() {
-    run({operands(false),
-         [&](const Chunk& chunk) {
-           OnHost::template reduce<T>(tandem_.host(), monoid_, chunk.views[0].from, host_work_.data(),
-                                      total(chunk));
-         },
-         [&](const Device& lane, const Chunk& chunk) {
-           OnDevice::template reduce<T>(lane, monoid_, chunk.views[0].from, device_work(chunk), total(chunk));
-           return true;
-         },
-         {}});
-    accumulate();
-    return totals_.data()[count() - 1];
+    totals_ = allocate_shared<Value, Device>(label, sharing_.count());
+    run(false, [&](const auto& fold, const Chunk& chunk, Value* work) { fold.reduce(work, total(chunk)); });
+    return accumulate();
   }
 
-  template <bool Inclusive, class Result>
+  template <class T>
+  void reduce_lines() {
+    if (cuts_line_) {
+      *static_cast<T*>(const_cast<void*>(out_.start)) = finished(monoid_, reduce());
+    } else {
+      run(true, [&](const auto& fold, const Chunk& chunk, Value* work) {
+        fold.template reduce_lines<T>(work, chunk.views[1].to);
+      });
+    }
+  }
+
+  template <bool Inclusive, class T>
   void scan() {
-    std::vector<bool> is_on_host(count());
-    const auto summarise_on_host = [&](const Chunk& chunk, Value* result) {
-      OnHost::template summarise<T>(tandem_.host(), monoid_, chunk.views[0].from, host_work(chunk), result);
-      is_on_host[chunk.number] = true;
-    };
-    run({operands(false),
-         [&](const Chunk& chunk) { summarise_on_host(chunk, total(chunk)); },
-         [&](const Device& lane, const Chunk& chunk) {
-           OnDevice::template reduce<T>(lane, monoid_, chunk.views[0].from, device_work(chunk), total(chunk));
-           return true;
-         },
-         {}});
-    accumulate();
-
-    const auto before = [&](const Chunk& chunk) { return chunk.number == 0 ? nullptr : total(chunk) - 1; };
-    run({operands(true),
-         [&](const Chunk& chunk) {
-           Value unused{};
-           if (!is_on_host[chunk.number]) summarise_on_host(chunk, &unused);
-           OnHost::template finish<Inclusive, T, Result>(tandem_.host(), monoid_, chunk.views[0].from,
-                                                         chunk.views[1].to, host_work(chunk), before(chunk));
-         },
-         [&](const Device& lane, const Chunk& chunk) {
-           Value* work = device_work(chunk);
-           OnDevice::template summarise<T>(lane, monoid_, chunk.views[0].from, work,
-                                           work + device_work_size_ - 1);
-           OnDevice::template finish<Inclusive, T, Result>(lane, monoid_, chunk.views[0].from,
-                                                           chunk.views[1].to, work, before(chunk));
-           return true;
-         },
-         {},
-         true});
-  }
-
-  void report() {
-    if (conveyor_) report_.device_bytes = conveyor_->held_bytes() + bytes_of(device_work_);
-    tandem_.report() = conveyor_ ? report_ : host_alone(in_.shape.size());
+    if (cuts_line_) return scan_pieces<Inclusive, T>();
+    run(true, [&](const auto& fold, const Chunk& chunk, Value* work) {
+      fold.template scan<Inclusive, T>(work, chunk.views[1].to);
+    });
   }
 
  private:
+  template <class Fold>
+  [[nodiscard]] std::size_t bytes(const Footprint& layout) const {
+    return is_scan_ ? Fold::scan_bytes({layout, axis_}) : Fold::reduce_bytes({layout, axis_});
+  }
+
   [[nodiscard]] Operands operands(bool writes) const {
-    return {Operand{in_, {}}, Operand{{}, writes ? out_ : Footprint{}}};
+    Dimensions dimensions = same_dimensions;
+    if (!is_scan_) dimensions[axis_] = -1;
+    return {Operand{Source::is_stored ? source_.layout : Footprint{}, {}},
+            Operand{{}, writes ? out_ : Footprint{}, dimensions}};
   }
 
-  [[nodiscard]] Index count() const { return conveyor_->chunks().count(); }
   Value* total(const Chunk& chunk) const { return totals_.data() + chunk.number; }
-  Value* host_work(const Chunk& chunk) const { return host_work_.data() + (chunk.number * host_work_size_); }
-  Value* device_work(const Chunk& chunk) const {
-    return device_work_.data() + (chunk.lane * device_work_size_);
+
+  Value* host_work(const Chunk& chunk) const {
+    return host_work_.data() + (is_scan_ && cuts_line_ ? chunk.number * host_values_ : 0);
   }
 
-  void run(const Trip<Device>& trip) {
-    Pace pace;
-    conveyor_->run(trip, pace, report_);
+  /// Calls `step(fold, chunk, work)` for every chunk, on the side that takes it.
+  template <class Step>
+  void run(bool writes, const Step& step, bool is_second = false) {
+    const auto part = [&](const Chunk& chunk) {
+      return Portion{Source::is_stored ? chunk.views[0].from : sharing_.layout(chunk.number), axis_,
+                     sharing_.box(chunk.number).begins};
+    };
+    sharing_.run({operands(writes),
+                  [&](const Chunk& chunk) {
+                    step(OnHost{host_, monoid_, source_, part(chunk)}, chunk, host_work(chunk));
+                  },
+                  [&](const Device& lane, const Chunk& chunk) {
+                    step(OnDevice{lane, monoid_, source_, part(chunk)}, chunk,
+                         sharing_.template work<Value>(chunk));
+                    return true;
+                  },
+                  {},
+                  is_second});
   }
 
-  /// Turns the totals of the chunks into their inclusive scan.
-  void accumulate() const {
+  template <bool Inclusive, class T>
+  void scan_pieces() {
+    totals_ = allocate_shared<Value, Device>(label, sharing_.count());
+    if (Source::is_stored) sharing_.keep_chunks();
+    // The host has a workspace for each chunk, which lasts until the second pass. The device's are reused.
+    std::vector<bool> is_summarised(sharing_.count());
+    run(false, [&](const auto& fold, const Chunk& chunk, Value* work) {
+      fold.summarise(work, total(chunk));
+      is_summarised[chunk.number] = work == host_work(chunk);
+    });
+    accumulate();
+    const auto finish = [&](const auto& fold, const Chunk& chunk, Value* work) {
+      if (work != host_work(chunk) || !is_summarised[chunk.number]) fold.summarise(work, nullptr);
+      fold.template finish<Inclusive, T>(work, chunk.views[1].to,
+                                         chunk.number == 0 ? nullptr : total(chunk) - 1);
+    };
+    run(true, finish, true);
+  }
+
+  /// Turns the totals of the chunks into their inclusive scan, and returns the last.
+  Value accumulate() const {
     Value* totals = totals_.data();
-    for (Index chunk = 1; chunk < count(); ++chunk) totals[chunk] = monoid_(totals[chunk - 1], totals[chunk]);
+    const Index count = sharing_.count();
+    for (Index chunk = 1; chunk < count; ++chunk) totals[chunk] = monoid_(totals[chunk - 1], totals[chunk]);
+    return totals[count - 1];
   }
 
-  Tandem<Device>& tandem_;
-  Monoid monoid_;
-  Footprint in_;
+  const HostQueue& host_;
+  const Monoid& monoid_;
+  const Source& source_;
+  int axis_;
   Footprint out_;
-  HybridReport report_;
-  std::unique_ptr<Conveyor<Device>> conveyor_;
-  Index host_work_size_ = 0;
-  Index device_work_size_ = 0;
+  bool is_scan_;
+  bool cuts_line_;
+  Sharing<Device> sharing_;
+  Index host_values_ = 0;
   Buffer<Value, HostQueue> host_work_;
-  Buffer<Value, Device> device_work_;
   SharedBuffer<Value, Device> totals_;
 };
 

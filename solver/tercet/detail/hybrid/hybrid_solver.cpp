@@ -22,23 +22,23 @@ struct Freedom {
   bool between_rows;
 };
 
-struct Chunking {
+struct ChunkChoice {
   Cover chunks;
   bool is_by_rows;
 };
 
 /// Chunks of about `wanted` values and at most `affordable`, if there are any.
-std::optional<Chunking> choose_chunks(const Batch& batch, Freedom freedom, Index wanted, Index affordable,
-                                      std::optional<double> share) {
+std::optional<ChunkChoice> choose_chunks(const Batch& batch, Freedom freedom, Index wanted, Index affordable,
+                                         std::optional<double> share) {
   const Footprint view = batch.layout();
   const Index rows = batch.rows();
   const Index lines = batch.lines();
   wanted = std::min(wanted, affordable);
   const auto by_lines = [&](Index least) {
-    return Chunking{Cover::beside(view, batch.axis(), std::max(wanted, least), share), false};
+    return ChunkChoice{Cover::beside(view, batch.axis(), std::max(wanted, least), share), false};
   };
   const auto by_rows = [&](Index least) {
-    return Chunking{Cover::across(view, batch.axis(), std::max(wanted, least) / lines, share), true};
+    return ChunkChoice{Cover::across(view, batch.axis(), std::max(wanted, least) / lines, share), true};
   };
 
   // Chunks may be larger than wanted, to be wide enough for the memory or long enough for their summaries.
@@ -151,8 +151,8 @@ class HybridSolver final : public AnySolver {
     const Index least = std::max<Index>(x.shape.size() / Tandem<Device>::most_chunks, 1);
     for (const int lanes : {int{Tandem<Device>::most_lanes}, 2}) {
       for (auto affordable = static_cast<Index>(budget / (lanes * value_bytes)); affordable >= least;) {
-        std::optional<Chunking> chunking = choose_chunks(batch, freedom(), tandem_->chunk_values(x),
-                                                         affordable, tandem_->options().device_share);
+        std::optional<ChunkChoice> chunking = choose_chunks(batch, freedom(), tandem_->chunk_values(x),
+                                                            affordable, tandem_->options().device_share);
         if (!chunking) break;
         const Cover& chunks = chunking->chunks;
         if (chunks.first_on_device == chunks.count()) return nullptr;
@@ -165,7 +165,7 @@ class HybridSolver final : public AnySolver {
   }
 
   /// Null if the host had better do it alone.
-  std::unique_ptr<Split> make_split(Chunking chunking, Operands operands, int lanes) {
+  std::unique_ptr<Split> make_split(ChunkChoice chunking, Operands operands, int lanes) {
     const Batch& batch = problem_.batch;
     if (!chunking.is_by_rows) {
       return std::make_unique<LineSplit<Device, Scalar, Description>>(

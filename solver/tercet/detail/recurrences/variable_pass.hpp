@@ -91,8 +91,9 @@ class VariablePass final : public Pass<Scalar> {
     const Strands& strands = common_.strands;
     Summary* summaries = summaries_.data();
     for_strands("tercet::strands", exec_, strands, Summarise{common_});
-    queue_scan<Chunks, true>(exec_, count_, Extend<Value>{}, ReadFrom<Summary, Summary*>{summaries},
-                             WriteTo<Summary, Summary*>{summaries}, summaries + count_);
+    const Lines<Summary> all{summaries, 1, SlotMap::even(0)};
+    queue_scan<Chunks, true>(exec_, Grid{1, count_}, Extend<Value>{}, ReadStored<Summary>{all.as_const()},
+                             WriteTotals<Summary>{all}, summaries + count_);
     return {summaries + strands.count - 1, sizeof(Summary), {1, {strands.lines, 1, 1, 1}}, {strands.count}};
   }
 

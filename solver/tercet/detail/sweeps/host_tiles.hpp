@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tercet/detail/cpu/kernels.hpp>
-#include <tercet/detail/host_chunks.hpp>
+#include <tercet/detail/fold/host_chunks.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
 #include <tercet/detail/sweeps/tiles.hpp>
 #include <tercet/detail/tuning.hpp>

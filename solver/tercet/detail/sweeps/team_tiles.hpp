@@ -1,11 +1,11 @@
 #pragma once
 
+#include <tercet/detail/fold/team_chunks.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
 #include <tercet/detail/sweeps/team_finish.hpp>
 #include <tercet/detail/sweeps/team_summarise.hpp>
 #include <tercet/detail/sweeps/tiles.hpp>
-#include <tercet/detail/team_chunks.hpp>
 #include <tercet/detail/tuning.hpp>
 
 #include <algorithm>

@@ -1,0 +1,66 @@
+#include <tercet/detail/fold/chunking.hpp>
+#include <tercet/detail/launch.hpp>
+
+#include <algorithm>
+
+namespace tercet::detail {
+namespace {
+
+/// The items that one running total takes on a CPU, which bounds its rounding error.
+constexpr Index host_run = 512;
+/// In any order, a CPU keeps up to this many running totals for a chunk.
+constexpr Index host_totals = 16;
+/// A chunk is made longer only if a line still has this many.
+constexpr Index host_chunks = 256;
+
+constexpr Index warp = 32;
+/// A GPU's thread takes more items only if there are still this many threads, which fill an H100.
+constexpr Index busy_threads = Index{1} << 18;
+/// The loads that a thread keeps in flight.
+constexpr Index shortest_stored_run = 8;
+constexpr Index longest_run = 64;
+/// A line of up to this many chunks of stored items is made one, which saves a launch.
+constexpr Index stretch = 4;
+
+Index power_at_least(Index value) {
+  Index power = 1;
+  while (power < value) power *= 2;
+  return power;
+}
+
+Chunking with_chunk(const Grid& grid, Index chunk) { return {grid, chunk, ceil_div(grid.rows, chunk)}; }
+
+}  // namespace
+
+Chunking cut_for_host(const Grid& grid, bool in_any_order) {
+  const Index most = in_any_order && !grid.is_interleaved ? host_run * host_totals : host_run;
+  return with_chunk(grid, std::clamp(power_at_least(grid.rows / host_chunks), host_run, most));
+}
+
+Chunking cut_for_teams(const Grid& grid, bool in_any_order, int threads, int ordered_run) {
+  const Index shortest_run = grid.is_stored ? shortest_stored_run : 1;
+  Index run = ordered_run;
+  if (in_any_order) {
+    run = std::clamp(power_at_least(grid.lines * grid.rows / busy_threads), shortest_run, longest_run);
+  }
+
+  // The threads of a warp should read neighbours: lines if they are interleaved, and else rows.
+  Index width = power_at_least(ceil_div(grid.rows, run));
+  if (grid.is_interleaved) {
+    width = std::min(width, std::max<Index>(threads / std::min(power_at_least(grid.lines), warp), 2));
+  } else if (in_any_order) {
+    width = std::max(width, std::min(power_at_least(ceil_div(grid.rows, shortest_run)), warp));
+  }
+  width = std::min<Index>(width, threads);
+
+  const Index whole_run = std::max<Index>(ceil_div(grid.rows, width), 1);
+  if (in_any_order && whole_run <= std::max(run, grid.is_stored ? stretch * shortest_run : 1))
+    run = whole_run;
+  Chunking cut = with_chunk(grid, width * run);
+  cut.width = static_cast<int>(width);
+  cut.run = static_cast<int>(run);
+  cut.is_dealt = in_any_order;
+  return cut;
+}
+
+}  // namespace tercet::detail

@@ -1,0 +1,191 @@
+/// \file
+/// The items of a call, free of the type of any View. A source has its `layout`, and makes a `reader` for any
+/// `Portion` of it.
+#pragma once
+
+#include <tercet/detail/arguments.hpp>
+#include <tercet/detail/fold/access.hpp>
+#include <tercet/detail/lines.hpp>
+
+#include <array>
+#include <type_traits>
+#include <utility>
+
+namespace tercet::detail {
+
+/// Some of the items, which may be a copy on a device.
+struct Portion {
+  Footprint view;  ///< Of computed items, which have no address, it gives the shape.
+  int axis = 0;
+  std::array<Index, highest_rank> origin{};  ///< Of its first item among all.
+
+  [[nodiscard]] Batch batch() const { return {"tercet::fold", view, axis}; }
+};
+
+/// The rule of `f(x)` or `f(x, position)`.
+template <class F>
+struct OfItem {
+  F f;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Line<const T> line, Index row,
+                                              [[maybe_unused]] Index position) const {
+    if constexpr (std::is_invocable_v<const F&, const T&>) {
+      return f(line[row]);
+    } else {
+      static_assert(std::is_invocable_v<const F&, const T&, Index>,
+                    "tercet: expected a functor f(x) or f(x, Index position)");
+      return f(line[row], position);
+    }
+  }
+};
+
+/// The rule of `f(line, row)`, which may read any row.
+template <class F>
+struct OfLine {
+  F f;
+
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION auto operator()(Line<const T> line, Index row, Index /*position*/) const {
+    return f(line, row);
+  }
+};
+
+template <class Rule>
+inline constexpr bool reads_neighbours = false;
+
+template <class F>
+inline constexpr bool reads_neighbours<OfLine<F>> = true;
+
+template <class T, class Rule>
+struct StoredSource {
+  using Reader = ReadStored<T, Rule>;
+  static constexpr bool is_stored = true;
+  static constexpr bool needs_whole_lines = reads_neighbours<Rule>;
+  Footprint layout;
+  Rule rule;
+
+  [[nodiscard]] Reader reader(const Portion& part) const {
+    return {part.batch().template lines_of<const T>(part.view), part.origin[part.axis], rule};
+  }
+};
+
+/// Whether `F` has a member `fill` for items of `Rank` indices, as items.hpp describes.
+template <class F, class Item, int Rank, class = void>
+inline constexpr bool has_fill = false;
+
+template <class F, class Item>
+inline constexpr bool has_fill<
+    F, Item, 1, std::void_t<decltype(std::declval<const F&>().fill(Index{}, int{}, std::declval<Item*>()))>> =
+    true;
+
+template <class F, class Item>
+inline constexpr bool has_fill<
+    F, Item, 2,
+    std::void_t<decltype(std::declval<const F&>().fill(Index{}, Index{}, int{}, std::declval<Item*>()))>> =
+    true;
+
+template <int Rank, class F>
+struct ReadComputed {
+  using Item = std::decay_t<typename std::conditional_t<Rank == 1, std::invoke_result<const F&, Index>,
+                                                        std::invoke_result<const F&, Index, Index>>::type>;
+  static constexpr bool fills = has_fill<F, Item, Rank>;
+  Index first_line;
+  Index first;
+  bool is_along_last;
+  F f;
+
+  KOKKOS_FUNCTION Index line(Index slot) const { return first_line + slot; }
+
+  KOKKOS_FORCEINLINE_FUNCTION Item operator()([[maybe_unused]] Index number, Index row) const {
+    if constexpr (Rank == 1) {
+      return f(first + row);
+    } else {
+      return f(is_along_last ? number : first + row, is_along_last ? first + row : number);
+    }
+  }
+
+  void fill([[maybe_unused]] Index number, Index row, int count, Item* items) const {
+    if constexpr (Rank == 1) {
+      f.fill(first + row, count, items);
+    } else if (is_along_last) {
+      f.fill(number, first + row, count, items);
+    } else {
+      for (int k = 0; k < count; ++k) items[k] = (*this)(number, row + k);
+    }
+  }
+};
+
+/// This is also what `generated` returns.
+template <int Rank, class F>
+struct ComputedSource {
+  using Reader = ReadComputed<Rank, F>;
+  static constexpr int rank = Rank;
+  static constexpr bool is_stored = false;
+  static constexpr bool needs_whole_lines = false;
+  Footprint layout;
+  F f;
+
+  [[nodiscard]] Reader reader(const Portion& part) const {
+    return {part.origin[1 - part.axis], part.origin[part.axis], part.axis == Rank - 1, f};
+  }
+};
+
+/// What `transformed` returns. It keeps the View alive.
+template <class View, class Rule>
+struct Transformed {
+  static constexpr int rank = int(View::rank);
+  View view;
+  Rule rule;
+};
+
+/// The items `f(line, i)`, where `line` is the `Line<const T>` of `view` that holds item i.
+template <class View, class F>
+Transformed<View, OfLine<F>> stenciled(const View& view, const F& f) {
+  return {view, {f}};
+}
+
+/// `Sources<Items>::of(items)` is the source of a call's argument, and compiles only if `Exec` can read it.
+template <class View>
+struct Sources {
+  static_assert(Kokkos::is_view<View>::value,
+                "tercet: expected a Kokkos::View, or transformed or generated items");
+  using Type = StoredSource<typename View::non_const_value_type, AsItIs>;
+
+  template <class Exec>
+  static Type of(const View& view) {
+    expect_lines<Exec, View>();
+    return {footprint(view), {}};
+  }
+};
+
+template <class View, class Rule>
+struct Sources<Transformed<View, Rule>> {
+  using Type = StoredSource<typename View::non_const_value_type, Rule>;
+
+  template <class Exec>
+  static Type of(const Transformed<View, Rule>& items) {
+    return {Sources<View>::template of<Exec>(items.view).layout, items.rule};
+  }
+};
+
+template <int Rank, class F>
+struct Sources<ComputedSource<Rank, F>> {
+  using Type = ComputedSource<Rank, F>;
+
+  template <class Exec>
+  static Type of(const Type& items) {
+    expect_space<Exec>();
+    return items;
+  }
+};
+
+template <class Items>
+using ItemType = ItemOf<typename Sources<Items>::Type::Reader>;
+
+template <class Items>
+constexpr void expect_one_line() {
+  static_assert(int(Items::rank) == 1, "tercet: expected a View of rank 1, or an Axis for a higher rank");
+}
+
+}  // namespace tercet::detail

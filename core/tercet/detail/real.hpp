@@ -1,0 +1,28 @@
+/// \file
+/// Tells real types from complex ones.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <complex>
+#include <type_traits>
+
+namespace tercet::detail {
+
+template <class T>
+struct RealOf {
+  using type = T;
+};
+template <class T>
+struct RealOf<Kokkos::complex<T>> : RealOf<T> {};
+template <class T>
+struct RealOf<std::complex<T>> : RealOf<T> {};
+
+/// The type of the real part of a T.
+template <class T>
+using Real = typename RealOf<T>::type;
+
+template <class T>
+inline constexpr bool is_complex = !std::is_same_v<T, Real<T>>;
+
+}  // namespace tercet::detail

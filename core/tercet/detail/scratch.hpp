@@ -1,0 +1,117 @@
+/// \file
+/// Workspace for a call that waits.
+///
+/// Allocating on a GPU takes longer than summing a gibibyte there, and freeing waits for every instance. So
+/// device memory and pinned memory go back to a pool, which is emptied when Kokkos ends.
+#pragma once
+
+#include <tercet/detail/launch.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <exception>
+#include <mutex>
+#include <type_traits>
+#include <vector>
+
+namespace tercet::detail {
+
+template <class Memory>
+class ScratchPool {
+ public:
+  using Bytes = Kokkos::View<char*, Memory>;
+  static constexpr std::size_t most_bytes = std::size_t{64} << 20;
+
+  /// The smallest block of `device` that has `bytes`, or an empty View.
+  static Bytes take(int device, std::size_t bytes) {
+    const std::scoped_lock lock(mutex);
+    auto best = blocks.end();
+    for (auto block = blocks.begin(); block != blocks.end(); ++block) {
+      if (block->device != device || block->bytes.size() < bytes) continue;
+      if (best == blocks.end() || block->bytes.size() < best->bytes.size()) best = block;
+    }
+    if (best == blocks.end()) return {};
+    const Bytes found = best->bytes;
+    blocks.erase(best);
+    return found;
+  }
+
+  /// Keeps `bytes` if it can, in place of the blocks that have been idle longest.
+  static void give(int device, const Bytes& bytes) {
+    if (bytes.size() > most_bytes) return;
+    const std::scoped_lock lock(mutex);
+    if (!is_hooked) Kokkos::push_finalize_hook(clear);
+    is_hooked = true;
+    std::size_t held = bytes.size();
+    for (const Block& block : blocks) held += block.bytes.size();
+    for (; held > most_bytes; blocks.erase(blocks.begin())) held -= blocks.front().bytes.size();
+    blocks.push_back({device, bytes});
+  }
+
+  static void clear() {
+    const std::scoped_lock lock(mutex);
+    blocks.clear();
+  }
+
+ private:
+  struct Block {
+    int device;
+    Bytes bytes;
+  };
+
+  static inline std::mutex mutex;
+  static inline std::vector<Block> blocks;
+  static inline bool is_hooked = false;
+};
+
+/// Bytes in the memory of `Place`, which is an execution space or the `SharedMemory` of one. They are not
+/// initialised. Kernels must have finished with them before this goes.
+template <class Place>
+class Scratch {
+  using Memory = typename Place::memory_space;
+  using Pool = ScratchPool<Memory>;
+  static constexpr bool is_pooled = !std::is_same_v<Memory, Kokkos::HostSpace>;
+
+ public:
+  template <class Exec>
+  Scratch(const char* label, const Exec& exec, std::size_t bytes) : device_(device_number(exec)) {
+    if (bytes == 0) return;
+    if constexpr (is_pooled) {
+      bytes_ = Pool::take(device_, bytes);
+      if (bytes_.size() > 0) return;
+      // Powers of two keep the blocks few.
+      std::size_t rounded = 4096;
+      while (rounded < bytes) rounded *= 2;
+      if (rounded <= Pool::most_bytes) bytes = rounded;
+    }
+    if constexpr (std::is_same_v<Memory, typename Exec::memory_space>) {
+      bytes_ = allocate_bytes(label, exec, bytes);
+    } else {
+      bytes_ = allocate_shared<char, Exec>(label, static_cast<Index>(bytes)).bytes;
+    }
+  }
+
+  Scratch(const Scratch&) = delete;
+  Scratch(Scratch&&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+  Scratch& operator=(Scratch&&) = delete;
+
+  /// After an exception, kernels may still be running.
+  ~Scratch() {
+    if constexpr (is_pooled) {
+      if (bytes_.size() > 0 && std::uncaught_exceptions() == 0) Pool::give(device_, bytes_);
+    }
+  }
+
+  /// Null if there are no bytes.
+  template <class T = char>
+  [[nodiscard]] T* data() const {
+    return reinterpret_cast<T*>(bytes_.data());
+  }
+
+ private:
+  int device_;
+  typename Pool::Bytes bytes_;
+};
+
+}  // namespace tercet::detail
