@@ -15,6 +15,8 @@ namespace tercet::detail::cpu {
 
 inline constexpr int vector_bytes = TERCET_VECTOR_BYTES;
 inline constexpr int cache_line = 64;
+/// As TERCET_ISA names them.
+constexpr const char* instructions = vector_bytes == 64 ? "avx512" : vector_bytes == 32 ? "avx2" : "baseline";
 
 /// `Bytes` is there to give the functions of each instruction set names of their own.
 template <class Scalar, int Bytes = vector_bytes>

@@ -1,6 +1,6 @@
 /// \file
 /// The CPU's kernels for the sweeps. The build compiles this file once per instruction set, with
-/// TERCET_VECTOR_BYTES and TERCET_ISA_NAME to match.
+/// TERCET_VECTOR_BYTES and instructions to match.
 #include <tercet/detail/cpu/kernels.hpp>
 #include <tercet/detail/cpu/simd.hpp>
 #include <tercet/detail/sweeps/ramp.hpp>
