@@ -117,6 +117,10 @@ TERCET_CALLED_FUNCTION Real library_value(Operation operation, Real a, Real b) {
 /// For an operation with one or two operands.
 template <class Real>
 TERCET_FUNCTION Real value_of(Operation operation, Real a, Real b) {
+  // The commonest come before the jump table, which both kinds of hardware take longer over.
+  if (operation == Operation::multiply) return a * b;
+  if (operation == Operation::add) return a + b;
+  if (operation == Operation::subtract) return a - b;
   if (is_simple(operation)) return simple_value(operation, a, b);
   if (operation == Operation::pow && is_product_power(b)) return product_power(a, static_cast<int>(b));
   return library_value(operation, a, b);

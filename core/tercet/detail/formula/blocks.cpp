@@ -1,6 +1,7 @@
 #include <tercet/detail/cpu/simd.hpp>
 #include <tercet/detail/formula/arithmetic.hpp>
 #include <tercet/detail/formula/blocks.hpp>
+#include <tercet/detail/formula/vector_math.hpp>
 
 #include <cstring>
 #include <utility>
@@ -70,7 +71,7 @@ class BlockMachine {
   }
 
  private:
-  /// Gives the vectors of a value in turn. For a constant it stays on one.
+  /// Gives the vector that starts at a point of the block.
   class Reader {
    public:
     explicit Reader(Value value)
@@ -85,10 +86,10 @@ class BlockMachine {
   };
 
   template <class Function, class... Readers>
-  Value sweep(int slot, const Function& function, Readers... operands) {
+  Value sweep(int slot, const Function& map, Readers... operands) {
     Real* to = slots_[slot];
     const int count = count_;
-    for (int i = 0; i < count; i += lanes) Vectors::store(to + i, function(operands[i]...));
+    for (int i = 0; i < count; i += lanes) Vectors::store(to + i, map(operands[i]...));
     return {to, false};
   }
 
@@ -104,6 +105,8 @@ class BlockMachine {
   static constexpr auto kernel_for() {
     if constexpr (Op > Operation::conditional && is_simple(Op)) {
       return &BlockMachine::simple<Op>;
+    } else if constexpr (VectorMath<Real>::has(Op)) {
+      return &BlockMachine::function<Op>;
     } else if constexpr (Op == Operation::pow) {
       return &BlockMachine::power;
     } else {
@@ -114,6 +117,11 @@ class BlockMachine {
   template <Operation Op>
   Value simple(Operation /*operation*/, Value a, Value b, int slot) {
     return sweep(slot, [](Vector x, Vector y) { return simple_value(Op, x, y); }, Reader(a), Reader(b));
+  }
+
+  template <Operation Op>
+  Value function(Operation /*operation*/, Value a, Value /*b*/, int slot) {
+    return sweep(slot, [](Vector x) { return VectorMath<Real>::template value<Op>(x); }, Reader(a));
   }
 
   Value power(Operation operation, Value a, Value b, int slot) {
