@@ -4,7 +4,7 @@
 
 #include <tercet/detail/formula/derivatives.hpp>
 
-#include <type_traits>
+#include <cmath>
 
 namespace tercet {
 
@@ -18,8 +18,7 @@ namespace tercet {
 /// steep. So sqrt(x) + y has the derivative 1 by y at x = 0. Comparisons look at the values alone.
 template <class Real, int N = 1>
 struct Dual {
-  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
-                "tercet: expected float or double");
+  static_assert(detail::formula::is_real<Real>, "tercet: expected float or double");
   static_assert(N >= 1, "tercet: expected a Dual with at least one derivative");
 
   Real value;

@@ -9,7 +9,6 @@
 #include <tercet/expression.hpp>
 #include <tercet/index.hpp>
 
-#include <algorithm>
 #include <cstddef>
 #include <limits>
 #include <map>
@@ -19,6 +18,9 @@
 #include <vector>
 
 namespace tercet {
+
+class Formula;
+
 namespace detail::formula {
 
 /// What an argument of a kernel is evaluated as. Integers have none, so that a caller who tries f(x, Index)
@@ -36,6 +38,8 @@ struct Argument<Real, Dual<Real, N>> {
   using Type = Dual<Real, N>;
 };
 
+const Program& program_of(const Formula& compiled);
+
 /// Throws std::invalid_argument, naming `call` and both counts, unless they are equal.
 void require_variables(const char* call, std::size_t variables, std::size_t given, const char* what);
 
@@ -45,8 +49,7 @@ void require_variables(const char* call, std::size_t variables, std::size_t give
 /// hardware can capture it. It takes 9 KB: inside a kernel, pass it by reference.
 template <class Real>
 class FormulaKernel {
-  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
-                "tercet: expected float or double");
+  static_assert(detail::formula::is_real<Real>, "tercet: expected float or double");
 
  public:
   /// The value for one argument per variable, or NaN for another count. If any is a `Dual`, so is the result.
@@ -56,14 +59,14 @@ class FormulaKernel {
     if (static_cast<int>(sizeof...(Arguments)) != variable_count_) return Value(not_a_number);
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): for a GPU. The last keeps it from being empty.
     const Value point[] = {Value(arguments)..., Value(0)};
-    return detail::formula::value_at<Value>(code(), point);
+    return detail::formula::value_at<Value>(program_.code(), point);
   }
 
   /// Sets `out[i]` to the value at `variables[0][i]`, `variables[1][i]`... for i in [0, count). Only for the
   /// host, where it runs on the calling thread, many times faster than a loop. `out` may be one of the
   /// variables.
   void evaluate(const Real* const* variables, Real* out, Index count) const {
-    detail::formula::evaluate_blocks(code(), {variables, out, count});
+    detail::formula::evaluate_blocks(program_.code(), {variables, out, count});
   }
 
   [[nodiscard]] TERCET_FUNCTION int variable_count() const { return variable_count_; }
@@ -73,18 +76,10 @@ class FormulaKernel {
   static constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 
   FormulaKernel(const detail::formula::Program& program, std::size_t variable_count)
-      : variable_count_(static_cast<int>(variable_count)),
-        count_(static_cast<int>(program.instructions.size())) {
-    std::copy(program.instructions.begin(), program.instructions.end(), instructions_);
-    std::copy(program.constants.begin(), program.constants.end(), constants_);
-  }
-
-  TERCET_FUNCTION detail::formula::Code<Real> code() const { return {instructions_, count_, constants_}; }
+      : variable_count_(static_cast<int>(variable_count)), program_(program) {}
 
   int variable_count_;
-  int count_;
-  detail::formula::Instruction instructions_[Expression::max_size]{};  // NOLINT(modernize-avoid-c-arrays)
-  Real constants_[detail::formula::most_constants]{};                  // NOLINT(modernize-avoid-c-arrays)
+  detail::formula::InlineProgram<Real> program_;
 };
 
 /// An expression whose names have a meaning, compiled.
@@ -123,7 +118,7 @@ class Formula {
   }
 
  private:
-  friend class Population;
+  friend const detail::formula::Program& detail::formula::program_of(const Formula& compiled);
 
   Expression expression_;
   std::vector<std::string> variables_;

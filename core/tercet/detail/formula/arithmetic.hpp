@@ -6,6 +6,7 @@
 #include <tercet/operation.hpp>
 
 #include <cmath>
+#include <type_traits>
 
 /// For code so long that a copy at each use would cost more than the call.
 #ifdef TERCET_WITHOUT_KOKKOS
@@ -15,6 +16,9 @@
 #endif
 
 namespace tercet::detail::formula {
+
+template <class T>
+inline constexpr bool is_real = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 /// Whether the operation takes an instruction or two of the hardware.
 TERCET_FUNCTION constexpr bool is_simple(Operation operation) {

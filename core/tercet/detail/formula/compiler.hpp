@@ -5,6 +5,7 @@
 #include <tercet/detail/formula/program.hpp>
 #include <tercet/expression.hpp>
 
+#include <algorithm>
 #include <map>
 #include <string>
 #include <vector>
@@ -18,6 +19,23 @@ struct Program {
 
 /// A tree has the most leaves when all its other nodes are conditionals.
 inline constexpr int most_constants = ((2 * Expression::max_size) + 1) / 3;
+
+/// A program in the precision of a kernel, which holds no pointer.
+template <class Real>
+class InlineProgram {
+ public:
+  explicit InlineProgram(const Program& program) : count_(static_cast<int>(program.instructions.size())) {
+    std::copy(program.instructions.begin(), program.instructions.end(), instructions_);
+    std::copy(program.constants.begin(), program.constants.end(), constants_);
+  }
+
+  [[nodiscard]] TERCET_FUNCTION Code<Real> code() const { return {instructions_, count_, constants_}; }
+
+ private:
+  int count_;
+  Instruction instructions_[Expression::max_size]{};  // NOLINT(modernize-avoid-c-arrays): for a GPU.
+  Real constants_[most_constants]{};                  // NOLINT(modernize-avoid-c-arrays)
+};
 
 /// Folds what depends on no variable, and nothing else: x*0 and x + 0 are not 0 and x in IEEE arithmetic.
 /// Throws `FormulaError` at a name that is neither a variable, a parameter, pi nor e.

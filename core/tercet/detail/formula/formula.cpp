@@ -55,6 +55,8 @@ double Formula::value(const std::vector<double>& point) const {
   return formula::value_at<double>(code, point.data());
 }
 
+const formula::Program& detail::formula::program_of(const Formula& compiled) { return compiled.program_; }
+
 void detail::formula::require_variables(const char* call, std::size_t variables, std::size_t given,
                                         const char* what) {
   if (variables == given) return;

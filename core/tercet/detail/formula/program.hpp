@@ -59,8 +59,8 @@ TERCET_FUNCTION typename Machine::Value run(const Code<Real>& code, Machine& mac
     }
 
     if (instruction.operation > Operation::conditional) {
-      const bool is_swapped = instruction.is_swapped != 0;
-      top = machine.apply(instruction.operation, is_swapped ? other : top, is_swapped ? top : other, depth);
+      top = instruction.is_swapped != 0 ? machine.apply(instruction.operation, other, top, depth)
+                                        : machine.apply(instruction.operation, top, other, depth);
     } else if (instruction.operation == Operation::conditional) {
       stack[depth] = top;
       depth -= 2;

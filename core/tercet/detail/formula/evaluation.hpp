@@ -1,0 +1,31 @@
+/// \file
+/// `evaluate`, free of the types of its Views. Compiled for every queue.
+#pragma once
+
+#include <tercet/detail/footprint.hpp>
+#include <tercet/detail/hybrid/tandem.hpp>
+#include <tercet/formula.hpp>
+
+#include <memory>
+#include <vector>
+
+namespace tercet::detail::formula {
+
+inline constexpr int most_inputs = 16;
+
+/// Views of float or double, which the size of an element tells apart.
+struct Fields {
+  Footprint out;
+  std::vector<Footprint> inputs;
+};
+
+/// Throws what `evaluate` does.
+void check(const Formula& formula, const Fields& fields);
+
+template <class Queue>
+void evaluate_on(const Queue& queue, const Formula& formula, const Fields& fields);
+
+template <class Device>
+void evaluate_on(const std::shared_ptr<Tandem<Device>>& tandem, const Formula& formula, const Fields& fields);
+
+}  // namespace tercet::detail::formula

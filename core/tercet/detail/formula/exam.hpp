@@ -1,0 +1,100 @@
+/// \file
+/// What `score` was given, free of the types of its Views, and in the form that a CPU reads fastest.
+#pragma once
+
+#include <tercet/detail/footprint.hpp>
+#include <tercet/detail/launch.hpp>
+#include <tercet/detail/lines.hpp>
+#include <tercet/formula.hpp>
+
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+namespace tercet {
+class Population;
+}  // namespace tercet
+
+namespace tercet::detail::formula {
+
+/// Where a program starts among all.
+struct Start {
+  Index instruction;
+  Index constant;
+};
+
+struct Programs {
+  std::vector<Start> starts;  ///< With one more, for the end.
+  Program all;
+  std::size_t variable_count = 0;
+
+  explicit Programs(const std::vector<Formula>& formulas);
+
+  [[nodiscard]] Index size() const { return starts.empty() ? 0 : static_cast<Index>(starts.size()) - 1; }
+};
+
+struct Exam {
+  const Programs& programs;
+  Footprint cases;
+  Footprint targets;
+  bool is_squared;
+
+  Exam(const Population& population, const Footprint& all_cases, const Footprint& all_targets, bool squares);
+
+  /// Throws what `score` does.
+  void check(const Footprint& scores) const;
+};
+
+/// An exam in the memory of one side.
+template <class Real>
+struct Tables {
+  const Start* starts = nullptr;
+  const Instruction* instructions = nullptr;
+  const Real* constants = nullptr;
+  Line<const Real> cases{};  ///< Of the first variable.
+  Index variable_stride = 0;
+  Line<const Real> targets{};
+  Index case_count = 0;
+  bool is_squared = false;
+
+  static constexpr Real infinity = std::numeric_limits<Real>::infinity();
+
+  TERCET_FUNCTION Code<Real> code(Index program) const {
+    const Start start = starts[program];
+    return {instructions + start.instruction,
+            static_cast<int>(starts[program + 1].instruction - start.instruction),
+            constants + start.constant};
+  }
+
+  /// Infinite where it would be NaN.
+  TERCET_FUNCTION Real loss(Real value, Real target) const {
+    const Real error = std::fabs(value - target);
+    const Real term = is_squared ? error * error : error;
+    return term < infinity ? term : Real{infinity};
+  }
+};
+
+/// The tables of an exam whose Views the host need not be able to read. Compiled for float and double.
+template <class Real>
+class HostTables {
+ public:
+  explicit HostTables(const Exam& exam);
+
+  /// Copies cases and targets, unless each is adjacent columns already. They must be in host memory.
+  void pack(const HostQueue& host);
+
+  /// After `pack`, adds to `sums[k]` the loss of `program` in case `first + k`, for k in [0, count).
+  void add_losses(Index program, Index first, Index count, Real* sums) const;
+
+  [[nodiscard]] Tables<Real> tables() const;
+  [[nodiscard]] const Exam& exam() const { return exam_; }
+
+ private:
+  Exam exam_;
+  std::vector<Real> constants_;
+  Buffer<Real, HostQueue> cases_;
+  Buffer<Real, HostQueue> targets_;
+  std::vector<const Real*> columns_;
+};
+
+}  // namespace tercet::detail::formula
