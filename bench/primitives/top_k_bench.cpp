@@ -119,7 +119,8 @@ class PartialSort {
     });
     Host().fence();
     if (rows_ > 1 || threads == 1) return;
-    for (Index thread = 1; thread < threads; ++thread) std::copy_n(x + part(n_, thread), k_, x + (thread * k_));
+    for (Index thread = 1; thread < threads; ++thread)
+      std::copy_n(x + part(n_, thread), k_, x + (thread * k_));
     front(x, x + (threads * k_));
   }
 

@@ -34,6 +34,8 @@ struct TopKOptions {
 template <class Exec, class Items, class Values, class Indices>
 Index top_k(const Exec& exec, const Items& items, const Values& values, const Indices& indices, Axis axis,
             const TopKOptions& options = {}) {
+  static_assert(detail::Placement<Exec>::has_whole_lines,
+                "tercet: expected an execution space or a Hybrid for this call");
   detail::expect_lines<Exec, Items>();
   detail::expect_lines<Exec, Values>();
   detail::expect_lines<Exec, Indices>();
@@ -53,7 +55,7 @@ Index top_k(const Exec& exec, const Items& items, const Values& values, const In
                                detail::footprint(indices), axis.index,
                                detail::top::number_of<T>,  options.order == Order::smallest};
   detail::top::require_valid(task);
-  detail::top::run(detail::queue_of(detail::whole_lines_space(exec)), task);
+  detail::top::run(detail::Placement<Exec>::queue(exec), task);
   return std::min(task.n(), task.k());
 }
 

@@ -1,4 +1,6 @@
 #include <gtest/gtest.h>
+#include <tercet/hybrid.hpp>
+#include <tercet/reduce.hpp>
 #include <tercet/top_k.hpp>
 
 #include "support/vectors.hpp"
@@ -339,6 +341,50 @@ TEST(TopKAccumulator, SaysWhetherItKeptAValue) {
   EXPECT_FALSE(none.push(1, 0));
   none.merge(none);
   EXPECT_EQ(none.size(), 0);
+}
+
+TEST(TopKAccumulator, IsAMonoidForReduce) {
+  using Few = tercet::TopK<6, double, Order::smallest>;
+  using Many = tercet::TopK<100>;
+  for (const Data data : all_data) {
+    const auto items = make<double>(data, 100003);
+    const auto view = to_view<double>(items);
+    EXPECT_TRUE(
+        same(contents(tercet::reduce(Exec(), view, Few::Monoid{})), by_sorting(items, 6, Order::smallest)));
+    EXPECT_TRUE(
+        same(contents(tercet::reduce(Exec(), view, Many::Monoid{})), by_sorting(items, 100, Order::largest)));
+  }
+}
+
+using Host = Kokkos::DefaultHostExecutionSpace;
+using Both = tercet::Hybrid<Host, Exec>;
+
+TEST(TopKHybrid, CutsOneLineIntoPieces) {
+  for (const double share : {0.0, 0.0001, 0.4, 1.0}) {
+    const Both both(Host(), Exec(), {share});
+    for (const Data data : {Data::any_bits, Data::few, Data::equal, Data::ascending}) {
+      expect_lines<double, Left, Left, Host>({1, 50021, 1}, 1, 100, data, Order::largest, both);
+      EXPECT_NEAR(static_cast<double>(both.report().device.values) / 50021, share, 0.01);
+    }
+  }
+}
+
+TEST(TopKHybrid, CutsABatchBetweenLines) {
+  const Both both(Host(), Exec(), {0.5});
+  for (const int axis : {0, 1, 2}) {
+    expect_lines<float, Right, Left, Host>({30, 200, 40}, axis, 35, Data::extremes, Order::smallest, both);
+    EXPECT_GT(both.report().device.values, 0);
+    EXPECT_GT(both.report().host.values, 0);
+  }
+}
+
+TEST(TopKHybrid, TakesAnyK) {
+  const Both both(Host(), Exec(), {0.5});
+  for (const Index n : {0, 1, 700, 100000}) {
+    for (const Index k : {Index{0}, n, n + 2}) {
+      expect_lines<double, Left, Left, Host>({n, 1, 1}, 0, k, Data::extremes, Order::largest, both);
+    }
+  }
 }
 
 }  // namespace

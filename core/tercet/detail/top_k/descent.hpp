@@ -73,7 +73,7 @@ class Descent {
   static constexpr Index widest = 1024;
   /// Lines are taken in slabs whose workspace is about as large as a cache.
   static constexpr Index host_slab_bytes = Index{1} << 19;
-  static constexpr Index device_slab_bytes = Index{1} << 26;
+  static constexpr Index device_slab_bytes = Index{1} << 25;
 
   [[nodiscard]] Index bytes_per_line() const {
     return (2 * entries_per_line_ * Index{sizeof(Entry<Key>)}) + (keys_per_line_ * Index{sizeof(Key)});

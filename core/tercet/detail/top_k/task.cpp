@@ -1,3 +1,4 @@
+#include <tercet/detail/scratch.hpp>
 #include <tercet/detail/top_k/descent.hpp>
 #include <tercet/detail/top_k/lanes.hpp>
 #include <tercet/detail/top_k/task.hpp>
@@ -60,7 +61,7 @@ void queue(const Exec& exec, const Task& task, void* workspace) {
 
 template <class Exec>
 void run(const Exec& exec, const Task& task) {
-  const auto workspace = allocate<char>(label, exec, workspace_bytes(exec, task));
+  const Scratch<Exec> workspace(label, exec, workspace_bytes(exec, task));
   queue(exec, task, workspace.data());
   fence(exec, label);
 }

@@ -6,7 +6,13 @@
 #include <tercet/index.hpp>
 
 #include <cstdint>
+#include <memory>
 #include <type_traits>
+
+namespace tercet::detail {
+template <class Device>
+class Tandem;
+}  // namespace tercet::detail
 
 namespace tercet::detail::top {
 
@@ -49,5 +55,9 @@ void queue(const Exec& exec, const Task& task, void* workspace);
 /// Does a valid task, and waits. These three are compiled for every queue.
 template <class Exec>
 void run(const Exec& exec, const Task& task);
+
+/// The same on both sides of a `Hybrid`.
+template <class Device>
+void run(const std::shared_ptr<Tandem<Device>>& tandem, const Task& task);
 
 }  // namespace tercet::detail::top

@@ -83,15 +83,20 @@ struct Lists {
   }
 };
 
-/// Does `count` lines from `first` on, one in each lane. Lanes to spare repeat the last line.
+/// Does `count` lines from `first` on, one in each lane. The results of spare lanes are dropped.
 template <class Key>
 void insert_group(const Source<Key>& source, const Target<Key>& target, Index first, int count) {
   constexpr int lanes = Simd<Key>::lanes;
   constexpr int block = 64;
+  constexpr int lines_ahead = cpu::cache_line / sizeof(Key);
   const int k = static_cast<int>(target.k);
+  const auto start = [&](Index line) { return source[line < source.lines ? line : source.lines - 1].data; };
   const Word<Key>* lines[lanes];
-  for (int lane = 0; lane < lanes; ++lane)
-    lines[lane] = source[first + (lane < count ? lane : count - 1)].data;
+  const Word<Key>* later[lanes];
+  for (int lane = 0; lane < lanes; ++lane) {
+    lines[lane] = start(first + lane);
+    later[lane] = start(first + lines_ahead + lane);
+  }
 
   Lists<Key> lists;  // NOLINT(cppcoreguidelines-pro-type-member-init): `insert` fills it.
   for (Index begin = 0; begin < source.n; begin += block) {
@@ -104,6 +109,8 @@ void insert_group(const Source<Key>& source, const Target<Key>& target, Index fi
     }
     for (int row = 0; row < rows; ++row) {
       const auto index = static_cast<Key>(begin + row);
+      // One lane for each row reaches every cache line, whether rows or lines are adjacent.
+      __builtin_prefetch(later[row % lanes] + (index * source.words.stride), 0, 2);
       lists.insert(source.coding(Simd<Key>::load(bits[row])), Simd<Key>::splat(index),
                    index < k ? static_cast<int>(index) : k - 1, index < k);
     }
