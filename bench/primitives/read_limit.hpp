@@ -53,8 +53,8 @@ class ReadLimit {
 
 #else
 
-/// The fastest of four loops that only load one word of each cache line: from one place at a time for each
-/// thread or from four, and with or without prefetching.
+/// The fastest of four loops that only load one word of each cache line. Each thread reads from one, four or
+/// eight places at once, and from eight with prefetching.
 class ReadLimit {
  public:
   static constexpr const char* name = "beside a read";
@@ -64,8 +64,8 @@ class ReadLimit {
   void measure(const Kokkos::DefaultExecutionSpace& exec) {
     times_[0].measure(exec, 1, [&] { read<1, 0>(exec); });
     times_[1].measure(exec, 1, [&] { read<4, 0>(exec); });
-    times_[2].measure(exec, 1, [&] { read<1, 512>(exec); });
-    times_[3].measure(exec, 1, [&] { read<4, 256>(exec); });
+    times_[2].measure(exec, 1, [&] { read<8, 0>(exec); });
+    times_[3].measure(exec, 1, [&] { read<8, 128>(exec); });
   }
 
   [[nodiscard]] double median() {

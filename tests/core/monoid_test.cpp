@@ -78,10 +78,10 @@ TEST(Monoids, ACompensatedScanIsRightAtEveryItem) {
 TEST(Monoids, TheVectorKernelsHaveTheBitsOfTheBaseline) {
   namespace cpu = tercet::detail::cpu;
   std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed,cert-msc32-c,cert-msc51-cpp)
-  Vector values(300);
+  Vector values(9000);
   for (double& value : values) value = std::normal_distribution()(random);
   const auto baseline = cpu::sums_of_width<double, 16>();
-  for (Index n = 0; n < 299; ++n) {
+  for (Index n = 0; n < 9000; n += 1 + (n / 50)) {
     ASSERT_EQ(cpu::best_sums<double>().plain(&values[1], n), baseline.plain(&values[1], n));
     ASSERT_EQ(cpu::best_sums<double>().compensated(&values[1], n).error,
               baseline.compensated(&values[1], n).error);

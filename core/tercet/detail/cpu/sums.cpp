@@ -10,8 +10,10 @@ namespace {
 /// The running sums take this many bytes, whatever the width of a vector.
 constexpr int turn_bytes = 2 * cache_line;
 
-/// The hardware's prefetcher stops at the end of each page.
-constexpr int bytes_ahead = 4096;
+/// A core reads memory 20% faster from eight places at once than from one, if each is a page or more.
+constexpr int streams = 8;
+constexpr int page_bytes = 4096;
+constexpr int bytes_ahead = 1024;
 
 template <class T>
 struct Plain {
@@ -42,27 +44,50 @@ Total joined(Total (&totals)[Count]) {  // NOLINT(modernize-avoid-c-arrays): see
   return totals[0];
 }
 
+/// The address may lie beyond the array, where no pointer may be formed.
+template <class Real>
+[[gnu::always_inline]] inline void prefetch_beyond(const Real* from, Index count) {
+  const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(from) + (count * sizeof(Real));
+  Simd<Real>::prefetch(reinterpret_cast<const Real*>(address), 1);  // NOLINT(performance-no-int-to-ptr)
+}
+
 template <template <class> class Total, class Real>
 Total<Real> total_of(const Real* values, Index count) {
   using Vectors = Simd<Real>;
   constexpr int vectors = turn_bytes / vector_bytes;
-  constexpr int turn = turn_bytes / sizeof(Real);
+  constexpr Index turn = turn_bytes / sizeof(Real);
+  constexpr Index line = turn / 2;
+  constexpr Index ahead = bytes_ahead / sizeof(Real);
 
   Total<typename Vectors::Vector> totals[vectors];  // NOLINT(modernize-avoid-c-arrays)
-  const auto take = [&](const Real* from) {
+  const auto take = [&](const Real* first_line, const Real* second_line) {
     TERCET_UNROLL
-    for (int k = 0; k < vectors; ++k) totals[k].add(Vectors::load(from + (k * Vectors::lanes)));
+    for (int k = 0; k < vectors / 2; ++k) {
+      totals[k].add(Vectors::load(first_line + (k * Vectors::lanes)));
+      totals[k + (vectors / 2)].add(Vectors::load(second_line + (k * Vectors::lanes)));
+    }
   };
-  for (; count >= turn; count -= turn, values += turn) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie beyond the array.
-    Vectors::prefetch(reinterpret_cast<const Real*>(reinterpret_cast<std::uintptr_t>(values) + bytes_ahead),
-                      turn);
-    take(values);
+
+  if (const Index each = count / (streams * line) * line; each * Index{sizeof(Real)} >= page_bytes) {
+    for (Index i = 0; i < each; i += line) {
+      // Near its end, a stream asks for the start of its like in the values that follow.
+      const Index next = i + ahead < each ? ahead : ahead + ((streams - 1) * each);
+      TERCET_UNROLL
+      for (int stream = 0; stream < streams; stream += 2) {
+        const Real* from = values + (stream * each) + i;
+        prefetch_beyond(from, next);
+        prefetch_beyond(from + each, next);
+        take(from, from + each);
+      }
+    }
+    values += streams * each;
+    count -= streams * each;
   }
+  for (; count >= turn; count -= turn, values += turn) take(values, values + line);
   if (count > 0) {
     Real rest[turn] = {};  // NOLINT(modernize-avoid-c-arrays)
     std::memcpy(rest, values, count * sizeof(Real));
-    take(rest);
+    take(rest, rest + line);
   }
 
   const auto total = joined(totals);

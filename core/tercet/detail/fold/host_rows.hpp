@@ -52,7 +52,7 @@ class HostRows {
   /// With fewer rows, several running totals cost more to join than they save.
   static constexpr Index long_rows = 32;
   static constexpr int block = 512;
-  /// The running totals that hide the latency of an operation.
+  /// Running totals, each for a quarter of the rows. They hide the latency of the operation and of memory.
   static constexpr int ways = commutes<Monoid> && sizeof(Value) <= 32 ? 4 : 1;
 
   template <class Read>
@@ -92,12 +92,17 @@ class HostRows {
     Index k = 1;
     if constexpr (ways > 1) {
       if (count >= long_rows) {
+        const Index each = count / ways;
         std::array<Value, ways> totals{total};
-        for (; k < ways; ++k) totals[k] = lift(monoid, at(k), position + k);
-        for (; k + ways <= count; k += ways) {
+        for (int way = 1; way < ways; ++way)
+          totals[way] = lift(monoid, at(way * each), position + (way * each));
+        for (; k < each; ++k) {
           TERCET_UNROLL
-          for (int way = 0; way < ways; ++way) absorb(monoid, totals[way], at(k + way), position + k + way);
+          for (int way = 0; way < ways; ++way) {
+            absorb(monoid, totals[way], at((way * each) + k), position + (way * each) + k);
+          }
         }
+        k = ways * each;
         total = monoid(monoid(totals[0], totals[1]), monoid(totals[2], totals[3]));
       }
     }

@@ -90,7 +90,9 @@ struct Extreme {
 
   KOKKOS_FUNCTION T identity() const { return worst; }
   KOKKOS_FUNCTION T operator()(T left, T right) const {
-    return (Greatest ? right > left : right < left) || is_nan(right) ? right : left;
+    // A first test that is nearly always true, and that NaN fails.
+    if (Greatest ? left >= right : left <= right) return left;
+    return is_nan(left) ? left : right;
   }
 
  private:

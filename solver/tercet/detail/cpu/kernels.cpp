@@ -1,6 +1,6 @@
 /// \file
 /// The CPU's kernels for the sweeps. The build compiles this file once per instruction set, with
-/// TERCET_VECTOR_BYTES and instructions to match.
+/// TERCET_VECTOR_BYTES to match.
 #include <tercet/detail/cpu/kernels.hpp>
 #include <tercet/detail/cpu/simd.hpp>
 #include <tercet/detail/sweeps/ramp.hpp>
@@ -225,7 +225,7 @@ void stream(Scalar* to, const Scalar* from, int rows) {
 template <class Scalar>
 Kernels<Scalar> own_kernels() {
   using S = Simd<Scalar>;
-  return {TERCET_ISA_NAME, S::lanes, summarise<Scalar>, finish<Scalar>,
+  return {instructions, S::lanes, summarise<Scalar>, finish<Scalar>,
           S::can_stream ? stream<Scalar> : nullptr};
 }
 
