@@ -1,0 +1,190 @@
+/// \file
+/// Where a cell is sampled, and what its samples say of its integral.
+#pragma once
+
+#include <tercet/detail/lines.hpp>
+#include <tercet/detail/quadrature/cell.hpp>
+#include <tercet/detail/quadrature/kronrod.hpp>
+#include <tercet/detail/quadrature/power_law.hpp>
+#include <tercet/detail/quadrature/tail.hpp>
+
+#include <cmath>
+
+namespace tercet::detail::quadrature {
+
+struct Estimator {
+  Kronrod rule;
+  Precision precision;
+
+  TERCET_FUNCTION void place(const Cell& cell, double* x) const {
+    if (cell.method >= Method::power_law || cell.is_unbounded()) {
+      for (int j = 0; j <= last; ++j) x[j] = far_point(cell, j);
+    } else {
+      TERCET_UNROLL
+      for (int j = 0; j <= Kronrod::middle; ++j) {
+        x[last - j] = near_point(cell, last - j);
+        x[j] = near_point(cell, j);
+      }
+    }
+  }
+
+  /// Completes `cell` from the integrand's values at its points. Its value is NaN if the integrand is not
+  /// finite over a stretch. Returns what its error would be if its roughness is not noise, or 0.
+  TERCET_FUNCTION double assess(Cell& cell, double* f) const {
+    if (cell.method >= Method::power_law) {
+      cell.is_open = cell.method == Method::power_law;
+      const Estimate estimate = cell.is_open ? PowerLaw::estimate(cell, f, precision) : extrapolate(cell, f);
+      cell.value = estimate.value;
+      cell.error = estimate.error;
+    } else if (!cell.is_unbounded() && cell.high - cell.low <= 4 * grain(cell)) {
+      enclose(cell, f);
+    } else {
+      return apply_rule(cell, f);
+    }
+    return 0;
+  }
+
+ private:
+  static constexpr int last = cell_points - 1;
+  /// Enough for a pole as strong as |x|^-0.99, most of whose integral lies between two nodes.
+  static constexpr double most_caution = 1024;
+
+  TERCET_FUNCTION double grain(const Cell& cell) const {
+    return precision.grain(greater(-cell.low, cell.high));
+  }
+
+  TERCET_FUNCTION double near_point(const Cell& cell, int j) const {
+    const double width = cell.high - cell.low;
+    return precision.rounded(j <= Kronrod::middle ? cell.low + (width * rule.node[j])
+                                                  : cell.high - (width * rule.node[last - j]));
+  }
+
+  /// Never infinite. A cell from X to infinity is one from 1 to 0 in t = X / x.
+  KOKKOS_FUNCTION double far_point(const Cell& cell, int j) const {
+    if (cell.method == Method::power_law) {
+      return cell.singular_edge() +
+             (cell.inward() * (cell.high - cell.low) * PowerLaw::probe(cell, j, precision));
+    }
+    if (cell.method == Method::tail) {
+      const double offset = cell.inward() * probe_distance(cell, lesser(j, int{tail_octaves}));
+      return precision.rounded(cell.is_unbounded() ? -offset : cell.singular_edge() + offset);
+    }
+    const double t = reciprocal(cell, j);
+    return precision.rounded((cell.high == infinity ? cell.low : cell.high) / (t == 0 ? 1 : t));
+  }
+
+  TERCET_FUNCTION double reciprocal(const Cell& cell, int j) const {
+    return rule.position(cell.high == infinity ? last - j : j);
+  }
+
+  /// For a cell so narrow that every number in it has been sampled.
+  KOKKOS_FUNCTION void enclose(Cell& cell, const double* f) const {
+    const double width = cell.high - cell.low;
+    cell.error = 0;
+    if (width == 0) return;
+    double least = infinity;
+    double most = -infinity;
+    for (int j = 0; j <= last; ++j) {
+      if (std::isfinite(f[j])) {
+        least = lesser(least, f[j]);
+        most = greater(most, f[j]);
+      } else {
+        cell.pole = near_point(cell, j);
+      }
+    }
+    cell.value = width * ((least / 2) + (most / 2));
+    cell.error = 4 * width * (cell.pole == infinity ? most - least : greater(most, -least));
+  }
+
+  TERCET_FUNCTION double apply_rule(Cell& cell, double* f) const {
+    const double parent_error = cell.error;
+    const double width = cell.is_unbounded() ? change_variable(cell, f) : cell.high - cell.low;
+    const bool is_low_regular = std::isfinite(f[0]);
+    const bool is_high_regular = std::isfinite(f[last]);
+    cell.singular = Singular::neither;
+    if (is_low_regular != is_high_regular) cell.singular = is_low_regular ? Singular::high : Singular::low;
+    if (cell.is_unbounded()) cell.singular = cell.high == infinity ? Singular::high : Singular::low;
+    cell.error = infinity;
+    cell.is_open = true;
+
+    Means means = rule.apply(f);
+    if (!std::isfinite(means.magnitude)) {
+      // One bad point, such as 0 / 0, is left behind by splitting.
+      if (has_bad_stretch(cell, f)) cell.value = not_a_number;
+      return 0;
+    }
+    // What the rounding of x can do to the mean.
+    const double jitter = cell.is_unbounded() ? 0 : grain(cell) / width * variation(f);
+    const double rounding = precision.epsilon() * means.magnitude;
+    if (4 * rounding < means.error && means.error < 4 * jitter && is_coarsely_spaced(cell)) {
+      means = apply_at_rounded_nodes(cell, f);
+    }
+    cell.value = width * means.value;
+
+    // A cell that does not resolve the integrand may hold far more than its samples show: the flank of a peak
+    // that they missed, or a pole.
+    const double doubt = means.error > 0 ? means.error / means.magnitude : 0;
+    if (cell.method == Method::first_look && doubt > 1e-4) return 0;
+    // An infinite edge beside smooth samples has yet to show how strong it is.
+    if (!cell.is_unbounded() && (std::isinf(f[0]) || std::isinf(f[last])) && doubt < 1e-6) return 0;
+    if ((!is_low_regular && may_diverge({f, 1})) || (!is_high_regular && may_diverge({f + last, -1})))
+      return 0;
+    const double caution = greater(1.0, lesser(1e3 * doubt, double{most_caution}));
+    cell.error = width * ((caution * means.error) + (2 * rounding));
+    const bool is_jitter = caution == 1 && means.error < 16 * jitter;
+    const bool has_stalled = is_jitter && cell.error > parent_error / (4 * children);
+    cell.is_open = means.error > 8 * rounding && !has_stalled;
+
+    // On top of a smooth part, a pole shows in coefficients that do not fall.
+    if (is_jitter || means.error <= 64 * rounding || std::isnan(f[0]) || std::isnan(f[last])) return 0;
+    return width * means.error * lesser(1e3 * means.error / means.halfway, double{most_caution});
+  }
+
+  /// Returns the factor that stands for the width.
+  KOKKOS_FUNCTION double change_variable(const Cell& cell, double* f) const {
+    for (int j = 0; j <= last; ++j) f[j] /= reciprocal(cell, j) * reciprocal(cell, j);
+    return lesser(std::abs(cell.low), std::abs(cell.high));
+  }
+
+  KOKKOS_FUNCTION bool has_bad_stretch(const Cell& cell, const double* f) const {
+    const int end = cell.high == infinity ? last - 1 : last;
+    for (int j = cell.low == -infinity ? 1 : 0; j < end; ++j) {
+      const bool is_wide =
+          cell.is_unbounded() || near_point(cell, j + 1) - near_point(cell, j) > 4 * grain(cell);
+      if (is_wide && !std::isfinite(f[j]) && !std::isfinite(f[j + 1])) return true;
+    }
+    return false;
+  }
+
+  TERCET_FUNCTION static double variation(const double* f) {
+    double total = 0;
+    TERCET_UNROLL
+    for (int j = 1; j < last - 2; j += 2) total += std::abs(f[j + 2] - f[j]);
+    return total;
+  }
+
+  /// Whether the cell holds few numbers, yet enough for its nodes to be distinct.
+  TERCET_FUNCTION bool is_coarsely_spaced(const Cell& cell) const {
+    const double grains = (cell.high - cell.low) / grain(cell);
+    return 128 <= grains && grains < (precision.is_float ? 0x1p15 : 0x1p38);
+  }
+
+  KOKKOS_FUNCTION Means apply_at_rounded_nodes(const Cell& cell, double* f) const {
+    Samples at{};
+    for (int j = 0; j <= last; ++j) at[j] = (near_point(cell, j) - cell.low) / (cell.high - cell.low);
+    rule.move_to_nodes(at, f);
+    return rule.apply(f);
+  }
+
+  /// Whether the samples rise toward a singular edge, `f[0]`, about as 1 / x does or faster. No bound follows
+  /// then, however small they are. Differences show such a part beside a larger, smooth one, but beside a
+  /// removable 0 / 0 they show only rounding errors.
+  TERCET_FUNCTION bool may_diverge(Line<const double> f) const {
+    if (std::abs(f[1]) * rule.node[1] > 0.9 * std::abs(f[2]) * rule.node[2]) return true;
+    const double step = std::abs(f[1] - f[2]);
+    return std::isinf(f[0]) && step > 7.5 * std::abs(f[2] - f[3]) &&
+           step > 64 * precision.epsilon() * std::abs(f[1]);
+  }
+};
+
+}  // namespace tercet::detail::quadrature

@@ -1,0 +1,106 @@
+/// \file
+/// Calling the user's functor: all of an adaptive integral that is compiled with it.
+#pragma once
+
+#include <tercet/detail/arguments.hpp>
+#include <tercet/detail/quadrature/adaptive.hpp>
+
+#include <array>
+#include <type_traits>
+#include <utility>
+
+namespace tercet::detail::quadrature {
+
+/// Whole numbers alone stand for double.
+template <class A, class B>
+using TypeOfLimits =
+    std::conditional_t<std::is_integral_v<std::common_type_t<A, B>>, double, std::common_type_t<A, B>>;
+
+template <class Real>
+constexpr Precision precision_of() {
+  return {std::is_same_v<Real, float>};
+}
+
+template <class Exec, class F, class Real, class... Which>
+constexpr void expect_integrand() {
+  expect_space<Exec>();
+  static_assert(std::is_same_v<Real, float> || std::is_same_v<Real, double>,
+                "tercet: expected float or double as the type of an integral");
+  static_assert(std::is_invocable_r_v<double, const F&, Real, Which...>,
+                "tercet: expected a real functor f(x), or for many integrals f(x, Index which)");
+}
+
+/// Whether `F` evaluates many points at once, as a `FormulaKernel` does.
+template <class F, class Real, class = void>
+inline constexpr bool evaluates_blocks = false;
+
+template <class F, class Real>
+inline constexpr bool
+    evaluates_blocks<F, Real,
+                     std::void_t<decltype(std::declval<const F&>().evaluate(
+                         std::declval<const Real* const*>(), std::declval<Real*>(), Index{}))>> = true;
+
+inline constexpr int block_points = 512;
+
+/// Calls `take(i, f(point(i)))` for i in [0, count), at most `block_points`. For the host.
+template <class Real, class F, class Point, class Take>
+void evaluate_block(const F& f, int count, const Point& point, const Take& take) {
+  if constexpr (evaluates_blocks<F, Real>) {
+    // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): written before they are read.
+    std::array<Real, block_points> x;
+    std::array<Real, block_points> y;
+    // NOLINTEND(cppcoreguidelines-pro-type-member-init)
+    for (int i = 0; i < count; ++i) x[i] = static_cast<Real>(point(i));
+    const Real* const variable = x.data();
+    f.evaluate(&variable, y.data(), count);
+    for (int i = 0; i < count; ++i) take(i, y[i]);
+  } else {
+    for (int i = 0; i < count; ++i) take(i, f(static_cast<Real>(point(i))));
+  }
+}
+
+/// For `f(x, which)` if there `AreMany` integrals, and else `f(x)`.
+template <class Real, bool AreMany, class F>
+struct EvaluatePoints {
+  Points points;
+  F f;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const auto x = static_cast<Real>(points.values[i]);
+    if constexpr (AreMany) {
+      points.values[i] = f(x, points.owners[i / cell_points]);
+    } else {
+      points.values[i] = f(x);
+    }
+  }
+};
+
+template <class Real, bool AreMany, class Queue, class F>
+void sample(const Queue& queue, const F& f, const Points& points) {
+  const Index count = points.cells * cell_points;
+  if constexpr (!is_host<Queue>) {
+    for_each(label, queue, count, 0, EvaluatePoints<Real, AreMany, F>{points, f});
+  } else if constexpr (AreMany) {
+    for_each(label, queue, points.cells, children, [&](Index cell) {
+      const Index which = points.owners[cell];
+      double* x = points.values + (cell * cell_points);
+      for (int j = 0; j < cell_points; ++j) x[j] = f(static_cast<Real>(x[j]), which);
+    });
+  } else {
+    constexpr Index block = Index{children} * cell_points;
+    for_each(label, queue, ceil_div(count, block), 1, [&](Index task) {
+      double* x = points.values + (task * block);
+      evaluate_block<Real>(
+          f, static_cast<int>(lesser(block, count - (task * block))), [x](int i) { return x[i]; },
+          [x](int i, double y) { x[i] = y; });
+    });
+  }
+}
+
+template <class Real, bool AreMany, class Queue, class F>
+void integrate_on(const Queue& queue, const F& f, Problems& problems, Extent which) {
+  integrate_adaptively(
+      queue, [&](const Points& points) { sample<Real, AreMany>(queue, f, points); }, problems, which);
+}
+
+}  // namespace tercet::detail::quadrature

@@ -1,0 +1,124 @@
+/// \file
+/// The steps of a round, each a few kernels on one queue, and the memory that they share.
+#pragma once
+
+#include <tercet/detail/fold/piece_fold.hpp>
+#include <tercet/detail/quadrature/adaptive.hpp>
+#include <tercet/detail/quadrature/table.hpp>
+#include <tercet/detail/scratch.hpp>
+#include <tercet/detail/top_k/task.hpp>
+#include <tercet/items.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+namespace tercet::detail::quadrature {
+
+/// The worst cells of each row, worst first.
+struct Worst {
+  std::vector<double> errors;
+  std::vector<Index> columns;
+};
+
+template <class Queue>
+class Workshop {
+ public:
+  Workshop(const Queue& queue, const Sampler& sampler, Precision precision)
+      : queue_(queue), sampler_(sampler), estimator_{Kronrod::rule(), precision} {}
+
+  /// A copy that kernels can read, until the next.
+  template <class T>
+  const T* publish(const std::vector<T>& values) {
+    T* copy = reserve<T>(published_, static_cast<Index>(values.size()));
+    std::copy(values.begin(), values.end(), copy);
+    return copy;
+  }
+
+  /// Queues the sampling of `count` cells from `source`, which then enter `table`.
+  template <class Source>
+  void add_cells(const Source& source, Index count, const Table& table) {
+    const Index most = std::min(count, Index{slab_cells});
+    const Slab slab{reserve<Fresh>(fresh_, most), reserve<Index>(owners_, most),
+                    reserve<double>(values_, most * cell_points)};
+    for (Index first = 0; first < count; first += most) {
+      const Index cells = std::min(most, count - first);
+      for_each(label, queue_, cells, 256, PlacePoints<Source>{source, first, estimator_, slab});
+      sampler_({slab.values, slab.owners, cells});
+      for_each(label, queue_, cells, 32, AssessCells{estimator_, slab});
+      for_each(label, queue_, cells, 512, EnterCells{slab.fresh, table.cells});
+    }
+  }
+
+  /// Waits.
+  void gather(const Table& from, const std::vector<Index>& rows, Index columns, const Table& to) {
+    const Index count = static_cast<Index>(rows.size()) * to.width;
+    for_each(label, queue_, count, 4096, GatherRows{from, to, publish(rows), columns});
+    fence(queue_, label);
+  }
+
+  /// One for each row, valid until the next call. Waits.
+  const Tally* tally(const Table& table, Index rows, Index columns) {
+    const auto cells = generated(rows, columns, TallyOfCell{table});
+    const PieceFold<Queue, AddTallies, decltype(generated(0, 0, TallyOfCell{}))> fold{
+        queue_, {}, cells, {cells.layout, 1}};
+    auto* tallies = reserve<Tally>(tallies_, rows);
+    const auto work_size = static_cast<Index>(fold.reduce_bytes(fold.part) / sizeof(Tally));
+    fold.template reduce_lines<Tally>(reserve<Tally>(work_, work_size),
+                                      {tallies, sizeof(Tally), {1, {rows, 1, 1, 1}}, {1}});
+    fence(queue_, label);
+    return tallies;
+  }
+
+  /// The `k` worst open cells of each row. Waits.
+  Worst find_worst(const Table& table, Index rows, Index columns, Index k) {
+    auto* errors = reserve<double>(work_, rows * (columns + k));
+    double* worst = errors + (rows * columns);
+    auto* places = reserve<Index>(owners_, rows * k);
+    for_each(label, queue_, rows * columns, 4096, OpenErrors{table, errors, columns});
+    top::run(queue_, top::Task{matrix(errors, rows, columns), matrix(worst, rows, k), matrix(places, rows, k),
+                               1, top::number_of<double>, false});
+    using Memory = typename Queue::memory_space;
+    return {download<Memory>(label, queue_, worst, rows * k),
+            download<Memory>(label, queue_, places, rows * k)};
+  }
+
+ private:
+  /// A slab stays in a CPU's cache from kernel to kernel, and fills a GPU. Siblings share one, since the
+  /// first overwrites the parent.
+  static constexpr Index slab_cells = Index{children} << (is_host<Queue> ? 9 : 14);
+
+  /// Memory that only grows.
+  template <class Place>
+  struct Room {
+    std::optional<Scratch<Place>> scratch;
+    std::size_t bytes = 0;
+  };
+
+  template <class T, class Place>
+  T* reserve(Room<Place>& room, Index count) {
+    if (!room.scratch || room.bytes < count * sizeof(T)) {
+      room.bytes = std::max(count * sizeof(T), room.bytes + (room.bytes / 2));
+      room.scratch.emplace(label, queue_, room.bytes);
+    }
+    return room.scratch->template data<T>();
+  }
+
+  template <class T>
+  static Footprint matrix(const T* data, Index rows, Index columns) {
+    return {data, sizeof(T), {2, {rows, columns, 1, 1}}, {columns, 1}};
+  }
+
+  const Queue& queue_;
+  const Sampler& sampler_;
+  Estimator estimator_;
+  Room<Queue> fresh_;
+  Room<Queue> owners_;
+  Room<Queue> values_;
+  Room<Queue> work_;
+  Room<SharedMemory<Queue>> published_;
+  Room<SharedMemory<Queue>> tallies_;
+};
+
+}  // namespace tercet::detail::quadrature
