@@ -28,7 +28,8 @@ using tercet::Expression;
 using tercet::Index;
 using tercet::Operation;
 
-/// The usual interpreter: a node for each operation, whose names were resolved beforehand.
+/// The usual interpreter: a node for each operation, whose names were resolved beforehand. It knows only
+/// the operations of the formulas below.
 class Tree {
  public:
   // NOLINTNEXTLINE(misc-no-recursion): that is what is compared.
@@ -41,28 +42,35 @@ class Tree {
     if (operands.size() > 1) right_.reset(new Tree(operands[1]));  // NOLINT(modernize-make-unique)
   }
 
+  /// A leaf costs no call, and the commonest operations no indirect jump.
   // NOLINTNEXTLINE(misc-no-recursion)
   double at(const double* point) const {
+    if (left_ == nullptr) return operation_ == Operation::name ? point[variable_] : number_;
+    return branch_at(point);
+  }
+
+ private:
+  // NOLINTNEXTLINE(misc-no-recursion)
+  double branch_at(const double* point) const {
+    const double a = left_->at(point);
+    if (right_ != nullptr) {
+      const double b = right_->at(point);
+      if (operation_ == Operation::multiply) return a * b;
+      if (operation_ == Operation::add) return a + b;
+      return operation_ == Operation::subtract ? a - b : a / b;
+    }
     // clang-format off
     switch (operation_) {
-      case Operation::number: return number_;
-      case Operation::name: return point[variable_];
-      case Operation::add: return left_->at(point) + right_->at(point);
-      case Operation::subtract: return left_->at(point) - right_->at(point);
-      case Operation::multiply: return left_->at(point) * right_->at(point);
-      case Operation::divide: return left_->at(point) / right_->at(point);
-      case Operation::negate: return -left_->at(point);
-      case Operation::sqrt: return std::sqrt(left_->at(point));
-      case Operation::exp: return std::exp(left_->at(point));
-      case Operation::log: return std::log(left_->at(point));
-      case Operation::sin: return std::sin(left_->at(point));
-      case Operation::cos: return std::cos(left_->at(point));
-      default: return NAN;
+      case Operation::sqrt: return std::sqrt(a);
+      case Operation::exp: return std::exp(a);
+      case Operation::log: return std::log(a);
+      case Operation::sin: return std::sin(a);
+      case Operation::cos: return std::cos(a);
+      default: return -a;
     }
     // clang-format on
   }
 
- private:
   Operation operation_;
   int variable_;
   double number_;

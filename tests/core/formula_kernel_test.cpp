@@ -159,12 +159,12 @@ TYPED_TEST(FormulaValues, VectorFunctionsAreAccurateOverTheWholeRange) {
 TYPED_TEST(FormulaValues, NoValueDependsOnItsPlaceInABlock) {
   using Real = TypeParam;
   const Formula formula = of_x_and_y("sin(x)*exp(-y) + (x > y ? log(x) : tanh(y)^3)");
-  std::vector<Real> x(1100);
+  std::vector<Real> x(2300);
   for (std::size_t i = 0; i < x.size(); ++i)
-    x[i] = static_cast<Real>(i % 7 == 0 ? 1e7 : 0.01 * static_cast<double>(i));
+    x[i] = static_cast<Real>(i % 7 == 0 ? 1e7 : 0.004 * static_cast<double>(i));
   const std::vector<Real> y(x.rbegin(), x.rend());
   const auto all = in_blocks(formula, x, y);
-  for (const int count : {0, 1, 2, 7, 16, 17, 255, 256, 257, 513, 1099}) {
+  for (const int count : {0, 1, 2, 7, 16, 17, 255, 256, 257, 513, 1099, 2299}) {
     const auto last = [&](const std::vector<Real>& values) {
       return std::vector<Real>(values.end() - count, values.end());
     };

@@ -1,8 +1,10 @@
 #include <tercet/detail/cpu/simd.hpp>
 #include <tercet/detail/formula/arithmetic.hpp>
 #include <tercet/detail/formula/blocks.hpp>
+#include <tercet/detail/formula/lookahead.hpp>
 #include <tercet/detail/formula/vector_math.hpp>
 
+#include <cstdint>
 #include <cstring>
 #include <utility>
 
@@ -23,33 +25,34 @@ class BlockMachine {
  public:
   struct Value {
     const Real* data;
-    bool is_constant;  ///< Whether `data` is one number for all points.
+    Index step;  ///< From point to point: 1, or 0 for a constant.
   };
 
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): a slot is written before it is read.
-  explicit BlockMachine(const Points<Real>& points) : points_(points) {}
+  BlockMachine(const Code<Real>& code, const Points<Real>& points)
+      : code_(code), points_(points), lookahead_(code, points, block) {}
 
-  void evaluate(const Code<Real>& code) {
-    for (start_ = 0; start_ < points_.count; start_ += block) {
-      count_ = points_.count - start_ < block ? static_cast<int>(points_.count - start_) : block;
-      const Value result = run(code, *this);
+  void evaluate() {
+    for (start_ = 0; start_ < points_.count; start_ += count_) {
+      count_ = next_count();
+      lookahead_.aim(start_ + count_);
+      const Value result = run(code_, *this);
       Real* out = points_.out + (start_ * points_.out_stride);
-      if (points_.out_stride == 1 && !result.is_constant) {
+      if (points_.out_stride == 1 && result.step == 1) {
         std::memmove(out, result.data, count_ * sizeof(Real));
       } else {
-        for (int i = 0; i < count_; ++i)
-          out[i * points_.out_stride] = result.data[result.is_constant ? 0 : i];
+        for (int i = 0; i < count_; ++i) out[i * points_.out_stride] = result.data[i * result.step];
       }
     }
   }
 
-  static Value constant(const Real* number) { return {number, true}; }
+  static Value constant(const Real* number) { return {number, 0}; }
 
   /// Whole vectors are read where they lie. Else the last point is repeated, which raises no new exception.
   Value variable(int index, int slot) {
-    const Index stride = points_.strides == nullptr ? 1 : points_.strides[index];
+    const Index stride = points_.stride(index);
     const Real* from = points_.variables[index] + ((points_.first + start_) * stride);
-    if (stride == 1 && count_ % lanes == 0) return {from, false};
+    if (stride == 1 && count_ % lanes == 0) return {from, 1};
     Real* to = slots_[slot];
     if (stride == 1) {
       std::memcpy(to, from, count_ * sizeof(Real));
@@ -57,10 +60,11 @@ class BlockMachine {
       for (int i = 0; i < count_; ++i) to[i] = from[i * stride];
     }
     for (int i = count_; i % lanes != 0; ++i) to[i] = to[i - 1];
-    return {to, false};
+    return {to, 1};
   }
 
   Value apply(Operation operation, Value a, Value b, int slot) {
+    lookahead_.advance();
     return apply(operation, a, b, slot, std::make_integer_sequence<int, operation_count>{});
   }
 
@@ -75,7 +79,7 @@ class BlockMachine {
   class Reader {
    public:
     explicit Reader(Value value)
-        : splat_(Vectors::splat(*value.data)), data_(value.data), is_constant_(value.is_constant) {}
+        : splat_(Vectors::splat(*value.data)), data_(value.data), is_constant_(value.step == 0) {}
 
     Vector operator[](int i) const { return is_constant_ ? splat_ : Vectors::load(data_ + i); }
 
@@ -85,12 +89,21 @@ class BlockMachine {
     bool is_constant_;
   };
 
+  /// The first of many blocks ends where a cache line of the results does. Arrays of one size tend to be
+  /// aligned alike, so the later ones are then read without splitting lines.
+  int next_count() const {
+    const Index left = points_.count - start_;
+    if (start_ > 0 || left <= Index{4} * block) return left < block ? static_cast<int>(left) : block;
+    return block -
+           static_cast<int>(reinterpret_cast<std::uintptr_t>(points_.out) % cpu::cache_line / sizeof(Real));
+  }
+
   template <class Function, class... Readers>
   Value sweep(int slot, const Function& map, Readers... operands) {
     Real* to = slots_[slot];
     const int count = count_;
     for (int i = 0; i < count; i += lanes) Vectors::store(to + i, map(operands[i]...));
-    return {to, false};
+    return {to, 1};
   }
 
   template <int... All>
@@ -125,7 +138,7 @@ class BlockMachine {
   }
 
   Value power(Operation operation, Value a, Value b, int slot) {
-    if (!b.is_constant || !is_product_power(*b.data)) return by_lanes(operation, a, b, slot);
+    if (b.step != 0 || !is_product_power(*b.data)) return by_lanes(operation, a, b, slot);
     const int exponent = static_cast<int>(*b.data);
     return sweep(slot, [exponent](Vector x) { return product_power(x, exponent); }, Reader(a));
   }
@@ -133,14 +146,16 @@ class BlockMachine {
   Value by_lanes(Operation operation, Value a, Value b, int slot) {
     Real* to = slots_[slot];
     for (int i = 0; i < count_; ++i) {
-      to[i] = scalar_value(operation, a.data[a.is_constant ? 0 : i], b.data[b.is_constant ? 0 : i]);
+      to[i] = scalar_value(operation, a.data[i * a.step], b.data[i * b.step]);
     }
     for (int i = count_; i % lanes != 0; ++i) to[i] = to[i - 1];
-    return {to, false};
+    return {to, 1};
   }
 
   alignas(cpu::cache_line) Real slots_[most_depth + 2][block];  // NOLINT(modernize-avoid-c-arrays)
+  const Code<Real>& code_;
   const Points<Real>& points_;
+  Lookahead<Real> lookahead_;
   Index start_ = 0;
   int count_ = 0;
 };
@@ -149,7 +164,7 @@ class BlockMachine {
 
 template <class Real, int Bytes>
 void evaluate_blocks_of_width(const Code<Real>& code, const Points<Real>& points) {
-  BlockMachine<Real>(points).evaluate(code);
+  BlockMachine<Real>(code, points).evaluate();
 }
 
 template void evaluate_blocks_of_width<float, cpu::vector_bytes>(const Code<float>&, const Points<float>&);

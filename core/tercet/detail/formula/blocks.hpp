@@ -18,6 +18,8 @@ struct Points {
   Index first = 0;
   const Index* strides = nullptr;  ///< Null if they are all 1.
   Index out_stride = 1;
+
+  TERCET_FUNCTION Index stride(int variable) const { return strides == nullptr ? 1 : strides[variable]; }
 };
 
 /// For float and double. The results may take the place of a variable. None depends on the other points.

@@ -84,7 +84,9 @@ void launch(const Queue& queue, const Formula& formula, const Fields& given) {
   const Batch batch(call, fields.out, axis_to_follow(fields.out));
   const Evaluate<Real> kernel(formula, fields, batch);
   if constexpr (is_host<Queue>) {
-    constexpr Index piece = 2048;
+    // Long enough to prefetch within, unless that would leave threads idle.
+    constexpr Index shortest = 2048;
+    const Index piece = size < 32 * shortest * queue.concurrency() ? shortest : 8 * shortest;
     const Index pieces = ceil_div(batch.rows(), piece);
     const Index tasks = batch.lines() * pieces;
     for_each(call, queue, tasks, size <= piece ? tasks : 1, [&](Index task) {
