@@ -56,8 +56,7 @@ class Breeder {
     return tree;
   }
 
-  std::mt19937 random_{
-      1};  // NOLINT(cert-msc32-c, cert-msc51-cpp, bugprone-random-generator-seed): to repeat.
+  std::mt19937 random_{1};  // NOLINT(cert-msc*, bugprone-random-generator-seed): runs repeat.
   std::set<std::string> tried_;
 };
 

@@ -121,18 +121,17 @@ void time_scores(benchmark::State& state, bool with_functions) {
   state.SetLabel(label.text());
 }
 
-[[maybe_unused]] const bool registered =
-    [] {  // NOLINT(cert-err58-cpp, bugprone-throwing-static-initialization)
-      for (const bool with_functions : {false, true}) {
-        const std::string name =
-            with_functions ? "formula_score/transcendental/" : "formula_score/arithmetic/";
-        register_case(name + "double", 5,
-                      [=](benchmark::State& state) { time_scores<double>(state, with_functions); });
-        register_case(name + "float", 5,
-                      [=](benchmark::State& state) { time_scores<float>(state, with_functions); });
-      }
-      return true;
-    }();
+// NOLINTNEXTLINE(cert-err58-cpp, bugprone-throwing-static-initialization)
+[[maybe_unused]] const bool registered = [] {
+  for (const bool with_functions : {false, true}) {
+    const std::string name = with_functions ? "formula_score/transcendental/" : "formula_score/arithmetic/";
+    register_case(name + "double", 5,
+                  [=](benchmark::State& state) { time_scores<double>(state, with_functions); });
+    register_case(name + "float", 5,
+                  [=](benchmark::State& state) { time_scores<float>(state, with_functions); });
+  }
+  return true;
+}();
 
 }  // namespace
 }  // namespace bench

@@ -37,6 +37,7 @@ struct Dual {
     return result;
   }
 
+  // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and symbols.
 #define TERCET_UNARY(function, operation) \
   TERCET_FUNCTION friend Dual function(const Dual& a) { return value_of(Operation::operation, a, a); }
 #define TERCET_BINARY(function, operation)                             \
@@ -69,6 +70,7 @@ struct Dual {
 #undef TERCET_ARITHMETIC
 #undef TERCET_BINARY
 #undef TERCET_UNARY
+  // NOLINTEND(bugprone-macro-parentheses)
 
  private:
   /// The chain rule. Only a call with duals finds it.

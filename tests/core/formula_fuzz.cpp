@@ -50,6 +50,7 @@ bool is_approximated(const Expression& tree) {
 void check(const Expression& tree) {
   const auto names = tree.names();
   std::vector<double> point;
+  point.reserve(names.size());
   Formula::Parameters parameters;
   for (const auto& name : names) point.push_back(parameters[name] = ((name.back() % 8) - 3) * 0.7);
   const double value = test::walk(tree, parameters);

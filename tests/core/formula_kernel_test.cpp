@@ -94,7 +94,7 @@ template <class Real>
 Wide error_of(Real value, Wide exact) {
   const auto rounded = static_cast<Real>(exact);
   if (is_same_number(value, rounded)) return 0;
-  if (exact == 0 || !std::isfinite(rounded) || std::isnan(value)) return inf;
+  if (exact == 0 || !std::isfinite(rounded) || std::isnan(value)) return std::numeric_limits<Wide>::max();
   return std::abs(value - exact) /
          (std::nextafter(std::abs(rounded), static_cast<Real>(inf)) - std::abs(rounded));
 }

@@ -90,13 +90,14 @@ TEST(FormulaText, NumbersAndConstants) {
                  {"e", std::exp(1.0)},
                  {"-inf", -inf},
                  {"1/0", inf},
-                 {"nan", inf - inf},
+                 {"nan", std::nan("")},
                  {"ln(1)", 0}});
   EXPECT_EQ(Formula("e + pi", {"e"}, {{"pi", 3.0}}).value({1}), 4);
 }
 
 TEST(FormulaText, TheLocaleDoesNotMatter) {
   struct Comma : std::numpunct<char> {
+   protected:
     char do_decimal_point() const override { return ','; }
   };
   const std::locale before = std::locale::global(std::locale(std::locale::classic(), new Comma));
@@ -135,7 +136,7 @@ TEST(FormulaText, ErrorsGiveTheColumnAndWhatWasExpected) {
   expect_error("sin(x, y)", 6, "sin takes 1 argument");
   expect_error("min(x)", 6, "min takes 2 arguments");
   expect_error("if(x, y)", 8, "if takes 3 arguments");
-  expect_error("x ? 1", 6, "\":\" for the \"?\" at column 3");
+  expect_error("x ? 1", 6, R"(":" for the "?" at column 3)");
   expect_error("(x ? 1) : 2", 7, "\":\"");
   expect_error("x : 1", 3, "an operator or the end");
   expect_error("0 < x < 1", 7, "&&");

@@ -33,7 +33,7 @@ template <class T>
 TERCET_FUNCTION T simple_value(Operation operation, T a, T b) {
   const T zero{};
   const T one = zero + 1;
-  const T sign = a < zero ? -one : one;
+  const auto truth = [&](auto holds) { return holds ? one : zero; };
   // NOLINTBEGIN(misc-redundant-expression): a != a finds NaN in vectors too.
   // clang-format off
   switch (operation) {
@@ -41,19 +41,19 @@ TERCET_FUNCTION T simple_value(Operation operation, T a, T b) {
     case Operation::subtract: return a - b;
     case Operation::multiply: return a * b;
     case Operation::divide: return a / b;
-    case Operation::less: return a < b ? one : zero;
-    case Operation::less_equal: return a <= b ? one : zero;
-    case Operation::greater: return a > b ? one : zero;
-    case Operation::greater_equal: return a >= b ? one : zero;
-    case Operation::equal: return a == b ? one : zero;
-    case Operation::not_equal: return a != b ? one : zero;
-    case Operation::logical_and: return a != zero && b != zero ? one : zero;
-    case Operation::logical_or: return a != zero || b != zero ? one : zero;
+    case Operation::less: return truth(a < b);
+    case Operation::less_equal: return truth(a <= b);
+    case Operation::greater: return truth(a > b);
+    case Operation::greater_equal: return truth(a >= b);
+    case Operation::equal: return truth(a == b);
+    case Operation::not_equal: return truth(a != b);
+    case Operation::logical_and: return truth(a != zero && b != zero);
+    case Operation::logical_or: return truth(a != zero || b != zero);
     case Operation::min: return a <= b || a != a ? a : b;
     case Operation::max: return a >= b || a != a ? a : b;
     case Operation::negate: return -a;
     case Operation::abs: return a <= zero ? zero - a : a;
-    default: return a == zero || a != a ? a : sign;
+    default: return a == zero || a != a ? a : truth(a > zero) - truth(a < zero);
   }
   // clang-format on
   // NOLINTEND(misc-redundant-expression)

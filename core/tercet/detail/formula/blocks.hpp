@@ -12,9 +12,9 @@ namespace tercet::detail::formula {
 /// out_stride]`.
 template <class Real>
 struct Points {
-  const Real* const* variables;
-  Real* out;
-  Index count;
+  const Real* const* variables = nullptr;
+  Real* out = nullptr;
+  Index count = 0;
   Index first = 0;
   const Index* strides = nullptr;  ///< Null if they are all 1.
   Index out_stride = 1;

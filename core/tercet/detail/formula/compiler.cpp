@@ -92,8 +92,8 @@ Fragment binary(Operation operation, Fragment a, Fragment b) {
 Fragment conditional(Fragment* operands) {
   if (operands[0].is_constant()) return std::move(operands[operands[0].number() != 0 ? 1 : 2]);
   std::array<int, 3> order{0, 1, 2};
-  std::stable_sort(order.begin(), order.end(),
-                   [&](int i, int j) { return operands[i].depth > operands[j].depth; });
+  const auto rank = [&](int k) { return std::pair(-operands[k].depth, k); };
+  std::sort(order.begin(), order.end(), [&](int i, int j) { return rank(i) < rank(j); });
   Fragment all;
   int places = 0;
   for (int place = 0; place < 3; ++place) {

@@ -122,20 +122,21 @@ void evaluate_on(const Queue& queue, const Formula& formula, const Fields& field
 }
 
 template <class Device>
-void evaluate_on(const std::shared_ptr<Tandem<Device>>& tandem, const Formula& formula, const Fields& given) {
-  const Fields fields = flattened(given);
-  Operands operands{Operand{{}, fields.out}};
-  tandem->report() = host_alone(fields.out.shape.size());
-  if (fields.inputs.size() >= operands.size()) return evaluate_on(tandem->lone_host(), formula, fields);
-  for (std::size_t k = 0; k < fields.inputs.size(); ++k) operands[k + 1].from = fields.inputs[k];
+void evaluate_on(const std::shared_ptr<Tandem<Device>>& tandem, const Formula& formula,
+                 const Fields& fields) {
+  const Fields flat = flattened(fields);
+  Operands operands{Operand{{}, flat.out}};
+  tandem->report() = host_alone(flat.out.shape.size());
+  if (flat.inputs.size() >= operands.size()) return evaluate_on(tandem->lone_host(), formula, flat);
+  for (std::size_t k = 0; k < flat.inputs.size(); ++k) operands[k + 1].from = flat.inputs[k];
 
-  const bool is_one_line = fields.out.shape.rank == 1;
-  Sharing<Device> sharing(*tandem, {fields.out, axis_to_follow(fields.out), is_one_line, operands,
+  const bool is_one_line = flat.out.shape.rank == 1;
+  Sharing<Device> sharing(*tandem, {flat.out, axis_to_follow(flat.out), is_one_line, operands,
                                     [](const Footprint& /*chunk*/) { return std::size_t{0}; }});
-  if (!sharing.is_split()) return evaluate_on(tandem->lone_host(), formula, fields);
+  if (!sharing.is_split()) return evaluate_on(tandem->lone_host(), formula, flat);
 
   const auto fields_of = [&](const Chunk& chunk) {
-    Fields part{chunk.views[0].to, fields.inputs};
+    Fields part{chunk.views[0].to, flat.inputs};
     for (std::size_t k = 0; k < part.inputs.size(); ++k) part.inputs[k] = chunk.views[k + 1].from;
     return part;
   };
@@ -148,9 +149,11 @@ void evaluate_on(const std::shared_ptr<Tandem<Device>>& tandem, const Formula& f
                {}});
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type.
 #define TERCET_INSTANTIATE(Queue)                                         \
   template void evaluate_on(const Queue&, const Formula&, const Fields&); \
   template void evaluate_on(const std::shared_ptr<Tandem<Queue>>&, const Formula&, const Fields&);
+// NOLINTEND(bugprone-macro-parentheses)
 TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE)
 
 }  // namespace tercet::detail::formula

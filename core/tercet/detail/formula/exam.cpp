@@ -78,8 +78,8 @@ void HostTables<Real>::pack(const HostQueue& host) {
 template <class Real>
 void HostTables<Real>::add_losses(Index program, Index first, Index count, Real* sums) const {
   constexpr Index most = 512;
-  std::array<Real, most>
-      values;  // NOLINT(cppcoreguidelines-pro-type-member-init): written before it is read.
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): written before it is read.
+  std::array<Real, most> values;
   const Tables<Real> all = tables();
   for (Index done = 0; done < count; done += most) {
     const Index some = lesser(most, count - done);

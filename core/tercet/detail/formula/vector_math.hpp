@@ -24,7 +24,8 @@ template <>
 struct Format<double> {
   using Word = std::uint64_t;
   static constexpr int fraction_bits = 52, bias = 1023;
-  static constexpr double least_normal = 0x1p-1022, exp_limit = 746, angle_limit = 0x1p20, least_rest = 0x1p-30;
+  static constexpr double least_normal = 0x1p-1022, exp_limit = 746, angle_limit = 0x1p20,
+                          least_rest = 0x1p-30;
   static constexpr double ln2_high = 0x1.62e42fefa4p-1, ln2_low = -0x1.8432a1b0e2634p-43;
   static constexpr double quarter_high = 0x1.921fb544p0, quarter_middle = 0x1.0b4611a6p-34,
                           quarter_low = 0x1.3198a2e037073p-69;
@@ -35,9 +36,11 @@ template <>
 struct Format<float> {
   using Word = std::uint32_t;
   static constexpr int fraction_bits = 23, bias = 127;
-  static constexpr float least_normal = 0x1p-126F, exp_limit = 104, angle_limit = 0x1p12F, least_rest = 0x1p-20F;
+  static constexpr float least_normal = 0x1p-126F, exp_limit = 104, angle_limit = 0x1p12F,
+                         least_rest = 0x1p-20F;
   static constexpr float ln2_high = 0x1.62e4p-1F, ln2_low = 0x1.7f7d1cp-20F;
-  static constexpr float quarter_high = 0x1.922p0F, quarter_middle = -0x1.2aep-18F, quarter_low = -0x1.de973ep-31F;
+  static constexpr float quarter_high = 0x1.922p0F, quarter_middle = -0x1.2aep-18F,
+                         quarter_low = -0x1.de973ep-31F;
   static constexpr int exp_degree = 7, log_degree = 9, sin_degree = 9, cos_degree = 10;
 };
 
@@ -97,7 +100,8 @@ class VectorMath {
 
   TERCET_FUNCTION static Vector floor(Vector x) {
     const Vector nearest = real(bits((abs(x) + whole) - whole) | (bits(x) & sign_bit));
-    return abs(x) < whole ? (nearest > x ? nearest - 1 : nearest) : x;
+    const Vector below = nearest > x ? nearest - 1 : nearest;
+    return abs(x) < whole ? below : x;
   }
 
   TERCET_FUNCTION static Vector sqrt(Vector x) {
@@ -127,7 +131,8 @@ class VectorMath {
     const auto two_to = [](Vector n) { return real((bits(n + shifter) + F::bias) << F::fraction_bits); };
     const Vector half = ((k / 2) + shifter) - shifter;
     const Vector result = series * two_to(half) * two_to(k - half);
-    return is_far ? (x > 0 ? Vectors::splat(infinity) : Vector{}) : result;
+    const Vector limit = x > 0 ? Vectors::splat(infinity) : Vector{};
+    return is_far ? limit : result;
   }
 
   /// k ln(2) + 2 atanh(s), with x = 2^k (1 + f), 1 + f from sqrt(1/2) to sqrt(2), and s = f/(2 + f).
@@ -136,7 +141,8 @@ class VectorMath {
     const Words normal = bits(is_tiny ? x * whole : x);
     const Words root_half = bits(Vectors::splat(static_cast<Real>(0.7071067811865476)));
     const Words moved = normal + (bits(Vectors::splat(1)) - root_half);
-    const Vector exponent = real((moved >> F::fraction_bits) | bits(Vectors::splat(whole))) - (whole + F::bias);
+    const Vector exponent =
+        real((moved >> F::fraction_bits) | bits(Vectors::splat(whole))) - (whole + F::bias);
     const Vector k = is_tiny ? exponent - F::fraction_bits : exponent;
     const Vector f = real((moved & (unit - 1)) + root_half) - 1;
     const Vector s = f / (2 + f);
@@ -146,7 +152,8 @@ class VectorMath {
     // 2s = f - sf, and f is exact.
     const Vector result = (k * F::ln2_high) + (f - ((s * (f - series)) - (k * F::ln2_low)));
     const Vector outside = x == 0 ? Vectors::splat(-infinity) : Vectors::splat(__builtin_nan(""));
-    return x > 0 ? (x < infinity ? result : x) : outside;
+    const Vector inside = x < infinity ? result : x;
+    return x > 0 ? inside : outside;
   }
 
   /// The sine or cosine of r, with x = k pi/2 + r and |r| <= pi/4.
@@ -165,7 +172,8 @@ class VectorMath {
 
     // Three parts of pi/2 are too few for a huge angle, or for one that nearly cancels.
     const Vector one = Vectors::splat(1);
-    const Vector is_hard = abs(x) > F::angle_limit ? one : (abs(r) <= abs(x) * F::least_rest ? one : Vector{});
+    const Vector cancels = abs(r) <= abs(x) * F::least_rest ? one : Vector{};
+    const Vector is_hard = abs(x) > F::angle_limit ? one : cancels;
     return Vectors::sum(is_hard) == 0 ? result : mended(Op, x, is_hard, result);
   }
 
