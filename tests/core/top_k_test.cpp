@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <tercet/detail/top_k/quicksort.hpp>
 #include <tercet/hybrid.hpp>
 #include <tercet/reduce.hpp>
 #include <tercet/top_k.hpp>
@@ -162,6 +163,15 @@ TEST(TopK, ALongArrayHasSeveralLevelsOfTiles) {
   expect_as_sorted<double>(300007, {1, 2, 10, 100, 1000, 5000, 70000, 300007});
 }
 
+TEST(TopK, QuicksortFinishesWithAHeapAtItsGreatestDepth) {
+  const auto keys = make<int>(Data::any_bits, 1000);
+  const auto sorted = by_sorting(keys, 700, Order::largest);
+  std::vector<tercet::detail::top::Entry<int>> entries(keys.size());
+  for (int i = 0; i < 1000; ++i) entries[i] = {keys[i], i};
+  tercet::detail::top::sort_places(entries.data(), 1000, {100, 700}, 2);
+  for (int place = 100; place < 700; ++place) ASSERT_EQ(entries[place].index, sorted.indices[place]);
+}
+
 /// Checks every line of a View of rank 3, whose results have the layout `Out`.
 template <class T, class In, class Out = In, class Space = Exec, class Where = Exec>
 void expect_lines(std::array<Index, 3> shape, int axis, Index k, Data data, Order order,
@@ -221,6 +231,10 @@ TEST(TopKLines, LongLines) {
     expect_lines<double, Left>({37, 1, 5003}, 2, k, Data::few, Order::largest);
     expect_lines<float, Right, Left>({37, 1, 5003}, 2, k, Data::any_bits, Order::largest);
   }
+}
+
+TEST(TopKLines, ManyInterleavedLines) {
+  expect_lines<float, Left>({65537, 1, 131}, 2, 3, Data::ascending, Order::largest);
 }
 
 TEST(TopKLines, EmptyLinesAndNoLines) {

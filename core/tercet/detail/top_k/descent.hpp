@@ -38,7 +38,8 @@ class Descent {
     while (Index{1} << shift_ < parts) ++shift_;
 
     Index n = source.n;
-    while (n > k_ * parts) {
+    // A level must save more entries than the step down from it takes.
+    while (n - (n / parts) > k_ * parts) {
       // The square root balances the keys that are written against the words that are read again.
       Index width = parts;
       while (width < widest && width * width * k_ < n) width = std::min(width * parts, Index{widest});
@@ -46,7 +47,7 @@ class Descent {
       levels_.push_back({static_cast<int>(width), n, keys_per_line_});
       keys_per_line_ += n;
     }
-    entries_per_line_ = levels_.empty() ? n : k_ * parts;
+    entries_per_line_ = levels_.empty() ? n : std::max(n, k_ * parts);
     const Index budget = is_host<Exec> ? exec.concurrency() * host_slab_bytes : device_slab_bytes;
     slab_ = std::clamp<Index>(budget / bytes_per_line(), 1, source.lines);
   }
@@ -94,20 +95,20 @@ class Descent {
     }
 
     Runs<Key> runs{{entries}, {entries + table_size}, slab.lines, k_};
-    const auto keep_best = [&](Survey<Key> survey) {
+    const auto keep_best = [&](Survey<Key> survey, bool is_last) {
       survey.entries = runs.spare.entries;
       queue_survey(exec_, survey);
       std::swap(runs.table, runs.spare);
-      runs.table.count = runs.spare.count = survey.count;
-      queue_sort(exec_, runs);
+      runs.count = runs.table.pitch = runs.spare.pitch = survey.count;
+      queue_best(exec_, runs, is_last);
     };
-    keep_best({sources.back(), 1, sources.back().n, {}});
+    keep_best({sources.back(), 1, sources.back().n, {}}, levels_.empty());
     for (auto level = levels_.size(); level-- > 0;) {
       for (int width = levels_[level].width; width > 1;) {
         int shift = shift_;
         while (width >> shift == 0) --shift;
         width >>= shift;
-        keep_best({sources[level], width, k_ << shift, runs.table, shift});
+        keep_best({sources[level], width, k_ << shift, runs.table, shift}, level == 0 && width == 1);
       }
     }
     return runs.table;

@@ -32,6 +32,25 @@ struct Grid {
 /// The most lanes that Kokkos gives a thread on every GPU.
 inline constexpr int most_lanes = 32;
 
+/// The loads that a lane has in flight. A GPU needs that many to reach its bandwidth.
+inline constexpr int loads_in_flight = 8;
+
+/// Calls `use` with the values `lane`, `lane` + `lanes` and so on of the first `count` of a line.
+template <class T, class Use>
+TERCET_FUNCTION void read_share(Line<const T> line, int count, int lane, int lanes, const Use& use) {
+  const Index jump = lanes * line.stride;
+  Index at = lane * line.stride;
+  int left = count - lane;
+  for (; left > (loads_in_flight - 1) * lanes; left -= loads_in_flight * lanes) {
+    Kokkos::Array<T, loads_in_flight> values;
+    TERCET_UNROLL
+    for (int j = 0; j < loads_in_flight; ++j, at += jump) values[j] = line.data[at];
+    TERCET_UNROLL
+    for (int j = 0; j < loads_in_flight; ++j) use(values[j]);
+  }
+  for (; left > 0; left -= lanes, at += jump) use(line.data[at]);
+}
+
 /// The lanes of a GPU's warp that work on one cell.
 template <class Team>
 struct Group {
@@ -69,7 +88,8 @@ template <class Exec, class Kernel>
 void for_each_in_groups(const Exec& exec, const Grid& grid, int lanes, const Kernel& kernel) {
   constexpr int threads = 256;
   const int groups = threads / lanes;
-  const Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads>> policy(
+  // Without a bound on the teams, the compiler saves registers by issuing the loads of `read_share` singly.
+  const Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, 4>> policy(
       exec, static_cast<int>(ceil_div(grid.size(), groups)), groups, lanes);
   Kokkos::parallel_for(label, policy, InGroups<Kernel>{kernel, grid, grid.size(), lanes});
 }

@@ -59,13 +59,13 @@ struct alignas(16) Entry {
   }
 };
 
-/// `count` entries for each line.
+/// Entries for each line, `pitch` apart.
 template <class Key>
 struct Table {
   Entry<Key>* entries = nullptr;
-  Index count = 0;
+  Index pitch = 0;
 
-  TERCET_FUNCTION Entry<Key>* operator[](Index line) const { return entries + (line * count); }
+  TERCET_FUNCTION Entry<Key>* operator[](Index line) const { return entries + (line * pitch); }
 };
 
 /// Lines of `n` words to choose from.

@@ -3,7 +3,7 @@
 /// line and inserts its items into a sorted list.
 #pragma once
 
-#include <tercet/detail/launch.hpp>
+#include <tercet/detail/top_k/grid.hpp>
 #include <tercet/detail/top_k/keys.hpp>
 #include <tercet/detail/top_k/vectors.hpp>
 #include <tercet/top_k.hpp>
@@ -23,8 +23,8 @@ bool suits_lanes(const Exec& exec, const Source<Key>& source, Index k) {
     const bool is_wide = source.is_interleaved && source.lines >= Index{16} * exec.concurrency();
     return k <= most_places_in_lanes && ((source.n <= 512 && source.lines >= 4) || is_wide);
   } else {
-    return k <= most_places_in_registers && source.lines >= 8192 &&
-           (source.n <= 128 || source.is_interleaved);
+    const bool is_wide = source.is_interleaved && source.lines >= 65536;
+    return k <= most_places_in_registers && ((source.n <= 128 && source.lines >= 8192) || is_wide);
   }
 }
 
@@ -58,7 +58,7 @@ struct InsertInRegisters {
 template <int Places = 4, class Exec, class Key>
 void queue_lanes(const Exec& exec, const Source<Key>& source, const Target<Key>& target) {
   if constexpr (is_host<Exec>) {
-    constexpr Index block = 16;
+    const Index block = power_of_two_within(source.lines / (4 * exec.concurrency()), 16, 128);
     const auto insert = best_vectors<Key>().insert;
     const Index inline_blocks = ceil_div(256, source.n + target.k);
     exec.run(label, ceil_div(source.lines, block), inline_blocks, [&](Index number) {

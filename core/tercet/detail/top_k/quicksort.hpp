@@ -37,22 +37,22 @@ Index partition(Entry<Key>* entries, Index count) {
   return better;
 }
 
-/// Puts the `k` best of `count` entries first, in order. After `depth` partitions it turns to a heap, so that
-/// no data takes quadratic time.
+/// Gives the places `wanted` what a sort of `count` entries would, with all better entries before them. After
+/// `depth` partitions it turns to a heap, so that no data takes quadratic time.
 template <class Key>
 // NOLINTNEXTLINE(misc-no-recursion): `depth` deep at most.
-void sort_front(Entry<Key>* entries, Index count, Index k, int depth = 96) {
+void sort_places(Entry<Key>* entries, Index count, Extent wanted, int depth = 96) {
   constexpr Index few = 8;
-  for (; k > 0 && count > few && depth > 0; --depth) {
+  const auto is_done = [&] { return wanted.end <= 0 || wanted.begin >= count; };
+  for (; !is_done() && count > few && depth > 0; --depth) {
     choose_pivot(entries, count);
-    const Index place = partition(entries, count);
-    sort_front(entries + place + 1, count - place - 1, k - place - 1, depth - 1);
-    count = place;
-    k = std::min(k, place);
+    const Index after = partition(entries, count) + 1;
+    sort_places(entries + after, count - after, {wanted.begin - after, wanted.end - after}, depth - 1);
+    count = after - 1;
   }
-  if (k <= 0) return;
+  if (is_done()) return;
   if (count > few) {
-    std::partial_sort(entries, entries + k, entries + count,
+    std::partial_sort(entries, entries + std::min(wanted.end, count), entries + count,
                       [](const Entry<Key>& a, const Entry<Key>& b) { return a.beats(b); });
     return;
   }

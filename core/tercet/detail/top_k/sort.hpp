@@ -12,18 +12,19 @@
 
 namespace tercet::detail::top {
 
-/// A table whose lines are cut into runs of `length` entries, and room for another.
+/// A table whose lines of `count` entries are cut into runs of `length` entries, and room for another.
 template <class Key>
 struct Runs {
   Table<Key> table;
   Table<Key> spare;
   Index lines = 0;
   Index k = 0;
+  Index count = 0;
   Index length = 0;
 
   /// How many entries of the run that starts at `begin` matter.
   [[nodiscard]] KOKKOS_FUNCTION Index kept(Index begin) const {
-    return begin < table.count ? lesser(lesser(k, length), table.count - begin) : 0;
+    return begin < count ? lesser(lesser(k, length), count - begin) : 0;
   }
 };
 
@@ -35,17 +36,14 @@ struct CountPlaces {
   template <class Team>
   KOKKOS_FUNCTION void operator()(Grid::Cell cell, const Group<Team>& group) const {
     const Index begin = cell.column & -runs.length;
-    const int count = static_cast<int>(lesser(runs.length, runs.table.count - begin));
+    const int count = static_cast<int>(lesser(runs.length, runs.count - begin));
     const Entry<Key>* run = runs.table[cell.line] + begin;
     const Entry<Key> entry = run[cell.column - begin];
     group.template reduce<Kokkos::Sum<int>>(
         [&](int lane) {
           int better = 0;
-          TERCET_UNROLL_A_LITTLE
-          for (int j = lane; j < count; j += group.lanes) {
-            const Entry<Key> other = run[j];
-            better += other.beats(entry) ? 1 : 0;
-          }
+          read_share<Entry<Key>>({run, 1}, count, lane, group.lanes,
+                                 [&](Entry<Key> other) { better += other.beats(entry) ? 1 : 0; });
           return better;
         },
         [&](int place) {
@@ -93,42 +91,52 @@ struct MergePairs {
   }
 };
 
-/// Sorts the first runs, of a length that it chooses.
+/// Merges sorted runs until one is left. A thread writes `segment` entries at a time.
 template <class Exec, class Key>
-void queue_first_runs(const Exec& exec, Runs<Key>& runs) {
-  // Counting is quadratic, but this many comparisons take no longer than the launch of a merge.
-  constexpr Index free_comparisons = Index{1} << 24;
-  const Grid grid{runs.lines, runs.table.count};
-  runs.length = power_of_two_within(free_comparisons / grid.size(), 64, 4096);
-  const Index lanes = power_of_two_within(std::min(runs.length, runs.table.count) / 64 * 2, 1, most_lanes);
-  for_each_in_groups(exec, grid, runs.length > 64 ? static_cast<int>(lanes) : 1, CountPlaces<Key>{runs});
-  std::swap(runs.table, runs.spare);
-}
-
-inline constexpr Index host_segment = 2048;
-
-template <class Key>
-void queue_first_runs(const HostQueue& host, Runs<Key>& runs) {
-  const Index count = runs.table.count;
-  runs.length = std::max(host_segment, ceil_div(count, ceil_div(host.concurrency(), runs.lines)));
-  const Grid grid{runs.lines, ceil_div(count, runs.length)};
-  host.run(label, grid.size(), ceil_div(host_segment, count), [&](Index number) {
-    const Grid::Cell cell = grid[number];
-    const Index begin = cell.column * runs.length;
-    sort_front(runs.table[cell.line] + begin, std::min(runs.length, count - begin), runs.kept(begin));
-  });
-}
-
-/// Leaves the result in `runs.table`, which may have changed places with `runs.spare`.
-template <class Exec, class Key>
-void queue_sort(const Exec& exec, Runs<Key>& runs) {
-  constexpr Index segment = is_host<Exec> ? host_segment : 4;
-  for (queue_first_runs(exec, runs); runs.length < runs.table.count; runs.length *= 2) {
+void queue_merges(const Exec& exec, Runs<Key>& runs, Index segment) {
+  for (; runs.length < runs.count; runs.length *= 2) {
     const Index segments = ceil_div(std::min(runs.k, 2 * runs.length), segment);
-    const Grid grid{runs.lines, ceil_div(runs.table.count, 2 * runs.length) * segments};
+    const Grid grid{runs.lines, ceil_div(runs.count, 2 * runs.length) * segments};
     for_each_cell(exec, grid, 1, MergePairs<Key>{runs, segment, segments});
     std::swap(runs.table, runs.spare);
   }
+}
+
+/// Brings the k best of each line to the front of `runs.table`, which may change places with `runs.spare`.
+template <class Exec, class Key>
+void queue_best(const Exec& exec, Runs<Key>& runs, bool /*in_order*/) {
+  // Counting is quadratic, but this many comparisons take no longer than the launch of a merge.
+  constexpr Index free_comparisons = Index{1} << 24;
+  constexpr Index comparisons_per_lane = 64;
+  const Grid grid{runs.lines, runs.count};
+  runs.length = power_of_two_within(free_comparisons / grid.size(), comparisons_per_lane, 4096);
+  const Index lanes = power_of_two_within(runs.length / comparisons_per_lane, 1, most_lanes);
+  for_each_in_groups(exec, grid, static_cast<int>(lanes), CountPlaces<Key>{runs});
+  std::swap(runs.table, runs.spare);
+  queue_merges(exec, runs, 4);
+}
+
+/// A CPU first selects the k best in linear time, and then sorts only those, if they are needed `in_order`.
+template <class Key>
+void queue_best(const HostQueue& host, Runs<Key>& runs, bool in_order) {
+  constexpr Index grain = 2048;
+  const Index k = runs.k;
+  runs.length = std::max(grain, ceil_div(k, ceil_div(host.concurrency(), runs.lines)));
+  const bool is_one_run = in_order && k <= runs.length;
+  if (is_one_run || k < runs.count) {
+    host.run(label, runs.lines, ceil_div(grain, runs.count),
+             [&](Index line) { sort_places(runs.table[line], runs.count, {is_one_run ? 0 : k - 1, k}); });
+  }
+  if (is_one_run || !in_order) return;
+
+  runs.count = k;
+  const Grid grid{runs.lines, ceil_div(k, runs.length)};
+  host.run(label, grid.size(), 1, [&](Index number) {
+    const Grid::Cell cell = grid[number];
+    const Index begin = cell.column * runs.length;
+    sort_places(runs.table[cell.line] + begin, runs.kept(begin), {0, k});
+  });
+  queue_merges(host, runs, grain);
 }
 
 }  // namespace tercet::detail::top

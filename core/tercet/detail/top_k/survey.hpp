@@ -39,26 +39,15 @@ struct Survey {
     }
   }
 
-  /// The best key of the words `first`, `first` + `step` and so on of a tile.
-  [[nodiscard]] TERCET_FUNCTION Key best_of(Line<const Word<Key>> line, Index tile, int first,
-                                            int step) const {
+  /// The best key in one lane's share of a tile.
+  [[nodiscard]] TERCET_FUNCTION Key best_of(Line<const Word<Key>> line, Index tile, int lane,
+                                            int lanes) const {
     Key best = Coding<Key>::worst;
-    const auto take = [&](Key bits) {
-      const Key key = source.coding(bits);
+    if (words_in(tile) <= 0) return best;
+    read_share(line.from(tile * width), words_in(tile), lane, lanes, [&](Word<Key> word) {
+      const Key key = source.coding(word.bits);
       best = best < key ? key : best;
-    };
-    const int end = words_in(tile);
-    const Index jump = step * line.stride;
-    Index at = ((tile * width) + first) * line.stride;
-    int word = first;
-    for (; word + ((batch - 1) * step) < end; word += batch * step, at += batch * jump) {
-      Kokkos::Array<Key, batch> bits;
-      TERCET_UNROLL
-      for (int j = 0; j < batch; ++j) bits[j] = line.data[at + (j * jump)].bits;
-      TERCET_UNROLL
-      for (int j = 0; j < batch; ++j) take(bits[j]);
-    }
-    for (; word < end; word += step, at += jump) take(line.data[at].bits);
+    });
     return best;
   }
 
@@ -69,9 +58,6 @@ struct Survey {
         [&](int lane) { return best_of(source[cell.line], number, lane, group.lanes); },
         [&](Key key) { record(cell.line, cell.column, number, key); });
   }
-
-  /// The loads that a lane has in flight. A GPU needs that many to reach its bandwidth.
-  static constexpr int batch = 8;
 };
 
 template <class Exec, class Key>
@@ -79,7 +65,7 @@ void queue_survey(const Exec& exec, const Survey<Key>& survey) {
   const Source<Key>& source = survey.source;
   // Across interleaved lines, neighbouring threads read neighbouring words without sharing a tile.
   const bool is_across = source.is_interleaved && source.lines >= most_lanes;
-  const Index lanes = is_across ? 1 : power_of_two_within(survey.width / survey.batch, 1, most_lanes);
+  const Index lanes = is_across ? 1 : power_of_two_within(survey.width / loads_in_flight, 1, most_lanes);
   for_each_in_groups(exec, {source.lines, survey.count, source.is_interleaved}, static_cast<int>(lanes),
                      survey);
 }
@@ -91,7 +77,7 @@ void queue_survey(const HostQueue& host, const Survey<Key>& survey) {
   const Source<Key>& source = survey.source;
   const Index tiles = ceil_div(words_per_cell, survey.width);
   const Grid grid{source.lines, ceil_div(survey.count, tiles), source.is_interleaved};
-  const bool is_vectorised = source.words.stride == 1 && survey.width >= survey.batch;
+  const bool is_vectorised = source.words.stride == 1 && survey.width >= 8;
   const auto best_key = best_vectors<Key>().best_key;
 
   const bool is_small = source.lines * survey.count * survey.width <= inline_words;

@@ -83,13 +83,14 @@ struct Lists {
   }
 };
 
-/// Does `count` lines from `first` on, one in each lane. The results of spare lanes are dropped.
+constexpr int block_rows = 64;
+
+/// Inserts up to `block_rows` rows from `begin` on, of the lines from `first` on.
 template <class Key>
-void insert_group(const Source<Key>& source, const Target<Key>& target, Index first, int count) {
+void insert_block(Lists<Key>& lists, const Source<Key>& source, Index first, Index begin, int k) {
   constexpr int lanes = Simd<Key>::lanes;
-  constexpr int block = 64;
-  constexpr int lines_ahead = cpu::cache_line / sizeof(Key);
-  const int k = static_cast<int>(target.k);
+  constexpr int lines_ahead = 2 * cpu::cache_line / sizeof(Key);
+  // Spare lanes repeat the last line.
   const auto start = [&](Index line) { return source[line < source.lines ? line : source.lines - 1].data; };
   const Word<Key>* lines[lanes];
   const Word<Key>* later[lanes];
@@ -98,36 +99,43 @@ void insert_group(const Source<Key>& source, const Target<Key>& target, Index fi
     later[lane] = start(first + lines_ahead + lane);
   }
 
-  Lists<Key> lists;  // NOLINT(cppcoreguidelines-pro-type-member-init): `insert` fills it.
-  for (Index begin = 0; begin < source.n; begin += block) {
-    const int rows = source.n - begin < block ? static_cast<int>(source.n - begin) : block;
-    alignas(cpu::vector_bytes) Key bits[block][lanes];
-    for (int row = 0; row < rows; ++row) {
-      const Index at = (begin + row) * source.words.stride;
-      TERCET_UNROLL
-      for (int lane = 0; lane < lanes; ++lane) bits[row][lane] = lines[lane][at].bits;
-    }
-    for (int row = 0; row < rows; ++row) {
-      const auto index = static_cast<Key>(begin + row);
-      // One lane for each row reaches every cache line, whether rows or lines are adjacent.
-      __builtin_prefetch(later[row % lanes] + (index * source.words.stride), 0, 2);
-      lists.insert(source.coding(Simd<Key>::load(bits[row])), Simd<Key>::splat(index),
-                   index < k ? static_cast<int>(index) : k - 1, index < k);
-    }
+  const int rows = source.n - begin < block_rows ? static_cast<int>(source.n - begin) : block_rows;
+  alignas(cpu::vector_bytes) Key bits[block_rows][lanes];
+  for (int row = 0; row < rows; ++row) {
+    const Index at = (begin + row) * source.words.stride;
+    TERCET_UNROLL
+    for (int lane = 0; lane < lanes; ++lane) bits[row][lane] = lines[lane][at].bits;
   }
-
-  for (int lane = 0; lane < count; ++lane) {
-    const Podium<Key> podium(source, target, first + lane);
-    for (int place = 0; place < k; ++place)
-      podium.award(place, place < source.n ? lists.indices[place][lane] : -1);
+  for (int row = 0; row < rows; ++row) {
+    const auto index = static_cast<Key>(begin + row);
+    // One lane for each row reaches every cache line, whether rows or lines are adjacent.
+    __builtin_prefetch(later[row % lanes] + (index * source.words.stride), 0, 2);
+    lists.insert(source.coding(Simd<Key>::load(bits[row])), Simd<Key>::splat(index),
+                 index < k ? static_cast<int>(index) : k - 1, index < k);
   }
 }
 
+/// Several vectors of lines advance together, since each row of interleaved lines may be on a page of its
+/// own.
 template <class Key>
 void insert(const Source<Key>& source, const Target<Key>& target, Index begin, Index end) {
   constexpr int lanes = Simd<Key>::lanes;
-  for (Index first = begin; first < end; first += lanes) {
-    insert_group(source, target, first, end - first < lanes ? static_cast<int>(end - first) : lanes);
+  constexpr int vectors = 8;
+  const int k = static_cast<int>(target.k);
+  const int together = source.n > block_rows && source.is_interleaved ? vectors * lanes : lanes;
+  Lists<Key> lists[vectors];
+  for (Index first = begin; first < end; first += together) {
+    const int count = end - first < together ? static_cast<int>(end - first) : together;
+    for (Index row = 0; row < source.n; row += block_rows) {
+      for (int line = 0; line < count; line += lanes)
+        insert_block(lists[line / lanes], source, first + line, row, k);
+    }
+    for (int line = 0; line < count; ++line) {
+      const Podium<Key> podium(source, target, first + line);
+      const auto& indices = lists[line / lanes].indices;
+      for (int place = 0; place < k; ++place)
+        podium.award(place, place < source.n ? indices[place][line % lanes] : -1);
+    }
   }
 }
 
