@@ -7,11 +7,10 @@
 #include "timing.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdint>
 #include <functional>
-#include <numeric>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 namespace bench {
@@ -138,30 +137,38 @@ struct Targets {
   double same_threads = 0;  ///< and over one on each of our threads.
 };
 
-template <class Layout>
-void measure(benchmark::State& state, Data data, const Targets& targets) {
-  const Problem<Layout> problem(state.range(0), state.range(1), state.range(2), data);
-  const Kokkos::View<const double*, Exec> flat(problem.items.data(), problem.items.size());
+/// Times `run(flat)` and a sum in turns, where `flat` holds all `items`. Returns the median seconds of `run`.
+template <class Items, class Run>
+double race_a_sum(benchmark::State& state, const Items& items, const Run& run) {
+  const Kokkos::View<const double*, Exec> flat(items.data(), items.size());
   const auto sum = [&] { benchmark::DoNotOptimize(tercet::reduce(Exec(), flat, tercet::Sum<double>{})); };
-  problem.solve();
+  run(flat);
   sum();
 
   Times ours;
   Times sums;
   for ([[maybe_unused]] const auto iteration : state) {
     sums.measure(Exec(), 1, sum);
-    state.SetIterationTime(ours.measure(Exec(), 1, [&] { problem.solve(); }));
+    state.SetIterationTime(ours.measure(Exec(), 1, [&] { run(flat); }));
   }
+  state.counters["median_us"] = 1e6 * ours.median();
+  state.counters["sums"] = ours.median() / sums.median();
+  return ours.median();
+}
+
+template <class Layout>
+void measure(benchmark::State& state, Data data, const Targets& targets) {
+  const Problem<Layout> problem(state.range(0), state.range(1), state.range(2), data);
+  [[maybe_unused]] const double seconds =
+      race_a_sum(state, problem.items, [&](const auto& /*flat*/) { problem.solve(); });
   if (!problem.is_solved()) return state.SkipWithError("wrong answer");
 
   Label label;
-  state.counters["median_us"] = 1e6 * ours.median();
-  state.counters["sums"] = ours.median() / sums.median();
-  label.at_most("sums", on_cpu ? 0 : targets.sums, ours.median() / sums.median());
+  label.at_most("sums", on_cpu ? 0 : targets.sums, state.counters["sums"]);
   if constexpr (on_cpu && std::is_same_v<Layout, Kokkos::LayoutRight>) {
     PartialSort peer(problem);
     const auto race = [&](const std::string& name, Index threads, double target) {
-      const double speed_up = peer.seconds(threads) / ours.median();
+      const double speed_up = peer.seconds(threads) / seconds;
       if (!peer.agrees_with(problem.values.data())) state.SkipWithError("std::partial_sort disagrees");
       state.counters[name] = speed_up;
       label.at_least(name, target, speed_up);
@@ -179,6 +186,20 @@ void top_k(benchmark::State& state, Data data, const Targets& targets) {
 
 void top_k_layout_left(benchmark::State& state) { measure<Kokkos::LayoutLeft>(state, Data::random, {}); }
 
+/// The monoid, whose answer is checked against that of `top_k`.
+void top_k_accumulator(benchmark::State& state) {
+  using Best = tercet::TopK<10>;
+  const Problem<Kokkos::LayoutRight> problem(1, state.range(1), state.range(2), Data::random);
+  problem.solve();
+  const auto indices = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), problem.indices);
+  Best best;
+  race_a_sum(state, problem.items,
+             [&](const auto& flat) { best = tercet::reduce(Exec(), flat, Best::Monoid{}); });
+  for (int place = 0; place < 10; ++place) {
+    if (best.index(place) != indices(0, place)) return state.SkipWithError("wrong answer");
+  }
+}
+
 void timed(benchmark::internal::Benchmark* cases) {
   cases->ArgNames({"rows", "n", "k"})->UseManualTime()->Unit(benchmark::kMicrosecond);
   cases->Iterations(on_cpu ? 7 : 21);
@@ -193,6 +214,7 @@ BENCHMARK_CAPTURE(top_k, ascending, Data::ascending, {0, 2, 0})->Apply(timed)->A
 BENCHMARK_CAPTURE(top_k, equal, Data::equal, {})->Apply(timed)->Args({1, huge, 100});
 BENCHMARK_CAPTURE(top_k, random, Data::random, {0, 0, 3})->Apply(timed)->Args({million, 40, 10});
 BENCHMARK(top_k_layout_left)->Apply(timed)->Args({million, 40, 10})->Args({10000, 4000, 10});
+BENCHMARK(top_k_accumulator)->Apply(timed)->Args({1, huge, 10});
 BENCHMARK_CAPTURE(top_k, range, Data::random, {})
     ->Apply(timed)
     ->ArgsProduct({{1}, {huge}, {1, 1000, 10000, million}})

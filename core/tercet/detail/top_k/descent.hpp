@@ -34,7 +34,8 @@ class Descent {
       : exec_(exec), source_(source), target_(target), k_(std::min(target.k, source.n)) {
     if (k_ == 0) return;
     // A GPU with little to do pays by the launch, so it takes fewer and larger steps.
-    const Index parts = is_host<Exec> ? 4 : power_of_two_within(4096 / (k_ * source.lines), 4, widest);
+    const Index parts =
+        is_host<Exec> ? 4 : power_of_two_within(quick_entries / (k_ * source.lines), 4, quick_entries);
     while (Index{1} << shift_ < parts) ++shift_;
 
     Index n = source.n;
@@ -71,7 +72,9 @@ class Descent {
     Index offset;  ///< In the keys of one line.
   };
 
-  static constexpr Index widest = 1024;
+  static constexpr Index widest = 4096;
+  /// A GPU sorts this many in one short kernel.
+  static constexpr Index quick_entries = 2048;
   /// Lines are taken in slabs whose workspace is about as large as a cache.
   static constexpr Index host_slab_bytes = Index{1} << 19;
   static constexpr Index device_slab_bytes = Index{1} << 25;

@@ -73,6 +73,7 @@ void queue_survey(const Exec& exec, const Survey<Key>& survey) {
 template <class Key>
 void queue_survey(const HostQueue& host, const Survey<Key>& survey) {
   constexpr Index words_per_cell = 1024;
+  constexpr Index tiles_ahead = 32;
   constexpr Index inline_words = 16384;
   const Source<Key>& source = survey.source;
   const Index tiles = ceil_div(words_per_cell, survey.width);
@@ -86,6 +87,11 @@ void queue_survey(const HostQueue& host, const Survey<Key>& survey) {
     const auto line = source[cell.line];
     const Index end = std::min(survey.count, (cell.column + 1) * tiles);
     for (Index column = cell.column * tiles; column < end; ++column) {
+      // The best tiles lie anywhere, so the hardware cannot foresee them.
+      if (survey.wider.entries != nullptr && column + tiles_ahead < survey.count) {
+        const Index later = survey.tile(cell.line, column + tiles_ahead) * survey.width;
+        __builtin_prefetch(&line[std::min(later, source.n - 1)]);
+      }
       const Index tile = survey.tile(cell.line, column);
       const int words = survey.words_in(tile);
       survey.record(cell.line, column, tile,
