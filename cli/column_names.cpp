@@ -38,7 +38,7 @@ std::string key_of(std::string_view name) {
   if (ends_with(name, "_i")) name.remove_suffix(2);
   std::string key;
   for (const char c : name) {
-    if (is_letter(c) || is_digit(c)) key += c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+    if (is_letter(c) || is_digit(c)) key += to_lower(c);
     if (static_cast<unsigned char>(c) > '~') key += c;
   }
   return key;
@@ -169,13 +169,12 @@ class Matcher {
 
   /// The first few names of `columns`, for a message.
   [[nodiscard]] std::string list(const Columns& columns) const {
-    constexpr std::size_t most = 5;
-    std::string text;
-    for (std::size_t k = 0; k < std::min(columns.size(), most); ++k) {
-      const std::string& name = outline_.names[columns[k]];
-      text += (k > 0 ? ", " : "") + (name.empty() ? "a column with no name" : quote(name));
+    std::vector<std::string> names;
+    for (const std::size_t column : columns) {
+      const std::string& name = outline_.names[column];
+      names.push_back(name.empty() ? "a column with no name" : quote(name));
     }
-    return columns.size() > most ? text + " and " + std::to_string(columns.size() - most) + " more" : text;
+    return list_of(names);
   }
 
   const Outline& outline_;

@@ -30,10 +30,6 @@ SystemColumns columns_by_position(const TableFile& file, Notes& notes) {
   return columns;
 }
 
-void append_picks(const std::vector<std::size_t>& columns, std::vector<Pick>& picks) {
-  for (const std::size_t column : columns) picks.push_back({column, false, false});
-}
-
 /// Whether `value(0)` to `value(count - 1)` are 0, 1, 2, ... or 1, 2, 3, ...
 template <class Function>
 bool counts_up(std::size_t count, Function value) {
@@ -61,21 +57,6 @@ void doubt_positions(const Outline& outline, const Table& table, Notes& notes) {
   }
 }
 
-/// Splits off the first three columns. The rest stay in the memory of `table`.
-System separate(Table table) {
-  const std::size_t rows = table.rows();
-  Table diagonals{table.precision, diagonal_count, {}};
-  diagonals.values.reserve(rows * diagonal_count);
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < rows; ++row) {
-    for (std::size_t k = 0; k < diagonal_count; ++k) diagonals.values.push_back(table.at(row, k));
-    for (std::size_t k = diagonal_count; k < table.columns; ++k) table.values[kept++] = table.at(row, k);
-  }
-  table.values.resize(kept);
-  table.columns -= diagonal_count;
-  return {std::move(diagonals), std::move(table)};
-}
-
 void clear_corners(Table& diagonals, const std::string& file, Notes& notes) {
   double& top = diagonals.values.front();
   double& bottom = diagonals.values.back();
@@ -89,29 +70,27 @@ void clear_corners(Table& diagonals, const std::string& file, Notes& notes) {
 }  // namespace
 
 System read_system(Input input, bool periodic, Notes& notes) {
-  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/true}, notes);
+  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/diagonal_count}, notes);
   const Outline& outline = file->outline();
   const SystemColumns columns =
       outline.names.empty() ? columns_by_position(*file, notes) : match_system(outline, notes);
 
   const auto [lower, diag, upper] = columns.diagonals;
   std::vector<Pick> picks{{lower, !periodic, false}, {diag, false, false}, {upper, false, !periodic}};
-  append_picks(columns.right_sides, picks);
+  for (const Pick& right_side : pick_each(columns.right_sides)) picks.push_back(right_side);
   Table table = file->read(picks, notes);
   if (outline.names.empty()) doubt_positions(outline, table, notes);
 
-  System system = separate(std::move(table));
-  if (!periodic) clear_corners(system.diagonals, outline.file, notes);
-  return system;
+  Table diagonals = table.take_first_columns(diagonal_count);
+  if (!periodic) clear_corners(diagonals, outline.file, notes);
+  return {std::move(diagonals), std::move(table)};
 }
 
 Table read_right_sides(Input input, Notes& notes) {
-  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/false}, notes);
+  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/0}, notes);
   const Outline& outline = file->outline();
   if (outline.names.empty()) return file->read(pick_first(outline.columns), notes);
-  std::vector<Pick> picks;
-  append_picks(match_right_sides(outline, notes), picks);
-  return file->read(picks, notes);
+  return file->read(pick_each(match_right_sides(outline, notes)), notes);
 }
 
 }  // namespace cli

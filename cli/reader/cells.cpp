@@ -1,6 +1,7 @@
 #include "reader/cells.hpp"
 
 #include <algorithm>
+#include <string>
 
 #include "reader/input.hpp"
 #include "reader/numbers.hpp"
@@ -58,6 +59,18 @@ std::size_t filled_width(const Cells& cells) {
   std::size_t width = cells.size();
   while (width > 0 && content(cells[width - 1]).empty()) --width;
   return width;
+}
+
+const char* advice_on_quotes(std::string_view text) {
+  const bool is_open = std::count(text.begin(), text.end(), '"') % 2 == 1;
+  return is_open ? "; a quote is left open, and a cell cannot go on in the next line" : "";
+}
+
+bool labels_totals(std::string_view text) {
+  if (ends_with(text, ":")) text.remove_suffix(1);
+  std::string word(text);
+  std::transform(word.begin(), word.end(), word.begin(), to_lower);
+  return is_one_of(word, {"total", "totals", "grand total", "sum", "average", "mean"});
 }
 
 bool is_spreadsheet_error(std::string_view text) {

@@ -25,6 +25,13 @@ std::string_view content(std::string_view cell);
 /// The number of cells up to the last that is not empty.
 std::size_t filled_width(const Cells& cells);
 
+/// What to add to a message about the line `text`, if it leaves a quote open.
+const char* advice_on_quotes(std::string_view text);
+
+/// Whether `text` is a label such as "Total", which a spreadsheet has in a last row that is no part of the
+/// data.
+bool labels_totals(std::string_view text);
+
 /// Such as #N/A and #DIV/0!.
 bool is_spreadsheet_error(std::string_view text);
 

@@ -1,6 +1,7 @@
 #include "reader/header.hpp"
 
 #include <algorithm>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,7 @@ class HeaderFinder {
     std::optional<Header> header = header_above_rows(separator);
     if (header && header->is_mostly_known()) return header;
     refuse_known_names_in_titles(header.has_value());
-    if (header || !vocabulary_.in_comments) return header;
+    if (header || vocabulary_.in_comments == 0) return header;
     return header_in_comments(notes);
   }
 
@@ -54,7 +55,8 @@ class HeaderFinder {
       if (!widths_.allow(header) && !has_header) refuse_width(header);
       if (widths_.allow(header) && k + 1 < lines.size()) {
         throw BadInput(input_.name, {lines[k + 1].number, 1},
-                       "expected numbers below the header but found " + quote(lines[k + 1].text));
+                       "expected numbers below the header but found " + quote(lines[k + 1].text) +
+                           advice_on_quotes(lines[k + 1].text));
       }
     }
   }
@@ -75,12 +77,13 @@ class HeaderFinder {
     std::optional<Header> fitting;
     std::optional<Header> misfit;
     std::size_t prose = 0;
+    const std::size_t enough = vocabulary_.in_comments;
     for (Lines lines(input_.bytes); const std::optional<Line> line = lines.next_line();) {
       if (line->number == preamble_.first_row.number) break;
       const Header header = comment_as_header(*line);
-      if (header.known >= 3 && widths_.allow(header)) fitting = header;
-      if (header.known >= 3 && !widths_.allow(header)) misfit = header;
-      if (as_header(line->number, line->comment, vocabulary_, ' ').known >= 3) prose = line->number;
+      if (header.known >= enough && widths_.allow(header)) fitting = header;
+      if (header.known >= enough && !widths_.allow(header)) misfit = header;
+      if (as_header(line->number, line->comment, vocabulary_, ' ').known >= enough) prose = line->number;
     }
     if (fitting) return fitting;
     if (misfit && misfit->known + 1 >= misfit->names.size()) refuse_width(*misfit);
@@ -102,7 +105,7 @@ class HeaderFinder {
 
   const Input& input_;
   const Preamble& preamble_;
-  Vocabulary vocabulary_;
+  const Vocabulary& vocabulary_;
   Widths widths_;
 };
 
@@ -115,8 +118,8 @@ Header as_header(std::size_t line, std::string_view text, const Vocabulary& voca
   if (mark == ' ') drop_units(header.names);
   header.names.resize(filled_width(header.names));
   std::transform(header.names.begin(), header.names.end(), header.names.begin(), content);
-  header.known =
-      static_cast<std::size_t>(std::count_if(header.names.begin(), header.names.end(), vocabulary.knows));
+  header.known = static_cast<std::size_t>(
+      std::count_if(header.names.begin(), header.names.end(), std::cref(vocabulary.knows)));
   return header;
 }
 

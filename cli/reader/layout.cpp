@@ -56,10 +56,22 @@ std::optional<Line> doubtful_title(const Preamble& preamble, const std::optional
   return title == preamble.lines.end() ? std::nullopt : std::optional(*title);
 }
 
+std::size_t first_empty_line(const Input& input, const Layout& layout) {
+  const Outline& outline = layout.outline;
+  const std::size_t rows_below = outline.rows - (outline.names.empty() ? 1 : 0);
+  if (layout.last_row.number - outline.line == rows_below) return 0;
+  for (Lines lines(input.bytes); const std::optional<Line> line = lines.next_line();) {
+    if (line->number == layout.last_row.number) break;
+    if (line->number > outline.line && line->comment.empty() && !Lines(line->text).next())
+      return line->number;
+  }
+  return 0;
+}
+
 }  // namespace
 
 Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& notes) {
-  const Preamble preamble = find_preamble(input);
+  const Preamble preamble = find_preamble(input, vocabulary);
   Layout layout;
   Outline& outline = layout.outline;
   outline.file = input.name;
@@ -76,6 +88,7 @@ Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& note
   outline.columns = header ? header->names.size() : widths.likeliest;
   check_shape(input, outline.rows, outline.columns);
   if (header) outline.names.assign(header->names.begin(), header->names.end());
+  outline.empty_line = first_empty_line(input, layout);
 
   if (const std::optional<Line> title = doubtful_title(preamble, header)) {
     layout.has_title = true;
@@ -84,6 +97,22 @@ Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& note
                                 std::to_string(layout.first_row.number)));
   }
   return layout;
+}
+
+void refuse_totals(const Layout& layout) {
+  const auto label_in = [&](const Line& row) -> std::optional<std::size_t> {
+    const Cells cells = split(row.text, layout.separator);
+    const auto label =
+        std::find_if(cells.begin(), cells.end(), [](auto cell) { return labels_totals(content(cell)); });
+    return label == cells.end() ? std::nullopt : std::optional<std::size_t>(label - cells.begin());
+  };
+  const std::optional<std::size_t> column = label_in(layout.last_row);
+  if (!column) return;
+  for (Lines rows = layout.rows; const std::optional<Line> row = rows.next();) {
+    if (row->number != layout.last_row.number && label_in(*row)) return;
+  }
+  throw BadInput(layout.outline.file, {layout.last_row.number, *column + 1},
+                 "this row seems to hold totals; start it with # or, if it is data, change its label");
 }
 
 }  // namespace cli

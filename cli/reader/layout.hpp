@@ -20,4 +20,7 @@ struct Layout {
 /// The layout of decoded text, which it points into. Throws BadInput.
 Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& notes);
 
+/// Throws BadInput if the last row, and no other, is labelled as one of totals.
+void refuse_totals(const Layout& layout);
+
 }  // namespace cli

@@ -68,7 +68,7 @@ class NpyFile final : public TableFile {
     if (shape.size() != 1 && shape.size() != 2) {
       throw BadInput(input_.name, {}, "expected 1 or 2 dimensions but found " + std::to_string(shape.size()));
     }
-    outline_ = {input_.name, shape[0], shape.size() == 2 ? shape[1] : 1, {}, 0};
+    outline_ = {input_.name, shape[0], shape.size() == 2 ? shape[1] : 1, {}, 0, 0};
     check_shape(input_, outline_.rows, outline_.columns);
     check_length();
   }
@@ -86,6 +86,16 @@ class NpyFile final : public TableFile {
       }
     }
     return table;
+  }
+
+  [[nodiscard]] bool holds_numbers(std::size_t /*column*/) const override { return true; }
+
+  [[nodiscard]] BadInput fault_at(std::size_t row, std::size_t column,
+                                  const std::string& message) const override {
+    const Place place{row + 1, column + 1};
+    return BadInput(input_.name + ", row " + std::to_string(place.line) + ", column " +
+                        std::to_string(place.column) + ": " + message,
+                    place);
   }
 
  private:
@@ -110,11 +120,7 @@ class NpyFile final : public TableFile {
   [[noreturn]] void refuse_cell(std::size_t row, std::size_t column) const {
     std::array<char, 32> text{};
     std::to_chars(text.data(), &text.back(), at(row, column));
-    const Place place{row + 1, column + 1};
-    throw BadInput(input_.name + ", row " + std::to_string(place.line) + ", column " +
-                       std::to_string(place.column) + ": " +
-                       not_finite(text.data(), input_.options.precision),
-                   place);
+    throw fault_at(row, column, not_finite(text.data(), input_.options.precision));
   }
 
   Input input_;

@@ -79,7 +79,7 @@ std::optional<double> finite_in(Precision precision, double value) {
 }
 
 std::string not_finite(std::string_view number, Precision precision) {
-  return quote(number) + " is not a finite " + (precision == Precision::float32 ? "float" : "double");
+  return quote(number) + " is not a finite " + name_of(precision);
 }
 
 }  // namespace cli

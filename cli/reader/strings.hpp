@@ -14,6 +14,8 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 inline bool is_blank(char c) { return c == ' ' || c == '\t'; }
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+inline bool is_of_identifier(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 inline bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
 

@@ -7,6 +7,12 @@
 
 namespace cli {
 
+std::vector<Pick> pick_each(const std::vector<std::size_t>& columns) {
+  std::vector<Pick> picks(columns.size());
+  for (std::size_t k = 0; k < columns.size(); ++k) picks[k].column = columns[k];
+  return picks;
+}
+
 std::vector<Pick> pick_first(std::size_t count) {
   std::vector<Pick> picks(count);
   for (std::size_t column = 0; column < count; ++column) picks[column].column = column;

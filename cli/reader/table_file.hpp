@@ -6,11 +6,13 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "bad_input.hpp"
 #include "reader/input.hpp"
 #include "table.hpp"
 
@@ -18,8 +20,9 @@ namespace cli {
 
 /// The names of columns that a command expects, which help to tell a header from a title.
 struct Vocabulary {
-  bool (*knows)(std::string_view name) = [](std::string_view) { return false; };
-  bool in_comments = false;  ///< Whether a comment of such names is a header, as numpy.savetxt writes it.
+  std::function<bool(std::string_view name)> knows = [](std::string_view) { return false; };
+  /// So many of them make a comment a header, as numpy.savetxt writes it. With 0, no comment is one.
+  std::size_t in_comments = 0;
 };
 
 /// What is known of a table before its numbers are read.
@@ -29,6 +32,7 @@ struct Outline {
   std::size_t columns = 0;
   std::vector<std::string> names;  ///< One for each column, or none if there is no header.
   std::size_t line = 0;            ///< That of the header, else of the first row. 0 in a .npy file.
+  std::size_t empty_line = 0;  ///< The first that is skipped as empty between that and the last row, or 0.
 };
 
 /// A column to read. A cell that is spare may hold no finite number, and is then read as 0.
@@ -41,6 +45,9 @@ struct Pick {
     return (first_is_spare && row == 0) || (last_is_spare && row + 1 == rows);
   }
 };
+
+/// Picks for `columns`, with no spare cells.
+std::vector<Pick> pick_each(const std::vector<std::size_t>& columns);
 
 /// Picks for the first `count` columns.
 std::vector<Pick> pick_first(std::size_t count);
@@ -59,6 +66,13 @@ class TableFile {
   /// Checks that all rows have the same length, and returns a column for each of `picks`, of numbers that are
   /// finite in the chosen precision. The other columns may hold anything. Throws BadInput.
   [[nodiscard]] virtual Table read(const std::vector<Pick>& picks, Notes& notes) const = 0;
+
+  /// Whether any cell of `column` is a number. Columns and rows count from 0.
+  [[nodiscard]] virtual bool holds_numbers(std::size_t column) const = 0;
+
+  /// The refusal of a cell, which names its place in the file.
+  [[nodiscard]] virtual BadInput fault_at(std::size_t row, std::size_t column,
+                                          const std::string& message) const = 0;
 };
 
 /// Opens .npy or text, whichever the bytes are. The table has at least one cell. Throws BadInput.

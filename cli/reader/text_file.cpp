@@ -16,6 +16,7 @@
 #include "reader/encoding.hpp"
 #include "reader/layout.hpp"
 #include "reader/numbers.hpp"
+#include "reader/preamble.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
@@ -31,6 +32,7 @@ class TextFile final : public TableFile {
  public:
   TextFile(Input input, const Vocabulary& vocabulary, Notes& notes) : input_(std::move(input)) {
     decode(input_);
+    if (!input_.options.separator) input_.options.separator = separator_shown_by_header(input_);
     layout_ = find_layout(input_, vocabulary, notes);
     check_commas(layout_, input_.options, notes);
   }
@@ -42,12 +44,29 @@ class TextFile final : public TableFile {
     Table table{input_.options.precision, picks.size(), {}};
     table.values.reserve(outline().rows * picks.size());
     for_each_cell(picks, [&](const Cell& cell) { table.values.push_back(to_number(cell, decimal)); });
+    refuse_totals(layout_);
     if (outline().names.empty() && omits_spare_cells(picks)) {
       notes.push_back(
           located(input_.name, {layout_.first_row.number, 0},
                   "this row and the last are a cell short; taking it that they omit the unused ones"));
     }
     return table;
+  }
+
+  [[nodiscard]] bool holds_numbers(std::size_t column) const override {
+    Cells cells;
+    for (Lines rows = layout_.rows; const std::optional<Line> line = rows.next();) {
+      split(line->text, layout_.separator, cells);
+      if (column < cells.size() && is_number(content(cells[column]))) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] BadInput fault_at(std::size_t row, std::size_t column,
+                                  const std::string& message) const override {
+    Lines rows = layout_.rows;
+    for (std::size_t k = 0; k < row; ++k) rows.next();
+    return {input_.name, {rows.next().value_or(Line()).number, column + 1}, message};
   }
 
  private:
@@ -87,6 +106,7 @@ class TextFile final : public TableFile {
         (line.number > layout_.first_row.number ? " in the rows above" : " in the rows below");
     if (has_spare_cell && width + 1 == columns) message += "; if the unused cell is missing, write 0 in it";
     if (width > columns) message += advice_on_tabs();
+    message += advice_on_quotes(line.text);
     fail({line.number, std::min(width, columns) + 1}, message);
   }
 
