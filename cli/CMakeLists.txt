@@ -1,7 +1,8 @@
-# Only the part that solves links Kokkos, so that a GPU compiler never sees the parsers.
-add_library(tercet_cli_solve STATIC solve_table.cpp)
-tercet_target_settings(tercet_cli_solve)
-target_link_libraries(tercet_cli_solve PRIVATE Tercet::tercet)
+# Only the parts that compute link Kokkos, so that a GPU compiler never sees the parsers.
+add_library(tercet_cli_compute STATIC integrate_formula.cpp integrate_samples.cpp score_formulas.cpp solve_table.cpp)
+tercet_target_settings(tercet_cli_compute)
+target_include_directories(tercet_cli_compute PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tercet_cli_compute PRIVATE Tercet::tercet)
 
 # scripts/fuzz compiles these too.
 find_package(Iconv REQUIRED)
@@ -28,13 +29,27 @@ target_include_directories(tercet_cli_reader PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tercet_cli_reader PRIVATE Iconv::Iconv)
 tercet_keep_from_gpu_compiler(tercet_cli_reader)
 
-add_library(tercet_cli_text OBJECT main.cpp solve_command.cpp write_table.cpp)
+add_library(tercet_cli_text OBJECT
+  answer.cpp
+  columns.cpp
+  command_line.cpp
+  formula_text.cpp
+  integrate_command.cpp
+  integrate_options.cpp
+  main.cpp
+  rank_command.cpp
+  read_cases.cpp
+  read_formulas.cpp
+  read_samples.cpp
+  solve_command.cpp
+  write_table.cpp)
 tercet_target_settings(tercet_cli_text)
 target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_compile_definitions(tercet_cli_text PRIVATE TERCET_VERSION="${PROJECT_VERSION}")
+target_include_directories(tercet_cli_text PRIVATE ${PROJECT_SOURCE_DIR}/core)
+target_compile_definitions(tercet_cli_text PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VERSION="${PROJECT_VERSION}")
 tercet_keep_from_gpu_compiler(tercet_cli_text)
 
 add_executable(tercet_cli)
-target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_reader tercet_cli_solve)
+target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_reader tercet_cli_compute)
 set_target_properties(tercet_cli PROPERTIES OUTPUT_NAME tercet INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tercet_cli)

@@ -7,6 +7,7 @@
 #include <string>
 #include <variant>
 
+#include "outcome.hpp"
 #include "table.hpp"
 
 namespace cli {
@@ -25,21 +26,14 @@ struct TridiagonalEntries {
 
 using MatrixEntries = std::variant<ToeplitzEntries, TridiagonalEntries>;
 
-enum class Space : std::uint8_t { host, device, hybrid };
-
-struct Report {
-  bool solved;
-  std::string status;   ///< "ok", or the name of the cause.
-  std::string message;  ///< The same in words.
-  std::int64_t row;     ///< The row at fault, counted from 0, or -1.
-  std::string space;    ///< The name of the execution space, or those of both with a + between.
-  std::string method;   ///< The name of the method.
-  double seconds;       ///< For the plan and the solve, without reading and writing.
-  std::size_t workspace_bytes;
-  std::optional<double> device_share;  ///< The part of the values that the device solved, in a hybrid.
+struct SolveReport {
+  Outcome outcome;        ///< Its time is that of the plan and the solve.
+  std::int64_t row = -1;  ///< The row at fault, counted from 0, or -1.
+  std::string method;     ///< The name of the method.
+  std::size_t workspace_bytes = 0;
 };
 
 /// Replaces each column of `table` with its solution, unless one fails. Starts and stops Kokkos.
-Report solve_table(const MatrixEntries& entries, Space space, Table& table);
+SolveReport solve_table(const MatrixEntries& entries, Space space, Table& table);
 
 }  // namespace cli

@@ -19,8 +19,17 @@ namespace {
 
 namespace fs = std::filesystem;
 
+using Digits = std::array<char, 32>;
+
+/// Returns the end of the digits, which leave room for one more character.
+char* put_digits(double value, Precision precision, Digits& digits) {
+  return precision == Precision::float32
+             ? std::to_chars(digits.data(), &digits.back(), static_cast<float>(value)).ptr
+             : std::to_chars(digits.data(), &digits.back(), value).ptr;
+}
+
 template <class Scalar>
-void write_npy(const Table& table, std::ostream& out) {
+void write_npy_of(const Table& table, std::ostream& out) {
   const char order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
   const std::string shape =
       std::to_string(table.rows()) + (table.columns == 1 ? "," : ", " + std::to_string(table.columns));
@@ -49,16 +58,26 @@ bool flush_to_disk(const std::string& path) {
 
 }  // namespace
 
+std::string digits_of(double value, Precision precision) {
+  Digits digits{};
+  return {digits.data(), put_digits(value, precision, digits)};
+}
+
 void write_text(const Table& table, char separator, std::ostream& out) {
-  std::array<char, 32> text{};
-  char* const limit = text.data() + text.size() - 1;
+  Digits digits{};
   std::size_t count = 0;
   for (const double value : table.values) {
-    char* end = table.precision == Precision::float32
-                    ? std::to_chars(text.data(), limit, static_cast<float>(value)).ptr
-                    : std::to_chars(text.data(), limit, value).ptr;
+    char* end = put_digits(value, table.precision, digits);
     *end = ++count % table.columns == 0 ? '\n' : separator;
-    out.write(text.data(), end + 1 - text.data());
+    out.write(digits.data(), end + 1 - digits.data());
+  }
+}
+
+void write_npy(const Table& table, std::ostream& out) {
+  if (table.precision == Precision::float32) {
+    write_npy_of<float>(table, out);
+  } else {
+    write_npy_of<double>(table, out);
   }
 }
 
@@ -68,16 +87,10 @@ void check_output_path(const std::string& path) {
     throw BadInput("--out: expected a .csv or .npy file but found " + path);
 }
 
-void write_file(const Table& table, const std::string& path) {
+void write_file(const std::string& path, const Writer& as_csv, const Writer& as_npy) {
   const std::string draft = path + ".part" + std::to_string(getpid());
   std::ofstream out(draft, std::ios::binary);
-  if (fs::path(path).extension() == ".csv") {
-    write_text(table, ',', out);
-  } else if (table.precision == Precision::float32) {
-    write_npy<float>(table, out);
-  } else {
-    write_npy<double>(table, out);
-  }
+  (fs::path(path).extension() == ".csv" ? as_csv : as_npy)(out);
   out.close();
 
   const bool written = out && flush_to_disk(draft);

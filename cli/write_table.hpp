@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <iosfwd>
 #include <string>
 
@@ -7,13 +8,20 @@
 
 namespace cli {
 
-/// Writes a row per line, with the fewest digits that read back as the same values.
+using Writer = std::function<void(std::ostream&)>;
+
+/// The fewest digits that read back as `value` in `precision`.
+std::string digits_of(double value, Precision precision = Precision::float64);
+
+/// Writes a row per line, with those digits.
 void write_text(const Table& table, char separator, std::ostream& out);
+
+void write_npy(const Table& table, std::ostream& out);
 
 /// Throws BadInput unless `path` ends in .csv or .npy.
 void check_output_path(const std::string& path);
 
 /// Writes the format that the ending of `path` names, whole or not at all. Throws BadInput if it cannot.
-void write_file(const Table& table, const std::string& path);
+void write_file(const std::string& path, const Writer& as_csv, const Writer& as_npy);
 
 }  // namespace cli

@@ -1,0 +1,76 @@
+#include "answer.hpp"
+
+#include <cstddef>
+#include <iostream>
+#include <vector>
+
+#include "bad_input.hpp"
+
+namespace cli {
+namespace {
+
+Json to_object(const Answer& answer, Precision precision, const Notes& notes) {
+  const Outcome& outcome = answer.outcome;
+  Json object{{"status", outcome.status}, {"message", outcome.message}};
+  object.update(answer.facts);
+  object["precision"] = name_of(precision);
+  object["space"] = outcome.space;
+  object["seconds"] = outcome.seconds;
+  if (outcome.device_share) object["device_share"] = *outcome.device_share;
+  if (!notes.empty()) object["notes"] = notes;
+  return object;
+}
+
+void print_summary(const Answer& answer, Precision precision) {
+  const Outcome& outcome = answer.outcome;
+  std::cerr << "tercet: " << (outcome.ok ? answer.deed : outcome.message);
+  if (outcome.ok) {
+    std::cerr.precision(3);
+    std::cerr << " in " << name_of(precision) << " on " << outcome.space << " in " << outcome.seconds * 1e3
+              << " ms";
+  }
+  std::cerr << '\n';
+}
+
+}  // namespace
+
+Result as_result(const Table& table, const char* key) {
+  return {[&table](std::ostream& out) { write_text(table, ' ', out); },
+          [&table](std::ostream& out) { write_text(table, ',', out); },
+          [&table](std::ostream& out) { write_npy(table, out); },
+          [&table, key](Json& object) {
+            if (key == nullptr) return;
+            Json& rows = object[key];
+            const auto columns = static_cast<std::ptrdiff_t>(table.columns);
+            for (auto row = table.values.begin(); row != table.values.end(); row += columns) {
+              rows.push_back(std::vector<double>(row, row + columns));
+            }
+          }};
+}
+
+void print_json(const Json& object) {
+  std::cout << object.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n';
+}
+
+void print_notes(const Notes& notes) {
+  for (const std::string& note : notes) std::cerr << "tercet: note: " << note << '\n';
+}
+
+bool publish(const CommonArguments& arguments, const Answer& answer, const Result& result,
+             const Notes& notes) {
+  const bool ok = answer.outcome.ok;
+  const bool shows_result = ok && !arguments.out;
+  if (ok && arguments.out) write_file(*arguments.out, result.as_csv, result.as_npy);
+  if (arguments.json) {
+    Json object = to_object(answer, arguments.precision(), notes);
+    if (shows_result) result.add_to_json(object);
+    print_json(object);
+  } else if (shows_result) {
+    result.as_text(std::cout);
+  }
+  if (!std::cout.flush()) throw BadInput("cannot write to standard output");
+  print_summary(answer, arguments.precision());
+  return ok;
+}
+
+}  // namespace cli

@@ -1,0 +1,30 @@
+/// \file
+/// How options and formulas refer to the columns of a table.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reader/table_file.hpp"
+
+namespace cli {
+
+/// `name` as a formula can spell it: "Flow rate (l/s)" is Flow_rate, and "x[0]" is x_0. Empty if there is no
+/// such spelling, as when it starts with a digit or is not ASCII.
+std::string identifier_of(std::string_view name);
+
+/// Whether `choice`, the value of an option, is the name of a column or its identifier.
+bool names_column(std::string_view choice, std::string_view name);
+
+/// The column, from 0, that the value of `option` gives by name or by its number from 1. Throws BadInput.
+std::size_t find_column(const Outline& outline, const std::string& option, const std::string& choice);
+
+/// The name of `column` in quotes, or "column 2" if it has none.
+std::string label_of(const Outline& outline, std::size_t column);
+
+/// The first few labels of `columns`.
+std::string labels_of(const Outline& outline, const std::vector<std::size_t>& columns);
+
+}  // namespace cli

@@ -1,0 +1,163 @@
+#include "command_line.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "bad_input.hpp"
+#include "write_table.hpp"
+
+namespace cli {
+namespace {
+
+/// An option whose value is one of the names in `choices`, and which sets `target` to what that stands for.
+template <class Value, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, Target& target,
+                        const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+  const auto choose = [&target, choices](const std::string& given) {
+    for (const auto& [word, value] : choices) {
+      if (word == given) target = value;
+    }
+  };
+  return app.add_option_function<std::string>(name, choose, help)->check(CLI::IsMember(choices));
+}
+
+/// An option that may be given many times, with one value each time.
+CLI::Option* add_repeated(CLI::App& app, const std::string& name, std::vector<std::string>& values,
+                          const std::string& help) {
+  return app.add_option(name, values, help)->allow_extra_args(false);
+}
+
+void declare(CLI::App& app, CommonArguments& common) {
+  ReadOptions& reading = common.reading;
+  add_choice<Precision>(app, "--precision", reading.precision,
+                        {{"float", Precision::float32}, {"double", Precision::float64}},
+                        "The type to work in")
+      ->default_str("double");
+  add_choice<Space>(app, "--space", common.space,
+                    {{"host", Space::host}, {"device", Space::device}, {"hybrid", Space::hybrid}},
+                    "Where to work; hybrid uses both, and in a build with no GPU, device is the host")
+      ->default_str("device");
+  add_choice<char>(app, "--separator", reading.separator,
+                   {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}},
+                   "What separates the columns, if the file leaves doubt");
+  add_choice<char>(app, "--decimal", reading.decimal, {{"point", '.'}, {"comma", ','}},
+                   "The decimal mark, if the file leaves doubt");
+  app.add_option("--max-size", reading.max_bytes, "The limit on a file, and on its cells as doubles")
+      ->transform(CLI::AsSizeValue(/*kb_is_1000=*/true).description(""))
+      ->type_name("SIZE")
+      ->default_str("4GiB");
+  app.add_option("--out", common.out, "Write the result to a .csv or .npy file")->type_name("FILE");
+  app.add_flag("--json", common.json, "Print one JSON object");
+}
+
+void declare(CLI::App& app, SolveArguments& arguments) {
+  CLI::Option* toeplitz =
+      app.add_option("--toeplitz", arguments.toeplitz, "Lower, diagonal and upper entry of every row")
+          ->type_name("L,D,U");
+  app.add_option("--first", arguments.first, "Replace the first row")->type_name("D,U")->needs(toeplitz);
+  app.add_option("--last", arguments.last, "Replace the last row")->type_name("L,D")->needs(toeplitz);
+  app.add_flag("--periodic", arguments.periodic,
+               "Put the first lower and the last upper entry in the corners");
+  app.add_option("FILE", arguments.file,
+                 "Text or .npy with the columns lower, diag, upper, rhs..., or with --toeplitz only "
+                 "rhs...; - is standard input")
+      ->required();
+  app.footer(R"(Examples:
+  tercet solve system.csv --out x.npy
+  tercet solve --toeplitz -1,2,-1 --first 1,-1 loads.txt)");
+}
+
+void declare(CLI::App& app, IntegrateArguments& arguments) {
+  const auto add = [&](const char* name, const char* type, auto& value, const char* help) {
+    return app.add_option(name, value, help)->type_name(type);
+  };
+  CLI::Option* file =
+      add("FILE", "", arguments.file, "Text or .npy with the columns x, y...; - is standard input");
+  CLI::Option* formula = add("--f", "FORMULA", arguments.formula, "A function of x")->excludes(file);
+  CLI::Option* on = add("--on", "A,B", arguments.on, "The limits, or the ends of evenly spaced samples");
+  formula->needs(on);
+  add_repeated(app, "--set", arguments.set, "Give a name a value")->type_name("NAME=VALUE");
+  CLI::Option* rule = add("--rule", "R", arguments.rule, "trapezoid, simpson or, for a formula, gauss");
+  add("--n", "N", arguments.intervals, "The rule's number of intervals")->needs(rule)->excludes(file);
+  add("--points", "P", arguments.points, "Gauss points in each interval")->needs(rule)->excludes(file);
+  add("--tol", "T", arguments.tolerance, "With no rule, the bound on |error| / (1 + |value|)")
+      ->excludes(rule, file);
+  CLI::Option* step = add("--step", "H", arguments.step, "The spacing of samples with no x")->needs(file);
+  step->excludes(on);
+  add("--x", "COLUMN", arguments.x, "The name or number of x")->needs(file)->excludes(on, step);
+  add_repeated(app, "--y", arguments.y, "The name or number of a y")->type_name("COLUMN")->needs(file);
+  app.add_flag("--cumulative", arguments.cumulative, "Give the integral up to each sample")->needs(file);
+  app.footer(R"(Examples:
+  tercet integrate --f 'exp(-x^2)' --on -inf,inf
+  tercet integrate --f 'sin(k*x)^2' --set k=3 --on 0,2*pi --tol 1e-12
+  tercet integrate --f x^2 --on 0,1 --rule trapezoid --n 2^30
+  tercet integrate samples.csv --rule simpson
+  tercet integrate speeds.npy --step 0.01 --cumulative --out distances.csv)");
+}
+
+void declare(CLI::App& app, RankArguments& arguments) {
+  app.add_option("FORMULAS_FILE", arguments.formulas_file, "A formula a line; - is standard input")
+      ->required();
+  app.add_option(
+         "DATA_FILE", arguments.data_file,
+         "Text or .npy with a case a row. The header names the variables; with none they are x1, x2...")
+      ->required();
+  app.add_option("--target", arguments.target, "The name or number of the column to predict")
+      ->type_name("COLUMN")
+      ->required();
+  app.add_option("--top", arguments.top, "How many of the best to print")
+      ->type_name("K")
+      ->capture_default_str();
+  add_choice<Loss>(app, "--loss", arguments.loss, {{"absolute", Loss::absolute}, {"squared", Loss::squared}},
+                   "The errors whose sum is the score")
+      ->default_str("squared");
+  app.footer(R"(Examples:
+  tercet rank candidates.txt pendulum.csv --target period --top 5
+  echo 'x1^2 + x2' | tercet rank - cases.npy --target 3 --loss absolute)");
+}
+
+/// Declares a command that fills `arguments`, and that becomes `command` if it is given.
+template <class Arguments>
+void add_command(CLI::App& program, const char* name, const char* help, Arguments& arguments,
+                 std::optional<Command>& command) {
+  CLI::App& app = *program.add_subcommand(name, help);
+  declare(app, arguments);
+  declare(app, arguments.common);
+  app.callback([&] {
+    if (arguments.common.out) check_output_path(*arguments.common.out);
+    command.emplace(arguments);
+  });
+}
+
+}  // namespace
+
+std::optional<Command> parse_command_line(int argc, char** argv) {
+  CLI::App program("Tridiagonal systems, integrals and formulas at memory speed", "tercet");
+  program.set_version_flag("--version", "tercet " TERCET_VERSION);
+  program.require_subcommand(1);
+
+  std::optional<Command> command;
+  SolveArguments solve;
+  IntegrateArguments integrate;
+  RankArguments rank;
+  add_command(program, "solve", "Solve a tridiagonal system for each right side in a file", solve, command);
+  add_command(program, "integrate", "Integrate a formula, or the samples in a file", integrate, command);
+  add_command(program, "rank", "Find the formulas that best predict a column of data", rank, command);
+  const std::string exits = "Exit status: 0 success, 1 numerical failure, 2 bad input.";
+  for (CLI::App* app : program.get_subcommands({})) app->footer(app->get_footer() + "\n\n" + exits);
+  program.footer("For a command's options and examples: tercet COMMAND --help\n" + exits);
+
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw BadInput(std::string(error.what()) + " (see --help)");
+  }
+  return command;
+}
+
+}  // namespace cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "integrate_command.hpp"
+#include "rank_command.hpp"
+#include "solve_command.hpp"
+
+namespace cli {
+
+using Command = std::variant<SolveArguments, IntegrateArguments, RankArguments>;
+
+/// Nothing if the arguments ask for the help or the version, which it prints. Throws BadInput.
+std::optional<Command> parse_command_line(int argc, char** argv);
+
+}  // namespace cli

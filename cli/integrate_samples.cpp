@@ -1,0 +1,64 @@
+#include "integrate_samples.hpp"
+
+#include <tercet/quadrature.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+
+#include "spaces.hpp"
+
+namespace cli {
+namespace {
+
+template <class Venue, class Grid>
+SamplesReport integrate_on(const Venue& venue, const Samples& samples, const Grid& grid,
+                           const SampleRule& rule) {
+  const auto y = venue.matrix(samples.y);
+  const typename Venue::Matrix cumulative("tercet::cumulative", rule.is_cumulative ? y.extent(0) : 0,
+                                          y.extent(1));
+  const Table empty{samples.y.precision, samples.y.columns, {}};
+  SamplesReport report{{}, empty, empty, empty};
+
+  const Kokkos::Timer timer;
+  // A column at a time, since that call alone estimates the error.
+  for (std::size_t column = 0; column < samples.y.columns; ++column) {
+    const auto integral =
+        tercet::integrate_samples(venue.exec, Kokkos::subview(y, Kokkos::ALL, column), grid, rule.kind);
+    report.integrals.values.push_back(integral.value);
+    report.error_estimates.values.push_back(integral.error_estimate);
+  }
+  if (rule.is_cumulative)
+    tercet::integrate_cumulative(venue.exec, y, grid, cumulative, tercet::Axis{0}, rule.kind);
+  report.outcome = venue.outcome(tercet::Cause::ok, "integrated", timer);
+  download(cumulative, report.cumulative.values);
+  return report;
+}
+
+template <class Venue>
+SamplesReport integrate_on(const Venue& venue, const Samples& samples, const SampleRule& rule) {
+  if (samples.x.columns > 0) return integrate_on(venue, samples, venue.column(samples.x, 0), rule);
+  return integrate_on(venue, samples, rule.step, rule);
+}
+
+void fail_unless_finite(const Table& table, const Samples& samples, Outcome& outcome) {
+  const std::vector<double>& values = table.values;
+  const auto bad = std::find_if(values.begin(), values.end(), [](double x) { return !std::isfinite(x); });
+  if (bad == values.end()) return;
+  const std::size_t column = static_cast<std::size_t>(bad - values.begin()) % table.columns;
+  outcome.ok = false;
+  outcome.status = to_string(tercet::Cause::non_finite_value);
+  outcome.message = "the integral of " + samples.labels[column] + " overflows";
+}
+
+}  // namespace
+
+SamplesReport integrate_samples(const Samples& samples, const SampleRule& rule, Space space) {
+  SamplesReport report = run_on(space, samples.y.precision,
+                                [&](const auto& venue) { return integrate_on(venue, samples, rule); });
+  fail_unless_finite(report.cumulative, samples, report.outcome);
+  fail_unless_finite(report.integrals, samples, report.outcome);
+  return report;
+}
+
+}  // namespace cli

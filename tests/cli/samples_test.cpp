@@ -1,0 +1,119 @@
+/// \file
+/// `tercet integrate` on files of samples.
+#include <string>
+
+#include "files.hpp"
+#include "program.hpp"
+
+namespace program {
+namespace {
+
+using CliSamples = Cli;
+
+const char* const squares = "0 0\n1 1\n2 4\n3 9\n";
+
+TEST_F(CliSamples, UsesTheTrapezoidRuleUnlessTold) {
+  const Result result = run("integrate rhs.txt", squares);
+  EXPECT_EQ(result.out, "9.5\n");
+  EXPECT_TRUE(contains(result.err, "column 2 over column 1 with 4 samples by the trapezoid rule"))
+      << result.err;
+  const json object = answer("integrate -", squares);
+  EXPECT_EQ(object.at("status"), "ok");
+  EXPECT_EQ(object.at("value"), 9.5);
+  EXPECT_EQ(object.at("evaluations"), 4);
+  EXPECT_GE(object.at("error_estimate"), 0.5);
+  EXPECT_TRUE(answer("integrate -", "0 0\n1 1\n").at("error_estimate").is_null());
+}
+
+TEST_F(CliSamples, SimpsonIsExactForAParabolaWithAnEvenCountOrAnUnevenGrid) {
+  expect_numbers(run("integrate --rule simpson -", squares).out, {9});
+  expect_numbers(run("integrate --rule simpson -", "0 0\n0.5 0.25\n2 4\n3 9\n").out, {9}, 1e-14);
+  expect_numbers(run("integrate --rule simpson -", "3 9\n2 4\n0.5 0.25\n0 0\n").out, {-9}, 1e-14);
+}
+
+TEST_F(CliSamples, IntegratesEachColumnInEverySpaceAndPrecision) {
+  const std::string input = "0 0 1\n1 1 1\n3 9 1\n";
+  for (const std::string space : {"host", "device", "hybrid"}) {
+    EXPECT_EQ(run("integrate - --space " + space, input).out, "10.5 3\n");
+    EXPECT_EQ(run("integrate - --precision float --cumulative --space " + space, input).out,
+              "0 0\n0.5 1\n10.5 3\n");
+  }
+  EXPECT_EQ(answer("integrate -", input).at("value"), json::parse("[10.5, 3]"));
+}
+
+TEST_F(CliSamples, YAloneTakesAStepOrItsEnds) {
+  const std::string y = "0\n1\n4\n9\n";
+  EXPECT_EQ(run("integrate - --step 1/2", y).out, "4.75\n");
+  EXPECT_EQ(run("integrate - --step -1", y).out, "-9.5\n");
+  EXPECT_EQ(run("integrate - --on -3,3", y).out, "19\n");
+  EXPECT_EQ(run("integrate - --step 1", squares).out, "4.5 9.5\n");
+  expect_refusal("integrate -", y, "for y alone, give --step or --on");
+  expect_refusal("integrate - --step 1", "x,y\n0,0\n2,1\n", "\"x\" seems to be the grid");
+}
+
+TEST_F(CliSamples, WritesTheCumulativeIntegral) {
+  EXPECT_EQ(answer("integrate - --cumulative", squares).at("cumulative"),
+            json::parse("[[0], [0.5], [3], [9.5]]"));
+  EXPECT_EQ(answer("integrate - --cumulative --out area.csv", squares).at("value"), 9.5);
+  EXPECT_EQ(read("area.csv"), "0\n0.5\n3\n9.5\n");
+}
+
+TEST_F(CliSamples, FindsXAndYAsPeopleSaveThem) {
+  for (const std::string& input :
+       {std::string("x,y\n0,1\n2,4\n"), std::string("Y;X\r\n1,0;0\r\n4,0;2\r\n"),
+        std::string("# y x\n1 0\n4 2\n"), std::string("depth [m],salinity\n0,1\n2,4\n"),
+        std::string("t,x\n0,1\n2,4\n"), std::string("depth,load,site\n0,1,a;b\n2,4,c\n"),
+        std::string("Time (s),O2\n0,1\n2,4\n"), std::string(",depth,load\n0,0,1\n1,2,4\n"),
+        std::string("site,x,y,remark\nOslo,0,1,wet\nBonn,2,4,\n"),
+        files::utf16(u"Run 7\r\nx\ty\r\n0\t1\r\n2\t4\r\n"),
+        files::npy("<f8", "(2, 2)", files::bytes_of<double>({0, 1, 2, 4}))}) {
+    const Result result = run("integrate -", input);
+    EXPECT_EQ(result.out, "5\n") << input << result.err;
+  }
+}
+
+TEST_F(CliSamples, NotesWhatItLeavesOutAndWhatItDoubts) {
+  EXPECT_TRUE(contains(run("integrate -", "id,x,y,site\n1,0,1,Oslo\n2,2,4,Bonn\n").err,
+                       R"(leaving out "id", "site")"));
+  EXPECT_TRUE(contains(run("integrate -", "0 1 2 3\n1 2 4 8\n").err, "transpose"));
+  EXPECT_TRUE(
+      contains(run("integrate - --step 1", "y\n1\n# two\n2\n\n4\n").err, "line 5: skipping this empty row"));
+  EXPECT_FALSE(contains(run("integrate - --step 1", "\n1\n# two\n2\n\n").err, "empty row"));
+}
+
+TEST_F(CliSamples, OptionsChooseColumnsByNameOrNumber) {
+  const std::string input = "flow rate (l/s),date,depth,heat\n1,2024-01-01,0,10\n4,2024-01-02,2,20\n";
+  EXPECT_EQ(run("integrate --x depth --y 4 --y flow_rate -", input).out, "30 5\n");
+  EXPECT_EQ(run("integrate --y 'flow rate (l/s)' --step 2 -", input).out, "5\n");
+  expect_refusal("integrate --x height -", input, "\"depth\", \"heat\", or a number from 1 to 4");
+}
+
+TEST_F(CliSamples, RefusesAnXThatIsNotMonotoneWithItsLine) {
+  expect_refusal("integrate rhs.txt", "y,x\n# first\n0,0\n1,2\n\n2,1\n",
+                 "rhs.txt, line 6, column 2: x must rise");
+  expect_refusal("integrate rhs.txt", "2 0\n1 1\n1 2\n", "line 3, column 1");
+  expect_refusal("integrate --precision float -", "1000000000 1\n1000000001 1\n", "repeats, as a float");
+  expect_refusal("integrate -", files::npy("|i1", "(3, 2)", "bbccaa"), "row 3, column 1");
+}
+
+TEST_F(CliSamples, RefusesBadFilesAndOptions) {
+  expect_refusal("integrate -", "x,y\n0,1\n", "2 samples or more");
+  expect_refusal("integrate -", "x,y\n0,1\n1,\n2,3\n", "line 3, column 2");
+  expect_refusal("integrate -", "x,a,b\n0,1,\n1,2,3\n", "line 2, column 3");
+  expect_refusal("integrate -", "date,load\n2024-01-01,1\n2024-01-02,2\n", "line 2, column 1");
+  expect_refusal("integrate - --rule gauss", squares, "needs --f");
+  expect_refusal("integrate - --tol 1e-3", squares, "excludes");
+  expect_refusal("integrate - --rule simpson --n 3", squares, "excludes");
+  expect_refusal("integrate - --step 1 --on 0,1", squares, "excludes");
+  expect_refusal("integrate - --step 0", squares, "other than 0");
+  expect_refusal("integrate - --on 0,inf", squares, "infinite limit");
+}
+
+TEST_F(CliSamples, AnOverflowIsAFailureThatNamesItsColumn) {
+  const json object = answer("integrate -", "x,a,b\n0,1,1e300\n1e10,1,1e300\n", 1);
+  EXPECT_EQ(object.at("status"), "non_finite_value");
+  EXPECT_TRUE(contains(object.at("message"), "\"b\""));
+}
+
+}  // namespace
+}  // namespace program
