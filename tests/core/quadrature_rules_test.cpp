@@ -231,11 +231,11 @@ TEST(QuadratureRules, AHybridSharesThePoints) {
   const tercet::Hybrid both(Host{}, Exec{}, {0.5});
   for (const auto kind : {simpson, gauss}) {
     EXPECT_NEAR(tercet::integrate(both, Power{3}, 1.0, 3.0, Rule{kind, 100001}).value, 20, 2e-14);
-    EXPECT_GT(both.report().device.values, 40000);
+    EXPECT_NEAR(both.report().device.values, both.report().host.values, 2);
   }
   const auto y = to_view<double, Kokkos::HostSpace>(grid_of(100001, true));
   EXPECT_NEAR(tercet::integrate_samples(both, y, 2e-5, simpson).value, 4, 4e-15);
-  EXPECT_GT(both.report().device.values, 40000);
+  EXPECT_NEAR(both.report().device.values, both.report().host.values, 2);
   expect_lines_integrated<Kokkos::HostSpace>(both);
 }
 

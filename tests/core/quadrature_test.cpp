@@ -240,6 +240,20 @@ TEST(Quadrature, ManyCheckTheirArgumentsFirst) {
   EXPECT_TRUE(tercet::integrate(Exec{}, Mixed{}, 0, limits({}), Kokkos::View<Result*>("none", 0)));
 }
 
+#ifdef KOKKOS_ENABLE_SERIAL
+TEST(Quadrature, TheBitsDoNotDependOnTheThreads) {
+  const auto expect_same = [](const auto& options) {
+    const Result one = tercet::integrate(Kokkos::Serial{}, battery::Integrand{24}, 0, 6, options);
+    const Result many = tercet::integrate(Host{}, battery::Integrand{24}, 0, 6, options);
+    EXPECT_GT(one.evaluations, 100000);
+    EXPECT_EQ(one.value, many.value);
+    EXPECT_EQ(one.error_estimate, many.error_estimate);
+  };
+  expect_same(Adaptive{});
+  expect_same(tercet::Rule{tercet::RuleKind::simpson, 200001});
+}
+#endif
+
 TEST(Quadrature, AHybridSharesTheIntegrals) {
   const tercet::Hybrid both(Host{}, Exec{}, {0.25});
   expect_mixed_integrals<Kokkos::HostSpace>(both);

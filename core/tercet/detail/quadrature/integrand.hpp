@@ -42,20 +42,18 @@ inline constexpr bool
 
 inline constexpr int block_points = 512;
 
-/// Calls `take(i, f(point(i)))` for i in [0, count), at most `block_points`. For the host.
-template <class Real, class F, class Point, class Take>
-void evaluate_block(const F& f, int count, const Point& point, const Take& take) {
+/// Replaces each of at most `block_points` points by the value of `f` there. For the host.
+template <class Real, class F>
+void evaluate_block(const F& f, double* points, Index count) {
   if constexpr (evaluates_blocks<F, Real>) {
-    // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): written before they are read.
-    std::array<Real, block_points> x;
-    std::array<Real, block_points> y;
-    // NOLINTEND(cppcoreguidelines-pro-type-member-init)
-    for (int i = 0; i < count; ++i) x[i] = static_cast<Real>(point(i));
+    std::array<Real, block_points> x;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below.
+    std::array<Real, block_points> y;  // NOLINT(cppcoreguidelines-pro-type-member-init): likewise.
+    for (Index i = 0; i < count; ++i) x[i] = static_cast<Real>(points[i]);
     const Real* const variable = x.data();
     f.evaluate(&variable, y.data(), count);
-    for (int i = 0; i < count; ++i) take(i, y[i]);
+    for (Index i = 0; i < count; ++i) points[i] = y[i];
   } else {
-    for (int i = 0; i < count; ++i) take(i, f(static_cast<Real>(point(i))));
+    for (Index i = 0; i < count; ++i) points[i] = f(static_cast<Real>(points[i]));
   }
 }
 
@@ -89,10 +87,7 @@ void sample(const Queue& queue, const F& f, const Points& points) {
   } else {
     constexpr Index block = Index{children} * cell_points;
     for_each(label, queue, ceil_div(count, block), 1, [&](Index task) {
-      double* x = points.values + (task * block);
-      evaluate_block<Real>(
-          f, static_cast<int>(lesser(block, count - (task * block))), [x](int i) { return x[i]; },
-          [x](int i, double y) { x[i] = y; });
+      evaluate_block<Real>(f, points.values + (task * block), lesser(block, count - (task * block)));
     });
   }
 }

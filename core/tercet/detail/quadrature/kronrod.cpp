@@ -38,8 +38,9 @@ void add_coefficients(Kronrod& rule) {
     previous = current;
     for (int j = 1; j <= middle; ++j) current[j] = next[j] / norm;
     if (degree < 17 && degree != 9 && degree != 10) continue;
-    Kronrod::Half& table = (degree % 2 == 0 ? rule.even : rule.odd)[degree < 17 ? 2 : (degree - 17) / 2];
-    for (int j = 1; j <= middle; ++j) table[j] = rule.weight[j] * current[j];
+    auto& table = degree % 2 == 0 ? rule.even : rule.odd;
+    const int column = degree < 17 ? 2 : (degree - 17) / 2;
+    for (int j = 1; j <= middle; ++j) table[j][column] = rule.weight[j] * current[j];
   }
 }
 
@@ -58,8 +59,8 @@ Kronrod make_rule() {
     const double near = lagrange_at_edge(rule, j);
     const double far = lagrange_at_edge(rule, last - j);
     rule.weight[j] = multiplicity(j) * weights[j];
-    rule.even[3][j] = multiplicity(j) * (near + far) / 2;
-    rule.odd[3][j] = near - far;
+    rule.even[j][3] = multiplicity(j) * (near + far) / 2;
+    rule.odd[j][3] = near - far;
   }
   add_coefficients(rule);
   return rule;

@@ -27,10 +27,11 @@ struct Kronrod {
 
   Half node;
   Half weight;
-  /// Applied to the sums and to the differences of mirrored samples: three coefficients, then the interpolant
-  /// at an edge.
-  Kokkos::Array<Half, 4> even;
-  Kokkos::Array<Half, 4> odd;
+  /// Applied to the sums and to the differences of mirrored samples, these give two high coefficients, a
+  /// middle one, and the interpolant at an edge.
+  using Four = Kokkos::Array<double, 4>;
+  Kokkos::Array<Four, middle + 1> even;
+  Kokkos::Array<Four, middle + 1> odd;
 
   static const Kronrod& rule();
 
@@ -41,8 +42,8 @@ struct Kronrod {
   /// An edge that is not finite says nothing.
   TERCET_FUNCTION Means apply(const double* f) const {
     Means means;
-    Kokkos::Array<double, 4> of_even{};
-    Kokkos::Array<double, 4> of_odd{};
+    Four of_even{};
+    Four of_odd{};
     TERCET_UNROLL
     for (int j = 1; j <= middle; ++j) {
       const double left = f[j] / 2;
@@ -50,8 +51,8 @@ struct Kronrod {
       means.value += weight[j] * (left + right);
       means.magnitude += weight[j] * (std::abs(left) + std::abs(right));
       for (int k = 0; k < 4; ++k) {
-        of_even[k] += even[k][j] * (left + right);
-        of_odd[k] += odd[k][j] * (left - right);
+        of_even[k] += even[j][k] * (left + right);
+        of_odd[k] += odd[j][k] * (left - right);
       }
     }
     const double at_low = std::isfinite(f[0]) ? std::abs(f[0] - of_even[3] - of_odd[3]) : 0;

@@ -4,21 +4,12 @@
 
 #include <tercet/integral.hpp>
 
-#include <cmath>
-#include <limits>
-
 namespace tercet::detail::quadrature {
 
-/// A value that is not finite in `Real` is a failure, whatever `cause` says.
+/// A value that is not finite in `Real` is a failure, whatever `cause` says. Compiled into the library, where
+/// the caller's -ffast-math cannot remove that test.
 template <class Real = double>
-Integral<Real> outcome(double value, double error, Index evaluations, Cause cause = Cause::ok) {
-  using Limits = std::numeric_limits<Real>;
-  if (cause == Cause::non_finite_value || !std::isfinite(static_cast<Real>(value))) {
-    return {Limits::quiet_NaN(), Limits::infinity(), evaluations, {Cause::non_finite_value, 1, 0}};
-  }
-  return {static_cast<Real>(value), static_cast<Real>(error), evaluations,
-          cause == Cause::ok ? Status{} : Status{cause, 1, 0}};
-}
+Integral<Real> outcome(double value, double error, Index evaluations, Cause cause = Cause::ok);
 
 template <class Real>
 Integral<Real> rounded_to(const Integral<double>& integral) {

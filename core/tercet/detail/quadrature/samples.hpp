@@ -27,6 +27,18 @@ struct UnevenGrid {
   TERCET_FUNCTION double distance(Index from, Index to) const { return static_cast<double>(x[to]) - x[from]; }
 };
 
+/// The line through the ends of a panel, which run from u = 0 to 1.
+struct Chord {
+  double left;
+  double right;
+  double width;
+
+  /// The second divided difference with a third sample.
+  TERCET_FUNCTION double bend(double u, double y) const {
+    return (y - left - (u * (right - left))) / (u * (u - 1));
+  }
+};
+
 /// Item i is the integral from sample i - 1 to sample i. Simpson's rule takes the parabola through each pair
 /// of panels, and for an odd last one the cubic through the last four samples.
 template <class Grid>
@@ -44,26 +56,23 @@ struct Panels {
   template <int Stride, class T>
   TERCET_FUNCTION double panel(Line<const T> y, Index p) const {
     const Index count = last / Stride;
-    const auto sample = [&](Index k) { return Stride > 1 && k == count ? last : Stride * k; };
-    const double left = y[sample(p)];
-    const double right = y[sample(p + 1)];
-    const double width = grid.distance(sample(p), sample(p + 1));
-    double mean = (left / 2) + (right / 2);
+    const Index from = Stride * p;
+    const Index to = p + 1 == count ? last : from + Stride;
+    const Chord chord{y[from], y[to], grid.distance(from, to)};
+    double mean = (chord.left / 2) + (chord.right / 2);
     if (is_simpson && count > 1) {
-      // Divided differences, with the panel from 0 to 1.
-      const auto place = [&](Index k) { return grid.distance(sample(p), sample(k)) / width; };
-      const auto curvature = [&](Index k) {
-        const double u = place(k);
-        return (y[sample(k)] - left - (u * (right - left))) / (u * (u - 1));
-      };
-      const bool leads = p % 2 == 0 && p + 1 < count;
-      double bend = curvature(leads ? p + 2 : p - 1);
-      if (p % 2 == 0 && !leads) {
-        bend += (curvature(p - 2) - bend) / (place(p - 2) - place(p - 1)) * (0.5 - place(p - 1));
+      const bool is_even = (p & 1) == 0;
+      const Index next = p + 2 == count ? last : to + Stride;
+      const Index third = is_even && p + 1 < count ? next : from - Stride;
+      const double u = grid.distance(from, third) / chord.width;
+      double bend = chord.bend(u, y[third]);
+      if (is_even && p + 1 == count) {
+        const double v = grid.distance(from, third - Stride) / chord.width;
+        bend += (chord.bend(v, y[third - Stride]) - bend) / (v - u) * (0.5 - u);
       }
-      mean -= bend / 6;
+      mean -= bend * (1.0 / 6);
     }
-    return mean * (width * grid.unit);
+    return mean * (chord.width * grid.unit);
   }
 };
 

@@ -18,7 +18,15 @@ namespace tercet::detail::quadrature {
 struct Term {
   double value;
   double change;
+
+  TERCET_FUNCTION Term operator+(const Term& other) const {
+    return {value + other.value, change + other.change};
+  }
+  TERCET_FUNCTION Term operator*(double y) const { return {value * y, change * y}; }
 };
+
+/// The values at four neighbouring points.
+using Quartet = Kokkos::Array<double, 4>;
 
 struct Sums {
   Compensated<double> value;
@@ -59,19 +67,20 @@ class EdgeWeights {
 
   /// The inner weights are powers of two, which round nothing, and lack this.
   [[nodiscard]] TERCET_FUNCTION double factor() const { return factor_; }
-  [[nodiscard]] bool has_change() const { return panels_ >= group(); }
+  [[nodiscard]] bool has_change() const { return panels_ >= (is_simpson_ ? 4 : 2); }
 
   TERCET_FUNCTION Term operator()(double y, Index i) const {
-    const Term weight = 0 < i && i < panels_ - 4 ? inner_[i & 3] : at_end(i);
-    return {y * weight.value, y * weight.change};
+    if (0 < i && i < panels_ - 4) return inner_[i & 3] * y;
+    return (i == 0 ? first_ : last_[panels_ - i]) * y;
+  }
+
+  /// Whether the four points from `first`, a multiple of 4, are clear of the ends.
+  TERCET_FUNCTION bool is_inner(Index first) const { return 0 < first && first + 3 < panels_ - 4; }
+  TERCET_FUNCTION Term of_inner(const Quartet& y) const {
+    return (inner_[0] * y[0] + inner_[1] * y[1]) + (inner_[2] * y[2] + inner_[3] * y[3]);
   }
 
  private:
-  /// The panels that the coarser rule needs.
-  TERCET_FUNCTION Index group() const { return is_simpson_ ? 4 : 2; }
-
-  TERCET_FUNCTION Term at_end(Index i) const { return i == 0 ? first_ : last_[panels_ - i]; }
-
   [[nodiscard]] Term weight(Index i, double scale) const;
 
   Index panels_;
