@@ -18,7 +18,7 @@ using TypeOfLimits =
 
 template <class Real>
 constexpr Precision precision_of() {
-  return {std::is_same_v<Real, float>};
+  return Precision{std::is_same_v<Real, float>};
 }
 
 template <class Exec, class F, class Real, class... Which>

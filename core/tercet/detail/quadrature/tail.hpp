@@ -72,7 +72,7 @@ TERCET_FUNCTION Estimate add_up(const Samples& m) {
     tail.value += m[k];
     tail.error += 2 * std::abs(m[k]);
   }
-  const double rest = std::abs(m[tail_octaves - 1]) + std::abs(m[tail_octaves]);
+  const double rest = std::abs(m[tail_octaves - 1]) + std::abs(m[int{tail_octaves}]);
   return rest <= tail.error / 32 ? tail : Estimate{};
 }
 
