@@ -16,7 +16,7 @@ constexpr Index host_chunks = 256;
 constexpr Index warp = 32;
 /// A GPU's thread takes more items only if there are still this many threads, which fill an H100.
 constexpr Index busy_threads = Index{1} << 18;
-/// The loads that a thread keeps in flight.
+/// Fewer stored items leave too few loads in flight. Half the longest run is as fast, and twice it 1% slower.
 constexpr Index shortest_stored_run = 8;
 constexpr Index longest_run = 64;
 /// A line of up to this many chunks of stored items is made one, which saves a launch.

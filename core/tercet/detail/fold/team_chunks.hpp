@@ -16,16 +16,15 @@ constexpr int team_size_for(std::size_t value_bytes) {
   return threads;
 }
 
-/// The items that a thread loads before it uses the first. Unrolling a large functor would only add code.
-template <class Read>
-inline constexpr int loads_in_flight = 1;
+/// Whether a thread should load many items before it uses the first. With a large functor or a large total,
+/// that would only add code.
+template <class Read, class Value>
+inline constexpr bool loads_ahead = false;
 
-template <class T, class Rule>
-inline constexpr int loads_in_flight<ReadStored<T, Rule>> =
-    sizeof(Rule) <= 64 && std::is_default_constructible_v<ItemOf<ReadStored<T, Rule>>> &&
-            sizeof(ItemOf<ReadStored<T, Rule>>) <= 16
-        ? 8
-        : 1;
+template <class T, class Rule, class Value>
+inline constexpr bool loads_ahead<ReadStored<T, Rule>, Value> =
+    sizeof(Rule) <= 64 && sizeof(Value) <= 32 && sizeof(ItemOf<ReadStored<T, Rule>>) <= 16 &&
+    std::is_default_constructible_v<ItemOf<ReadStored<T, Rule>>>;
 
 /// Folds and scans chunks on a GPU. `Chunking::width` threads share a chunk, so a team takes the same chunk
 /// of one line or of several. Kokkos's own team reductions assume that the operation commutes, so this uses
@@ -42,13 +41,16 @@ struct TeamChunks {
   template <class Exec, class Monoid, class Read, class Totals>
   static void fold(const Exec& exec, const Chunking& cut, const Monoid& monoid, const Read& read,
                    const Totals& sink) {
-    launch("tercet::fold", exec, Fold<Monoid, Read, Totals>{cut, monoid, read, sink});
+    // Left alone, the compiler saves registers by using each load before the next: a sum is then 3 to 10%
+    // slower.
+    constexpr int resident_teams = loads_ahead<Read, Value> ? 3 : 0;
+    launch<resident_teams>("tercet::fold", exec, Fold<Monoid, Read, Totals>{cut, monoid, read, sink});
   }
 
   template <bool Inclusive, class Exec, class Monoid, class Read, class Write>
   static void scan(const Exec& exec, const Chunking& cut, const Monoid& monoid, const Read& read,
                    const Write& write, const Value* prefixes) {
-    launch("tercet::scan", exec, Scan<Inclusive, Monoid, Read, Write>{cut, monoid, read, write, prefixes});
+    launch<0>("tercet::scan", exec, Scan<Inclusive, Monoid, Read, Write>{cut, monoid, read, write, prefixes});
   }
 
   /// What one thread does.
@@ -61,6 +63,8 @@ struct TeamChunks {
     int step;       ///< To its next.
     int count;      ///< Its rows. None if the line is beyond the last.
     Value* shared;  ///< A value for each part.
+
+    KOKKOS_FUNCTION Index row(int k) const { return begin + Index{k * step}; }
 
     template <class Team>
     KOKKOS_FUNCTION static Seat of(const Team& team, const Chunking& cut) {
@@ -115,29 +119,37 @@ struct TeamChunks {
     }
 
     KOKKOS_FORCEINLINE_FUNCTION Value own_total(const Seat& seat) const {
-      constexpr int loads = loads_in_flight<Read>;
       const auto line = read.line(seat.slot);
-      const auto row = [&](int k) { return seat.begin + (k * seat.step); };
       Value total = monoid.identity();
-      const auto take = [&](int k, const ItemOf<Read>& item) {
-        if (k == 0) {
-          total = lift(monoid, item, cut.first + row(k));
-        } else {
-          absorb(monoid, total, item, cut.first + row(k));
-        }
-      };
       int k = 0;
-      if constexpr (loads > 1) {
-        for (; k + loads <= seat.count; k += loads) {
-          Kokkos::Array<ItemOf<Read>, loads> items;
-          TERCET_UNROLL
-          for (int j = 0; j < loads; ++j) items[j] = read(line, row(k + j));
-          TERCET_UNROLL
-          for (int j = 0; j < loads; ++j) take(k + j, items[j]);
-        }
+      if constexpr (loads_ahead<Read, Value>) {
+        take<sizeof(ItemOf<Read>) <= 8 ? 16 : 8>(seat, line, k, total);
+        take<4>(seat, line, k, total);
       }
-      for (; k < seat.count; ++k) take(k, read(line, row(k)));
+      for (; k < seat.count; ++k) append(seat, k, read(line, seat.row(k)), total);
       return total;
+    }
+
+    /// Appends the items from the `k`th on, `Loads` at a time, while there are that many.
+    template <int Loads>
+    KOKKOS_FORCEINLINE_FUNCTION void take(const Seat& seat, const HandleOf<Read>& line, int& k,
+                                          Value& total) const {
+      for (; k + Loads <= seat.count; k += Loads) {
+        Kokkos::Array<ItemOf<Read>, Loads> items;
+        TERCET_UNROLL
+        for (int j = 0; j < Loads; ++j) items[j] = read(line, seat.row(k + j));
+        TERCET_UNROLL
+        for (int j = 0; j < Loads; ++j) append(seat, k + j, items[j], total);
+      }
+    }
+
+    KOKKOS_FORCEINLINE_FUNCTION void append(const Seat& seat, int k, const ItemOf<Read>& item,
+                                            Value& total) const {
+      if (k == 0) {
+        total = lift(monoid, item, cut.first + seat.row(k));
+      } else {
+        absorb(monoid, total, item, cut.first + seat.row(k));
+      }
     }
   };
 
@@ -198,11 +210,12 @@ struct TeamChunks {
  private:
   static constexpr std::size_t scratch_bytes = Threads * sizeof(Value);
 
-  template <class Exec, class Kernel>
+  template <int ResidentTeams, class Exec, class Kernel>
   static void launch(const char* label, const Exec& exec, const Kernel& kernel) {
     const Chunking& cut = kernel.cut;
     const Index teams = ceil_div(cut.lines, Threads / cut.width) * cut.chunks;
-    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads>> policy(exec, static_cast<int>(teams), Threads);
+    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, ResidentTeams>> policy(
+        exec, static_cast<int>(teams), Threads);
     policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes + alignof(Value)));
     Kokkos::parallel_for(label, policy, kernel);
   }
