@@ -30,6 +30,8 @@ if("CUDA" IN_LIST Kokkos_DEVICES)
   target_link_libraries(tercet_bench PRIVATE CUDA::cusparse)
 endif()
 
+add_subdirectory(primitives)
+
 add_executable(tercet_hybrid_bench hybrid_bench.cpp)
 tercet_target_settings(tercet_hybrid_bench)
 target_link_libraries(tercet_hybrid_bench PRIVATE tercet_paper_problems)

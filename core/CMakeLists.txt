@@ -8,10 +8,32 @@ tercet_add_library(core
   tercet/detail/cpu/widest.cpp
   tercet/detail/fold/chunking.cpp
   tercet/detail/fold/shapes.cpp
+  tercet/detail/formula/blocks_dispatch.cpp
+  tercet/detail/formula/compiler.cpp
+  tercet/detail/formula/evaluation.cpp
+  tercet/detail/formula/exam.cpp
+  tercet/detail/formula/expression.cpp
+  tercet/detail/formula/formula.cpp
+  tercet/detail/formula/parser.cpp
+  tercet/detail/formula/printer.cpp
+  tercet/detail/formula/tokens.cpp
   tercet/detail/hybrid/balance.cpp
   tercet/detail/hybrid/chunks.cpp
   tercet/detail/hybrid/conveyor.cpp
   tercet/detail/hybrid/sharing.cpp
-  tercet/detail/hybrid/tandem.cpp)
-tercet_add_cpu_kernels(core tercet/detail/cpu/sums.cpp)
+  tercet/detail/hybrid/tandem.cpp
+  tercet/detail/quadrature/adaptive.cpp
+  tercet/detail/quadrature/checks.cpp
+  tercet/detail/quadrature/kronrod.cpp
+  tercet/detail/quadrature/outcome.cpp
+  tercet/detail/quadrature/problems.cpp
+  tercet/detail/quadrature/progress.cpp
+  tercet/detail/quadrature/weights.cpp
+  tercet/detail/top_k/hybrid.cpp
+  tercet/detail/top_k/task.cpp
+  tercet/detail/top_k/vectors_dispatch.cpp)
+tercet_add_cpu_kernels(core
+  tercet/detail/cpu/sums.cpp
+  tercet/detail/formula/blocks.cpp
+  tercet/detail/top_k/vectors.cpp)
 target_link_libraries(tercet_core PUBLIC Kokkos::kokkos)

@@ -49,7 +49,6 @@ target_link_libraries(tercet_driver PUBLIC tercet_oracles Tercet::tercet GTest::
 add_executable(tercet_tests
   support/in_kernel.cpp
   support/main.cpp
-  core/fold_test.cpp
   solver/accuracy_test.cpp
   solver/expressions_test.cpp
   solver/failure_test.cpp
@@ -110,12 +109,13 @@ if(TERCET_BUILD_CLI)
   tercet_target_settings(tercet_reader_fuzz)
   target_link_libraries(tercet_reader_fuzz PRIVATE tercet_cli_reader)
 
-  add_executable(tercet_cli_tests cli/solve_test.cpp)
+  add_executable(tercet_cli_tests cli/integrate_test.cpp cli/rank_test.cpp cli/samples_test.cpp cli/solve_test.cpp)
   tercet_target_settings(tercet_cli_tests)
   target_link_libraries(tercet_cli_tests PRIVATE GTest::gtest_main nlohmann_json::nlohmann_json)
   target_compile_definitions(tercet_cli_tests PRIVATE TERCET_PROGRAM="$<TARGET_FILE:tercet_cli>")
   add_dependencies(tercet_cli_tests tercet_cli)
-  gtest_discover_tests(tercet_cli_tests ${discovery})
+  gtest_discover_tests(tercet_cli_tests ${discovery} TEST_FILTER -*.Large*)
+  gtest_discover_tests(tercet_cli_tests ${discovery} TEST_FILTER *.Large* PROPERTIES LABELS large)
 endif()
 
 if(TERCET_BUILD_EXAMPLES)
@@ -134,6 +134,7 @@ endif()
 # pivot, whether a pivot is small, and whether rounding leaves one exactly zero. The tests of cuts ask the rest.
 string(JOIN : only_uncut Large* TridiagonalFailure.AZeroPivotIsNamed* TridiagonalTypes.WithAZeroColumn*
                          TridiagonalFaults.RowsThatAreNearlyDominant* TridiagonalFaults.TheSingularParity*)
+add_subdirectory(core)
 add_subdirectory(hybrid)
 if(TERCET_BUILD_MPI)
   add_subdirectory(mpi)

@@ -11,6 +11,9 @@ source "$root/scripts/lib/kokkos.sh"
 # The libraries that tests and benchmarks compare with.
 # shellcheck disable=SC2034
 peer_packages=(libopenblas-dev libeigen3-dev)
+# Those that only benchmarks compare with.
+# shellcheck disable=SC2034
+bench_packages=(libbenchmark-dev libscalapack-openmpi-dev libgsl-dev libmuparser-dev)
 # Open MPI, unless the machine has an MPI already.
 # shellcheck disable=SC2034
 mpi_packages=(libopenmpi-dev:mpicxx openmpi-bin:mpiexec)

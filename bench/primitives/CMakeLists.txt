@@ -1,0 +1,23 @@
+add_executable(tercet_primitives_bench main.cpp formula_bench.cpp formula_score_bench.cpp quadrature_bench.cpp
+                                       reduce_bench.cpp top_k_bench.cpp)
+tercet_target_settings(tercet_primitives_bench)
+target_include_directories(tercet_primitives_bench PRIVATE .. ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(tercet_primitives_bench PRIVATE Tercet::core benchmark::benchmark)
+
+find_package(GSL QUIET)
+if(GSL_FOUND)
+  target_link_libraries(tercet_primitives_bench PRIVATE GSL::gsl)
+  target_compile_definitions(tercet_primitives_bench PRIVATE BENCH_WITH_GSL)
+else()
+  message(STATUS "The benchmarks leave out GSL, which was not found")
+endif()
+
+find_path(TERCET_MUPARSER_INCLUDE_DIR muParser.h DOC "The headers of muParser, an optional peer in the benchmarks")
+find_library(TERCET_MUPARSER_LIBRARY muparser DOC "muParser")
+if(TERCET_MUPARSER_INCLUDE_DIR AND TERCET_MUPARSER_LIBRARY)
+  target_include_directories(tercet_primitives_bench SYSTEM PRIVATE ${TERCET_MUPARSER_INCLUDE_DIR})
+  target_link_libraries(tercet_primitives_bench PRIVATE ${TERCET_MUPARSER_LIBRARY})
+  target_compile_definitions(tercet_primitives_bench PRIVATE BENCH_WITH_MUPARSER)
+else()
+  message(STATUS "The benchmarks leave out muParser, which was not found")
+endif()
