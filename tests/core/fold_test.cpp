@@ -122,6 +122,15 @@ TEST(Fold, GeneratesMoreItemsThan32BitsCount) {
   EXPECT_EQ(tercet::reduce(Exec{}, tercet::generated(n, Position{}), tercet::MaxLoc<double>{}).index, n - 1);
 }
 
+TEST(Fold, AHugeLineTakesLittleWorkspaceOrIsRefused) {
+  using OnGpu = tercet::detail::TeamChunks<double>;
+  using OnCpu = tercet::detail::HostChunks<double>;
+  const tercet::detail::Grid grid{1, Index{1} << 47};
+  EXPECT_LT(tercet::detail::fold_workspace<OnGpu>(grid, true), 1 << 23);
+  EXPECT_LT(tercet::detail::fold_workspace<OnCpu>(grid, true), 1 << 23);
+  EXPECT_THROW(OnGpu::cut(grid, false), std::length_error);
+}
+
 TEST(Fold, LeavesOneResultInAView) {
   const auto x = to_view<double>(std::vector{1.0, 2.0, 4.0});
   const Kokkos::View<double> there("there");

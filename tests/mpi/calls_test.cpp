@@ -346,6 +346,7 @@ TEST_P(MpiArguments, AFoldThatOneRankHasNoMemoryForThrowsOnAll) {
   namespace tools = Kokkos::Tools::Experimental;
   const Ranks ranks = world();
   const Values x = ones(10);
+  tercet::detail::ScratchPool<Exec::memory_space>::clear();
   if (is_culprit()) {
     tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle /*space*/, const char* /*label*/,
                                          const void* /*data*/,
@@ -385,6 +386,27 @@ TEST(MpiFold, UsesTheMonoidsStateIdentityAndValueType) {
   // Wilson's theorem: (p - 1)! = -1 modulo a prime p.
   EXPECT_EQ(tercet::reduce(world(), mine, ProductModulo{10'007}), 10'006);
   EXPECT_EQ(tercet::reduce(world(), Kokkos::View<int*>(), ProductModulo{10'007}), 1);
+}
+
+struct Letter {
+  KOKKOS_FUNCTION Hash operator()(Index i) const { return letter(i); }
+};
+
+TEST(MpiFold, PositionsCountAlongTheWholeLine) {
+  const Ranks ranks = world();
+  Random random(2);
+  const std::size_t n = 3000;
+  std::vector<double> values(n, 1);
+  values[n - 7] = 0;
+  const std::vector<Hash> expected = prefixes(letters(n));
+  for (int turn = 0; turn < 4; ++turn) {
+    const Range mine = random_pieces(n, random)[this_rank()];
+    const auto x = to_view<double>(part_of(values, mine));
+    EXPECT_EQ(tercet::reduce(ranks, x, tercet::MinLoc<double>{}).index, n - 7);
+    const Kokkos::View<Hash*> out("out", x.size());
+    tercet::inclusive_scan(ranks, tercet::generated(static_cast<Index>(x.size()), Letter{}), out, Append{});
+    EXPECT_TRUE(to_vector<Hash>(out) == part_of(expected, mine, 1));
+  }
 }
 
 TEST(MpiFold, ASumHasTheSameBitsOnEveryRankAndEveryTime) {

@@ -28,6 +28,23 @@ void print_batch(const System& system, const test::Vector& b, int rows, int colu
   }
 }
 
+void print_primitives(const Kokkos::View<double*>& values) {
+  const test::Exec exec;
+  const auto wave = tercet::Formula("sin(40*x)/sqrt(x)", {"x"});
+  print_hash({tercet::reduce(exec, values), tercet::reduce(exec, values, tercet::Norm2<double>{}),
+              tercet::integrate(exec, wave.kernel<double>(), 0.0, 9.0).value});
+
+  const Kokkos::View<double**, Kokkos::LayoutRight> table(values.data(), 700, 7001);
+  for (const int axis : {0, 1}) {
+    const Kokkos::View<double*> sums("sums", table.extent(1 - axis));
+    tercet::reduce(exec, table, sums, tercet::Axis{axis});
+    print_hash(test::to_vector(sums));
+  }
+  tercet::inclusive_scan(exec, table, table, tercet::Axis{0});
+  tercet::inclusive_scan(exec, values, values);
+  print_hash(test::to_vector(values));
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -61,8 +78,6 @@ int main(int argc, char** argv) {
   }
   print_batch(tercet::Tridiagonal(Kokkos::View<double*>(values.data(), 600), 20, -1), b, 600, 600);
 
-  print_hash({tercet::reduce(test::Exec{}, values)});
-  tercet::inclusive_scan(test::Exec{}, values, values);
-  print_hash(test::to_vector(values));
+  print_primitives(values);
   return 0;
 }

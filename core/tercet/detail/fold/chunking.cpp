@@ -2,6 +2,9 @@
 #include <tercet/detail/launch.hpp>
 
 #include <algorithm>
+#include <limits>
+#include <stdexcept>
+#include <string>
 
 namespace tercet::detail {
 namespace {
@@ -12,6 +15,9 @@ constexpr Index host_run = 512;
 constexpr Index host_totals = 16;
 /// A chunk is made longer only if a line still has this many.
 constexpr Index host_chunks = 256;
+
+/// In any order, a line has no more chunks than this, which bounds the workspace of generated items.
+constexpr Index most_chunks = Index{1} << 22;
 
 constexpr Index warp = 32;
 /// A GPU's thread takes more items only if there are still this many threads, which fill an H100.
@@ -34,7 +40,8 @@ Chunking with_chunk(const Grid& grid, Index chunk) { return {grid, chunk, ceil_d
 
 Chunking cut_for_host(const Grid& grid, bool in_any_order) {
   const Index most = in_any_order && !grid.is_interleaved ? host_run * host_totals : host_run;
-  return with_chunk(grid, std::clamp(power_at_least(grid.rows / host_chunks), host_run, most));
+  const Index chunk = std::clamp(power_at_least(grid.rows / host_chunks), host_run, most);
+  return with_chunk(grid, in_any_order ? std::max(chunk, power_at_least(grid.rows / most_chunks)) : chunk);
 }
 
 Chunking cut_for_teams(const Grid& grid, bool in_any_order, int threads, int ordered_run) {
@@ -56,7 +63,15 @@ Chunking cut_for_teams(const Grid& grid, bool in_any_order, int threads, int ord
   const Index whole_run = std::max<Index>(ceil_div(grid.rows, width), 1);
   if (in_any_order && whole_run <= std::max(run, grid.is_stored ? stretch * shortest_run : 1))
     run = whole_run;
+  if (in_any_order) run = std::max(run, whole_run / most_chunks);
   Chunking cut = with_chunk(grid, width * run);
+  // Kokkos counts teams in an int, and the kernels so count the rows of a chunk.
+  if (std::max(ceil_div(grid.lines, threads / width) * cut.chunks, 2 * cut.chunk) >
+      std::numeric_limits<int>::max()) {
+    throw std::length_error("tercet: " + std::to_string(grid.lines) + " lines of " +
+                            std::to_string(grid.rows) +
+                            " items are too many for one reduction or scan on a GPU");
+  }
   cut.width = static_cast<int>(width);
   cut.run = static_cast<int>(run);
   cut.is_dealt = in_any_order;
