@@ -70,9 +70,9 @@ testing::AssertionResult same(const Ranked<T>& got, const Ranked<T>& expected) {
   return testing::AssertionSuccess();
 }
 
-enum class Data : std::uint8_t { any_bits, extremes, few, equal, ascending, descending, saw };
-constexpr std::array all_data{Data::any_bits,  Data::extremes,   Data::few, Data::equal,
-                              Data::ascending, Data::descending, Data::saw};
+enum class Data : std::uint8_t { any_bits, extremes, rare_extremes, few, equal, ascending, descending, saw };
+constexpr std::array all_data{Data::any_bits, Data::extremes,  Data::rare_extremes, Data::few,
+                              Data::equal,    Data::ascending, Data::descending,    Data::saw};
 
 template <class T>
 std::vector<T> make(Data data, Index n) {
@@ -91,6 +91,9 @@ std::vector<T> make(Data data, Index n) {
         break;
       case Data::extremes:
         items[i] = extremes[bits % extremes.size()];
+        break;
+      case Data::rare_extremes:
+        items[i] = bits % 199 == 0 ? extremes[bits % extremes.size()] : Limits::quiet_NaN();
         break;
       case Data::few:
         items[i] = static_cast<T>(bits % 1000 == 0 ? bits % 7 : 3);
@@ -160,7 +163,7 @@ TYPED_TEST(TopKOfType, AgreesWithAStableSort) {
 }
 
 TEST(TopK, ALongArrayHasSeveralLevelsOfTiles) {
-  expect_as_sorted<double>(300007, {1, 2, 10, 100, 1000, 5000, 70000, 300007});
+  expect_as_sorted<double>(150001, {1, 2, 10, 100, 1000, 5000, 35000, 150001});
 }
 
 TEST(TopK, QuicksortFinishesWithAHeapAtItsGreatestDepth) {

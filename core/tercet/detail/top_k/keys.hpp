@@ -38,6 +38,8 @@ struct Coding {
     return {worst, best, flipped, worst ^ flipped};
   }
 
+  [[nodiscard]] TERCET_FUNCTION bool is_real() const { return infinity != best; }
+
   /// The key of a word's bits, or the keys of a vector of them.
   template <class Bits>
   TERCET_FUNCTION Bits operator()(Bits bits) const {

@@ -2,6 +2,8 @@
 #include <tercet/detail/top_k/vectors.hpp>
 
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
 // NOLINTBEGIN(modernize-avoid-c-arrays): see simd.hpp.
 namespace tercet::detail::top {
@@ -9,11 +11,12 @@ namespace {
 
 using cpu::Simd;
 
-template <class Key>
-using Vector = typename Simd<Key>::Vector;
+template <class T>
+using Vector = typename Simd<T>::Vector;
 
-template <class Keys>
-Keys better(Keys a, Keys b) {
+/// `a` if `b` is NaN.
+template <class T>
+T greater(T a, T b) {
   return a < b ? b : a;
 }
 
@@ -23,33 +26,56 @@ void prefetch_next_page(const void* address) {
   __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + 4096), 0, 2);
 }
 
-template <class Key, int Half = Simd<Key>::lanes / 2>
-Key best_lane(Vector<Key> keys) {
+template <class T, int Half = Simd<T>::lanes / 2>
+T greatest_lane(Vector<T> vector) {
   if constexpr (Half == 0) {
-    return keys[0];
+    return vector[0];
   } else {
-    const auto partners = Simd<Key>::template permute<Simd<Key>::template partner<Half>>(keys);
-    return best_lane<Key, Half / 2>(better(keys, partners));
+    const auto partners = Simd<T>::template permute<Simd<T>::template partner<Half>>(vector);
+    return greatest_lane<T, Half / 2>(greater(vector, partners));
   }
+}
+
+/// The greatest of `least` and the values that `convert` makes of at least one vector of words.
+template <class T, class Key, class Convert>
+T greatest_of(const Word<Key>* words, int count, T least, const Convert& convert) {
+  constexpr int lanes = Simd<Key>::lanes;
+  const auto take = [&](Vector<T> best, int j) {
+    prefetch_next_page(words + j);
+    return greater(best, convert(Simd<Key>::load(&words[j].bits)));
+  };
+  // Two chains of maxima overlap their latencies. A word that is taken twice does no harm.
+  Vector<T> even = take(Simd<T>::splat(least), 0);
+  Vector<T> odd = take(even, count - lanes);
+  for (int j = lanes; j + lanes < count; j += 2 * lanes) {
+    even = take(even, j);
+    odd = take(odd, j + (2 * lanes) < count ? j + lanes : j);
+  }
+  return greatest_lane<T>(greater(even, odd));
 }
 
 template <class Key>
 Key best_key(const Word<Key>* words, int count, const Coding<Key>& coding) {
-  constexpr int lanes = Simd<Key>::lanes;
-  if (count < lanes) {
+  if (count < Simd<Key>::lanes) {
     Key best = Coding<Key>::worst;
-    for (int j = 0; j < count; ++j) best = better(best, coding(words[j].bits));
+    for (int j = 0; j < count; ++j) best = greater(best, coding(words[j].bits));
     return best;
   }
-  const auto keys_at = [&](int j) { return coding(Simd<Key>::load(&words[j].bits)); };
-  // The last vector may overlap the one before, which does a maximum no harm.
-  Vector<Key> best = keys_at(count - lanes);
-  prefetch_next_page(words + count - lanes);
-  for (int j = 0; j < count - lanes; j += lanes) {
-    prefetch_next_page(words + j);
-    best = better(best, keys_at(j));
+  if (coding.is_real()) {
+    // The maximum of reals is one instruction, and skips NaN. It is in doubt if it is infinite, which it is
+    // for NaNs alone, or so small that the CPU may have been told to take it for zero.
+    using Real = std::conditional_t<sizeof(Key) == sizeof(float), float, double>;
+    const Key sign = coding.flipped & Coding<Key>::worst;
+    const Real best = greatest_of(words, count, static_cast<Real>(-__builtin_inf()), [&](Vector<Key> bits) {
+      return reinterpret_cast<Vector<Real>>(bits ^ sign);
+    });
+    if (__builtin_isnormal(best)) {
+      Key bits = 0;
+      std::memcpy(&bits, &best, sizeof bits);
+      return coding(bits ^ sign);
+    }
   }
-  return best_lane<Key>(best);
+  return greatest_of(words, count, Coding<Key>::worst, coding);
 }
 
 /// A sorted list in each lane.
@@ -68,7 +94,7 @@ struct Lists {
     // What a place gets depends on no other result, so the steps overlap.
     Vector<Key> held = keys[last];
     Vector<Key> held_index = key > held ? index : indices[last];
-    held = better(held, key);
+    held = greater(held, key);
     for (int place = last; place > 0; --place) {
       const Vector<Key> above = keys[place - 1];
       const Vector<Key> above_index = indices[place - 1];
