@@ -111,7 +111,10 @@ class PartialSort {
     };
     const auto part = [&](Index count, Index thread) { return count * thread / threads; };
     Kokkos::parallel_for(Kokkos::RangePolicy<Host>(0, threads).set_chunk_size(1), [&](Index thread) {
-      if (rows_ == 1) return front(x + part(n_, thread), x + part(n_, thread + 1));
+      if (rows_ == 1) {
+        front(x + part(n_, thread), x + part(n_, thread + 1));
+        return;
+      }
       for (Index row = part(rows_, thread); row < part(rows_, thread + 1); ++row) {
         front(x + (row * n_), x + ((row + 1) * n_));
       }
@@ -161,7 +164,10 @@ void measure(benchmark::State& state, Data data, const Targets& targets) {
   const Problem<Layout> problem(state.range(0), state.range(1), state.range(2), data);
   [[maybe_unused]] const double seconds =
       race_a_sum(state, problem.items, [&](const auto& /*flat*/) { problem.solve(); });
-  if (!problem.is_solved()) return state.SkipWithError("wrong answer");
+  if (!problem.is_solved()) {
+    state.SkipWithError("wrong answer");
+    return;
+  }
 
   Label label;
   label.at_most("sums", on_cpu ? 0 : targets.sums, state.counters["sums"]);
@@ -196,7 +202,10 @@ void top_k_accumulator(benchmark::State& state) {
   race_a_sum(state, problem.items,
              [&](const auto& flat) { best = tercet::reduce(Exec(), flat, Best::Monoid{}); });
   for (int place = 0; place < 10; ++place) {
-    if (best.index(place) != indices(0, place)) return state.SkipWithError("wrong answer");
+    if (best.index(place) != indices(0, place)) {
+      state.SkipWithError("wrong answer");
+      return;
+    }
   }
 }
 

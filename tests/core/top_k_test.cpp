@@ -41,8 +41,9 @@ Ranked<T> by_sorting(const std::vector<T>& items, Index k, Order order) {
   using Limits = std::numeric_limits<T>;
   Indices indices(items.size());
   std::iota(indices.begin(), indices.end(), 0);
-  std::stable_sort(indices.begin(), indices.end(), [&](Index a, Index b) {
-    if (std::isnan(items[a]) || std::isnan(items[b])) return !std::isnan(items[a]);
+  std::sort(indices.begin(), indices.end(), [&](Index a, Index b) {
+    if (std::isnan(items[a]) != std::isnan(items[b])) return std::isnan(items[b]);
+    if (std::isnan(items[a]) || items[a] == items[b]) return a < b;
     return order == Order::largest ? items[a] > items[b] : items[a] < items[b];
   });
   indices.resize(k, -1);
@@ -145,7 +146,8 @@ void expect_as_sorted(Index n, const Indices& ks) {
       const auto all = by_sorting(items, *std::max_element(ks.begin(), ks.end()), order);
       for (const Index k : ks) {
         const Ranked<T> front{all.values, {all.indices.begin(), all.indices.begin() + k}};
-        ASSERT_TRUE(same(top(items, k, order), front)) << k << " of " << n << ", data " << int(data);
+        ASSERT_TRUE(same(top(items, k, order), front))
+            << k << " of " << n << ", data " << static_cast<int>(data);
       }
     }
   }
@@ -337,7 +339,7 @@ void expect_accumulates() {
       const Top best = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), result)();
       EXPECT_EQ(best.size(), std::min(K, n));
       EXPECT_TRUE(same(contents(best), by_sorting(items, K, Best)))
-          << K << " of " << n << ", data " << int(data);
+          << K << " of " << n << ", data " << static_cast<int>(data);
     }
   }
 }
@@ -393,6 +395,14 @@ TEST(TopKHybrid, CutsABatchBetweenLines) {
     EXPECT_GT(both.report().device.values, 0);
     EXPECT_GT(both.report().host.values, 0);
   }
+}
+
+TEST(TopKHybrid, ReducesWithTheMonoid) {
+  const Both both(Host(), Exec(), {0.5});
+  const auto items = make<double>(Data::few, 50021);
+  const auto best = tercet::reduce(both, to_view<double, Host>(items), tercet::TopK<9>::Monoid{});
+  EXPECT_TRUE(same(contents(best), by_sorting(items, 9, Order::largest)));
+  EXPECT_GT(both.report().device.values, 0);
 }
 
 TEST(TopKHybrid, TakesAnyK) {

@@ -42,7 +42,7 @@ TERCET_FUNCTION void read_share(Line<const T> line, int count, int lane, int lan
   Index at = lane * line.stride;
   int left = count - lane;
   for (; left > (loads_in_flight - 1) * lanes; left -= loads_in_flight * lanes) {
-    Kokkos::Array<T, loads_in_flight> values;
+    Kokkos::Array<T, loads_in_flight> values TERCET_CLEARED_ON_HOST;
     TERCET_UNROLL
     for (int j = 0; j < loads_in_flight; ++j, at += jump) values[j] = line.data[at];
     TERCET_UNROLL
@@ -73,8 +73,8 @@ template <class Kernel>
 struct InGroups {
   Kernel kernel;
   Grid grid;
-  Index cells;
-  int lanes;
+  Index cells = 0;
+  int lanes = 1;
 
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {

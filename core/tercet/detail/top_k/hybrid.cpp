@@ -121,6 +121,7 @@ void run(const std::shared_ptr<Tandem<Device>>& tandem, const Task& task) {
   }
 }
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a type.
 #define TERCET_INSTANTIATE(Device) template void run(const std::shared_ptr<Tandem<Device>>&, const Task&);
 TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE)
 

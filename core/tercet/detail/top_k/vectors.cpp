@@ -115,7 +115,7 @@ constexpr int block_rows = 64;
 template <class Key>
 void insert_block(Lists<Key>& lists, const Source<Key>& source, Index first, Index begin, int k) {
   constexpr int lanes = Simd<Key>::lanes;
-  constexpr int lines_ahead = 2 * cpu::cache_line / sizeof(Key);
+  constexpr int lines_ahead = 2 * cpu::cache_line / int{sizeof(Key)};
   // Spare lanes repeat the last line.
   const auto start = [&](Index line) { return source[line < source.lines ? line : source.lines - 1].data; };
   const Word<Key>* lines[lanes];
