@@ -111,7 +111,8 @@ class BlockMachine {
     using Kernel = Value (BlockMachine::*)(Operation, Value, Value, int);
     // NOLINTNEXTLINE(modernize-avoid-c-arrays): see simd.hpp.
     static constexpr Kernel kernels[] = {kernel_for<static_cast<Operation>(All)>()...};
-    return (this->*kernels[static_cast<int>(operation)])(operation, a, b, slot);
+    const Kernel kernel = kernels[static_cast<int>(operation)];
+    return (this->*kernel)(operation, a, b, slot);
   }
 
   template <Operation Op>
