@@ -4,6 +4,8 @@
 #include <cmath>
 #include <iostream>
 
+namespace {
+
 constexpr int count = 100;
 constexpr double pi = 3.14159265358979323846;
 
@@ -25,6 +27,8 @@ double period(double amplitude) {
   }
   return 2 * pi / a;
 }
+
+}  // namespace
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);

@@ -35,7 +35,7 @@ enum class RuleKind : std::uint8_t { trapezoid, simpson, gauss_legendre };
 
 /// A composite rule on equal panels. The trapezoid rule and Simpson's use the `panels + 1` edges.
 struct Rule {
-  RuleKind kind;
+  RuleKind kind = RuleKind::trapezoid;
   Index panels = 1;
   int points = 5;  ///< In each panel of `gauss_legendre`.
 };

@@ -6,6 +6,7 @@
 #include <tercet/quadrature.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -199,10 +200,11 @@ void expect_lines_integrated(const Space& space) {
   const Field y("y", 3, 4, 5, 6);
   const auto host = Kokkos::create_mirror_view(y);
   const auto factor = [](std::size_t line) {
-    return static_cast<double>(1 + line % 3 + 2 * (line / 3 % 5) + 3 * (line / 15));
+    const std::size_t whole = 1 + (line % 3) + (2 * (line / 3 % 5)) + (3 * (line / 15));
+    return static_cast<double>(whole);
   };
   const auto line_at = [](std::size_t e) { return (e % 3) + (e / 12 * 3); };
-  const auto x_at = [](std::size_t e) { return static_cast<double>(e / 3 % 4) / 2; };
+  const auto x_at = [](std::size_t e) { return std::array<double, 4>{0.0, 0.5, 1.0, 1.5}[e / 3 % 4]; };
   for (std::size_t e = 0; e < y.size(); ++e)
     host.data()[e] = static_cast<float>(factor(line_at(e)) * x_at(e) * x_at(e));
   Kokkos::deep_copy(y, host);

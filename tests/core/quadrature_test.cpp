@@ -73,21 +73,28 @@ TEST(Quadrature, NarrowPeaksAreFound) {
                 {"exp(-x^2)", -1e9, 3e9, root_pi},
                 {"exp(-x)", 0, 1e15, 1},
                 {"1/sqrt(x) + exp(-(8000*(x-0.0015))^2)", 0, 1, 2 + (root_pi / 8000)}});
+  for (int k = 0; k <= 47; ++k) {
+    const double centre = std::round(std::pow(1.5, k));
+    const std::string formula = "exp(-(2000*(x/" + std::to_string(centre) + "-1))^2)";
+    expect_right({{formula.c_str(), -inf, inf, root_pi * centre / 2000}});
+  }
 }
 
 TEST(Quadrature, SingularitiesAreIntegrated) {
-  expect_right({{"1/sqrt(1-x)", 0, 1, 2},
-                {"x^-0.9", 0, 1, 10},
-                {"(x-2)^-0.99", 2, 3, 100},
-                {"log(x)/sqrt(x)", 0, 1, -4},
-                {"log(x)*x^-0.9", 0, 1, -100},
-                {"log(1-x)/sqrt(1-x)", 0, 1, -4},
-                {"1/sqrt(1-x^2)", -1, 1, pi},
-                {"1/sqrt(9-x^2)", 0, 3, pi / 2},
-                {"1/sqrt(cos(x)-cos(0.1))", 0, 0.1, 2.2228306659570225},
-                {"sqrt(x)/(exp(x)-1)", 0, inf, 2.3151573733941170},
-                {"log(sin(x))", 0, pi, -pi * std::log(2.0)},
-                {"1/sqrt(abs((x-0.3)*(x-0.7)))", 0, 1, pi + (2 * std::acosh(2.5))}});
+  expect_right(
+      {{"1/sqrt(1-x)", 0, 1, 2},
+       {"x^-0.9", 0, 1, 10},
+       {"(x-2)^-0.99", 2, 3, 100},
+       {"log(x)/sqrt(x)", 0, 1, -4},
+       {"log(x)*x^-0.9", 0, 1, -100},
+       {"log(1-x)/sqrt(1-x)", 0, 1, -4},
+       {"1/sqrt(1-x^2)", -1, 1, pi},
+       {"1/sqrt(9-x^2)", 0, 3, pi / 2},
+       {"1/sqrt(cos(x)-cos(0.1))", 0, 0.1, 2.2228306659570225},
+       {"sqrt(x)/(exp(x)-1)", 0, inf, 2.3151573733941170},
+       {"1 + 1e-10*abs(x-0.3)^-0.98", 0, 1, 1 + (5e-9 * (std::pow(0.3, 0.02) + std::pow(0.7, 0.02)))},
+       {"log(sin(x))", 0, pi, -pi * std::log(2.0)},
+       {"1/sqrt(abs((x-0.3)*(x-0.7)))", 0, 1, pi + (2 * std::acosh(2.5))}});
 }
 
 TEST(Quadrature, WhatOnlyLooksSingularIsNotExtrapolated) {

@@ -84,26 +84,24 @@ struct Estimator {
     if (width == 0) return;
     double least = infinity;
     double most = -infinity;
+    double caution = 4;
     for (int j = 0; j <= last; ++j) {
       if (std::isfinite(f[j])) {
         least = lesser(least, f[j]);
         most = greater(most, f[j]);
       } else {
         cell.pole = near_point(cell, j);
+        if (std::isinf(f[j])) caution = most_caution;
       }
     }
     cell.value = width * ((least / 2) + (most / 2));
-    cell.error = 4 * width * (cell.pole == infinity ? most - least : greater(most, -least));
+    cell.error = caution * width * (cell.pole == infinity ? most - least : greater(most, -least));
   }
 
   TERCET_FUNCTION double apply_rule(Cell& cell, double* f) const {
     const double parent_error = cell.error;
     const double width = cell.is_unbounded() ? change_variable(cell, f) : cell.high - cell.low;
-    const bool is_low_regular = std::isfinite(f[0]);
-    const bool is_high_regular = std::isfinite(f[last]);
-    cell.singular = Singular::neither;
-    if (is_low_regular != is_high_regular) cell.singular = is_low_regular ? Singular::high : Singular::low;
-    if (cell.is_unbounded()) cell.singular = cell.high == infinity ? Singular::high : Singular::low;
+    cell.singular = singular_side(cell, f);
     cell.error = infinity;
     cell.is_open = true;
 
@@ -121,14 +119,9 @@ struct Estimator {
     }
     cell.value = width * means.value;
 
-    // A cell that does not resolve the integrand may hold far more than its samples show: the flank of a peak
-    // that they missed, or a pole.
+    // A cell that does not resolve the integrand may hold far more than its samples show.
     const double doubt = means.error > 0 ? means.error / means.magnitude : 0;
-    if (cell.method == Method::first_look && doubt > 1e-4) return 0;
-    // An infinite edge beside smooth samples has yet to show how strong it is.
-    if (!cell.is_unbounded() && (std::isinf(f[0]) || std::isinf(f[last])) && doubt < 1e-6) return 0;
-    if ((!is_low_regular && may_diverge({f, 1})) || (!is_high_regular && may_diverge({f + last, -1})))
-      return 0;
+    if (has_no_bound(cell, f, doubt)) return 0;
     const double caution = greater(1.0, lesser(1e3 * doubt, double{most_caution}));
     cell.error = width * ((caution * means.error) + (2 * rounding));
     const bool is_jitter = caution == 1 && means.error < 16 * jitter;
@@ -138,6 +131,21 @@ struct Estimator {
     // On top of a smooth part, a pole shows in coefficients that do not fall.
     if (is_jitter || means.error <= 64 * rounding || std::isnan(f[0]) || std::isnan(f[last])) return 0;
     return width * means.error * lesser(1e3 * means.error / means.halfway, double{most_caution});
+  }
+
+  TERCET_FUNCTION static Singular singular_side(const Cell& cell, const double* f) {
+    if (cell.is_unbounded()) return cell.high == infinity ? Singular::high : Singular::low;
+    if (std::isfinite(f[0]) == std::isfinite(f[last])) return Singular::neither;
+    return std::isfinite(f[0]) ? Singular::high : Singular::low;
+  }
+
+  /// Whether the cell must be split however small its samples are.
+  TERCET_FUNCTION bool has_no_bound(const Cell& cell, const double* f, double doubt) const {
+    // This may be the flank of a peak that the first look missed.
+    if (cell.method == Method::first_look && doubt > 1e-4) return true;
+    // An infinite edge beside smooth samples has yet to show how strong it is.
+    if (!cell.is_unbounded() && (std::isinf(f[0]) || std::isinf(f[last])) && doubt < 1e-6) return true;
+    return may_diverge({f, 1}) || may_diverge({f + last, -1});
   }
 
   /// Returns the factor that stands for the width.
@@ -180,6 +188,7 @@ struct Estimator {
   /// then, however small they are. Differences show such a part beside a larger, smooth one, but beside a
   /// removable 0 / 0 they show only rounding errors.
   TERCET_FUNCTION bool may_diverge(Line<const double> f) const {
+    if (std::isfinite(f[0])) return false;
     if (std::abs(f[1]) * rule.node[1] > 0.9 * std::abs(f[2]) * rule.node[2]) return true;
     const double step = std::abs(f[1] - f[2]);
     return std::isinf(f[0]) && step > 7.5 * std::abs(f[2] - f[3]) &&

@@ -20,8 +20,8 @@ struct Domain {
 /// Zero is an edge if it lies inside, since that is where integrands peak or divide by zero. Each side of it
 /// has equal cells if it is finite. Otherwise they grow with the distance, and the last reaches to infinity.
 struct Mesh : Domain {
-  Index cells;  ///< At least 4.
-  Precision precision;
+  Index cells = 0;  ///< At least 4.
+  Precision precision{};
 
   /// One of `cells + pole_count`.
   TERCET_FUNCTION Cell operator[](Index i) const {
@@ -33,8 +33,18 @@ struct Mesh : Domain {
  private:
   /// Merges the poles with the other edges.
   TERCET_FUNCTION double edge(Index i) const {
-    double x = plain_edge(i);
-    for (int k = 1; k <= pole_count && k <= i; ++k) x = lesser(x, greater(plain_edge(i - k), poles[k - 1]));
+    double x = clear_edge(i);
+    for (int k = 1; k <= pole_count && k <= i; ++k) x = lesser(x, greater(clear_edge(i - k), poles[k - 1]));
+    return x;
+  }
+
+  /// An edge that would leave no room for a pole's tail moves onto the pole.
+  TERCET_FUNCTION double clear_edge(Index i) const {
+    const double x = plain_edge(i);
+    if (i == 0 || i >= cells) return x;
+    for (int k = 0; k < pole_count; ++k) {
+      if (std::abs(x - poles[k]) < 2 * precision.tail_width(poles[k])) return poles[k];
+    }
     return x;
   }
 

@@ -42,7 +42,8 @@ class PowerLaw {
       const double expected = law.at(u);
       const double misfit = std::abs(f[j] - expected) - (8 * blur / u * std::abs(expected));
       // A misfit may hold from the edge to the probe before.
-      if (!(misfit <= 0) && !(u < blur && std::isinf(f[j]))) {
+      const bool fits = misfit <= 0 || (u < blur && std::isinf(f[j]));
+      if (!fits) {
         error += misfit * u * std::pow(greater(reach / u, 2.0), power) / power;
       }
       reach = lesser(reach, u);

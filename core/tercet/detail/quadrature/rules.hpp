@@ -34,9 +34,9 @@ struct EqualPanels {
 /// Rules take their points four at a time, which shares the cost of compensated summation. Beyond the last
 /// point, they repeat it and ignore the values.
 struct EdgeRule {
-  EqualPanels panels;
+  EqualPanels panels{};
   EdgeWeights weights;
-  Index count;
+  Index count = 0;
 
   TERCET_FUNCTION Quartet points(Index first) const {
     const auto start = static_cast<double>(first);

@@ -74,7 +74,7 @@ class Workshop {
   /// The `k` worst open cells of each row. Waits.
   Worst find_worst(const Table& table, Index rows, Index columns, Index k) {
     auto* errors = reserve<double>(work_, rows * (columns + k));
-    double* worst = errors + (rows * columns);
+    const double* worst = errors + (rows * columns);
     auto* places = reserve<Index>(owners_, rows * k);
     for_each(label, queue_, rows * columns, 4096, OpenErrors{table, errors, columns});
     top::run(queue_, top::Task{matrix(errors, rows, columns), matrix(worst, rows, k), matrix(places, rows, k),
