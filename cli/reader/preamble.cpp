@@ -76,7 +76,7 @@ Preamble find_preamble(const Input& input, const Vocabulary& vocabulary) {
   const Census row = census_of(preamble.lines.back(), input.options, vocabulary);
   const auto may_be_row = [&](const Line& line) {
     const Census census = census_of(line, input.options, vocabulary);
-    if (census.like_numbers.empty()) return false;
+    if (census.like_numbers.empty()) return census.filled == 0 && row.width == 1;  // "", a missing value.
     // Rows differ in width if their last column is of remarks, but have their numbers in the same places.
     return census.starts_like_number || census.width == row.width || row.width == 1 ||
            census.like_numbers == row.like_numbers;

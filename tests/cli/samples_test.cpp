@@ -85,7 +85,7 @@ TEST_F(CliSamples, OptionsChooseColumnsByNameOrNumber) {
   const std::string input = "flow rate (l/s),date,depth,heat\n1,2024-01-01,0,10\n4,2024-01-02,2,20\n";
   EXPECT_EQ(run("integrate --x depth --y 4 --y flow_rate -", input).out, "30 5\n");
   EXPECT_EQ(run("integrate --y 'flow rate (l/s)' --step 2 -", input).out, "5\n");
-  expect_refusal("integrate --x height -", input, "\"depth\", \"heat\", or a number from 1 to 4");
+  expect_refusal("integrate --x height -", input, R"("depth", "heat", or a number from 1 to 4)");
 }
 
 TEST_F(CliSamples, RefusesAnXThatIsNotMonotoneWithItsLine) {
@@ -99,6 +99,7 @@ TEST_F(CliSamples, RefusesAnXThatIsNotMonotoneWithItsLine) {
 TEST_F(CliSamples, RefusesBadFilesAndOptions) {
   expect_refusal("integrate -", "x,y\n0,1\n", "2 samples or more");
   expect_refusal("integrate -", "x,y\n0,1\n1,\n2,3\n", "line 3, column 2");
+  expect_refusal("integrate - --step 1", "load\n\"\"\n1\n2\n", "line 2, column 1: expected a number");
   expect_refusal("integrate -", "x,a,b\n0,1,\n1,2,3\n", "line 2, column 3");
   expect_refusal("integrate -", "date,load\n2024-01-01,1\n2024-01-02,2\n", "line 2, column 1");
   expect_refusal("integrate - --rule gauss", squares, "needs --f");
