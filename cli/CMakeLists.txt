@@ -46,7 +46,7 @@ add_library(tercet_cli_text OBJECT
 tercet_target_settings(tercet_cli_text)
 target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_include_directories(tercet_cli_text PRIVATE ${PROJECT_SOURCE_DIR}/core)
-target_compile_definitions(tercet_cli_text PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(tercet_cli_text PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VERSION=${PROJECT_VERSION})
 tercet_keep_from_gpu_compiler(tercet_cli_text)
 
 add_executable(tercet_cli)

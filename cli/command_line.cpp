@@ -9,6 +9,10 @@
 #include "bad_input.hpp"
 #include "write_table.hpp"
 
+// The version is defined without quotes, which nvcc_wrapper would mangle.
+#define TERCET_QUOTE(text) #text
+#define TERCET_TEXT_OF(macro) TERCET_QUOTE(macro)
+
 namespace cli {
 namespace {
 
@@ -136,7 +140,7 @@ void add_command(CLI::App& program, const char* name, const char* help, Argument
 
 std::optional<Command> parse_command_line(int argc, char** argv) {
   CLI::App program("Tridiagonal systems, integrals and formulas at memory speed", "tercet");
-  program.set_version_flag("--version", "tercet " TERCET_VERSION);
+  program.set_version_flag("--version", "tercet " TERCET_TEXT_OF(TERCET_VERSION));
   program.require_subcommand(1);
 
   std::optional<Command> command;
