@@ -17,13 +17,12 @@ target_compile_options(tercet_core_tests PRIVATE -O1)
 target_include_directories(tercet_core_tests PRIVATE ..)
 target_link_libraries(tercet_core_tests PRIVATE Tercet::core GTest::gtest)
 
-gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER -Team*:*Large* PROPERTIES LABELS core)
-gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER *Large* PROPERTIES LABELS large)
+gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER -Team* PROPERTIES LABELS core)
 # The GPU's kernels, with teams of CPU threads.
 gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER Team*
                      PROPERTIES LABELS core RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=4)
 foreach(isa baseline avx2)
-  add_test(NAME instructions.${isa}.core COMMAND tercet_core_tests --gtest_filter=Formula*:Monoids*:TopK*-*Large*)
+  add_test(NAME instructions.${isa}.core COMMAND tercet_core_tests --gtest_filter=Formula*:Monoids*:TopK*)
   set_tests_properties(instructions.${isa}.core PROPERTIES ENVIRONMENT TERCET_ISA=${isa} LABELS instructions)
 endforeach()
 
