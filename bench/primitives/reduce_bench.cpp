@@ -20,7 +20,9 @@ constexpr int iterations = is_host ? 15 : 201;
 
 /// Scattered multiples of 2^-20 in [0, 1), whose sums are exact in any order.
 struct Scatter {
-  KOKKOS_FUNCTION double operator()(Index i) const { return static_cast<double>((i * 648'055) % (1 << 20)) * 0x1p-20; }
+  KOKKOS_FUNCTION double operator()(Index i) const {
+    return static_cast<double>((i * 648'055) % (1 << 20)) * 0x1p-20;
+  }
 };
 
 /// Each multiple comes equally often.
@@ -63,29 +65,34 @@ template <class Monoid>
 void reduce_line(benchmark::State& state, const Monoid& monoid, double expected, double target) {
   const Values values = scattered();
   double result = 0;
-  beside_the_limit(state, values, 1, target, [&] { result = number(tercet::reduce(Exec(), values, monoid)); },
-                   [&] { return std::abs(result - expected) <= 1e-14 * expected; });
+  beside_the_limit(
+      state, values, 1, target, [&] { result = number(tercet::reduce(Exec(), values, monoid)); },
+      [&] { return std::abs(result - expected) <= 1e-14 * expected; });
 }
 
 /// The arguments are the length of a row of the array, and the axis.
 void reduce_axis(benchmark::State& state) {
   const Values values = scattered();
-  const Kokkos::View<double**, Kokkos::LayoutRight> array(values.data(), count / state.range(0), state.range(0));
+  const Kokkos::View<double**, Kokkos::LayoutRight> array(values.data(), count / state.range(0),
+                                                          state.range(0));
   const tercet::Axis axis{static_cast<int>(state.range(1))};
   const Values sums("sums", array.extent(1 - axis.index));
-  beside_the_limit(state, values, 1 + (static_cast<double>(sums.size()) / count), 0,
-                   [&] { tercet::reduce(Exec(), array, sums, axis); },
-                   [&] { return tercet::reduce(Exec(), sums) == exact_sum; });
+  beside_the_limit(
+      state, values, 1 + (static_cast<double>(sums.size()) / count), 0,
+      [&] { tercet::reduce(Exec(), array, sums, axis); },
+      [&] { return tercet::reduce(Exec(), sums) == exact_sum; });
 }
 
 void scan_axis(benchmark::State& state) {
   const Values values = scattered();
-  const Kokkos::View<double**, Kokkos::LayoutRight> array(values.data(), count / state.range(0), state.range(0));
+  const Kokkos::View<double**, Kokkos::LayoutRight> array(values.data(), count / state.range(0),
+                                                          state.range(0));
   const Kokkos::View<double**, Kokkos::LayoutRight> out("out", array.extent(0), array.extent(1));
   const tercet::Axis axis{static_cast<int>(state.range(1))};
   const auto is_right = [&] {
-    return exact_sum == (axis.index == 0 ? tercet::reduce(Exec(), Kokkos::subview(out, out.extent(0) - 1, Kokkos::ALL))
-                                         : tercet::reduce(Exec(), Kokkos::subview(out, Kokkos::ALL, out.extent(1) - 1)));
+    return exact_sum == (axis.index == 0
+                             ? tercet::reduce(Exec(), Kokkos::subview(out, out.extent(0) - 1, Kokkos::ALL))
+                             : tercet::reduce(Exec(), Kokkos::subview(out, Kokkos::ALL, out.extent(1) - 1)));
   };
   beside_the_limit(state, values, 2, 0, [&] { tercet::inclusive_scan(Exec(), array, out, axis); }, is_right);
 }
