@@ -70,7 +70,8 @@ void clear_corners(Table& diagonals, const std::string& file, Notes& notes) {
 }  // namespace
 
 System read_system(Input input, bool periodic, Notes& notes) {
-  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/diagonal_count}, notes);
+  const auto file = open_table(
+      std::move(input), {is_known_name, /*in_comments=*/diagonal_count, /*refuses_totals=*/false}, notes);
   const Outline& outline = file->outline();
   const SystemColumns columns =
       outline.names.empty() ? columns_by_position(*file, notes) : match_system(outline, notes);
@@ -87,7 +88,8 @@ System read_system(Input input, bool periodic, Notes& notes) {
 }
 
 Table read_right_sides(Input input, Notes& notes) {
-  const auto file = open_table(std::move(input), {is_known_name, /*in_comments=*/0}, notes);
+  const auto file =
+      open_table(std::move(input), {is_known_name, /*in_comments=*/0, /*refuses_totals=*/false}, notes);
   const Outline& outline = file->outline();
   if (outline.names.empty()) return file->read(pick_first(outline.columns), notes);
   return file->read(pick_each(match_right_sides(outline, notes)), notes);

@@ -99,7 +99,7 @@ Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& note
   return layout;
 }
 
-void refuse_totals(const Layout& layout) {
+std::optional<Place> label_of_totals(const Layout& layout) {
   const auto label_in = [&](const Line& row) -> std::optional<std::size_t> {
     const Cells cells = split(row.text, layout.separator);
     const auto label =
@@ -107,12 +107,11 @@ void refuse_totals(const Layout& layout) {
     return label == cells.end() ? std::nullopt : std::optional<std::size_t>(label - cells.begin());
   };
   const std::optional<std::size_t> column = label_in(layout.last_row);
-  if (!column) return;
+  if (!column) return std::nullopt;
   for (Lines rows = layout.rows; const std::optional<Line> row = rows.next();) {
-    if (row->number != layout.last_row.number && label_in(*row)) return;
+    if (row->number != layout.last_row.number && label_in(*row)) return std::nullopt;
   }
-  throw BadInput(layout.outline.file, {layout.last_row.number, *column + 1},
-                 "this row seems to hold totals; start it with # or, if it is data, change its label");
+  return Place{layout.last_row.number, *column + 1};
 }
 
 }  // namespace cli

@@ -2,6 +2,9 @@
 /// How a table is laid out in text: its separator, its header and its size.
 #pragma once
 
+#include <optional>
+
+#include "bad_input.hpp"
 #include "reader/input.hpp"
 #include "reader/lines.hpp"
 #include "reader/table_file.hpp"
@@ -20,7 +23,7 @@ struct Layout {
 /// The layout of decoded text, which it points into. Throws BadInput.
 Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& notes);
 
-/// Throws BadInput if the last row, and no other, is labelled as one of totals.
-void refuse_totals(const Layout& layout);
+/// The label, if the last row, and no other, is labelled as one of totals.
+std::optional<Place> label_of_totals(const Layout& layout);
 
 }  // namespace cli

@@ -23,6 +23,8 @@ struct Vocabulary {
   std::function<bool(std::string_view name)> knows = [](std::string_view) { return false; };
   /// So many of them make a comment a header, as numpy.savetxt writes it. With 0, no comment is one.
   std::size_t in_comments = 0;
+  /// Whether a last row with a label such as "Total" is refused. If not, it is read with a note.
+  bool refuses_totals = true;
 };
 
 /// What is known of a table before its numbers are read.

@@ -30,7 +30,8 @@ struct Cell {
 
 class TextFile final : public TableFile {
  public:
-  TextFile(Input input, const Vocabulary& vocabulary, Notes& notes) : input_(std::move(input)) {
+  TextFile(Input input, const Vocabulary& vocabulary, Notes& notes)
+      : input_(std::move(input)), refuses_totals_(vocabulary.refuses_totals) {
     decode(input_);
     if (!input_.options.separator) input_.options.separator = separator_shown_by_header(input_);
     layout_ = find_layout(input_, vocabulary, notes);
@@ -44,7 +45,7 @@ class TextFile final : public TableFile {
     Table table{input_.options.precision, picks.size(), {}};
     table.values.reserve(outline().rows * picks.size());
     for_each_cell(picks, [&](const Cell& cell) { table.values.push_back(to_number(cell, decimal)); });
-    refuse_totals(layout_);
+    check_totals(notes);
     if (outline().names.empty() && omits_spare_cells(picks)) {
       notes.push_back(
           located(input_.name, {layout_.first_row.number, 0},
@@ -77,6 +78,16 @@ class TextFile final : public TableFile {
       message += "; if this line is a title, start it with #";
     }
     throw BadInput(input_.name, place, message);
+  }
+
+  void check_totals(Notes& notes) const {
+    const std::optional<Place> label = label_of_totals(layout_);
+    if (!label) return;
+    const std::string doubt = "this row seems to hold totals; ";
+    if (refuses_totals_) {
+      throw BadInput(input_.name, *label, doubt + "start it with # or, if it is data, change its label");
+    }
+    notes.push_back(located(input_.name, *label, doubt + "reading it as data, unless you start it with #"));
   }
 
   /// What to add to a message about cells that tabs may have made by mistake.
@@ -157,6 +168,7 @@ class TextFile final : public TableFile {
   }
 
   Input input_;
+  bool refuses_totals_;
   Layout layout_;
 };
 

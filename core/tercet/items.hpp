@@ -1,8 +1,8 @@
 /// \file
 /// Items that stand for a View in `reduce` and the scans, and are computed on the way in.
 ///
-/// A functor is called from kernels, in any order, and in a scan twice for each item. On a `Hybrid` it runs
-/// on both sides, so whatever it points to must be pinned memory.
+/// A functor is called from kernels, in any order, and in a scan more than once for each item. On a `Hybrid`
+/// it runs on both sides, so whatever it points to must be pinned memory.
 #pragma once
 
 #include <tercet/detail/fold/shapes.hpp>

@@ -33,12 +33,18 @@ namespace tercet {
 template <class T>
 struct Sum {
   using value_type = T;
-  /// The + of another type may be a concatenation.
-  static constexpr bool is_commutative = std::is_arithmetic_v<detail::Real<T>>;
-
   KOKKOS_FUNCTION T identity() const { return T(0); }
   KOKKOS_FUNCTION T operator()(const T& left, const T& right) const { return left + right; }
 };
+
+namespace detail {
+
+/// The + of another type may be a concatenation. A member would pass to a monoid that derives from `Sum` for
+/// its identity and has an operation of its own.
+template <class T>
+inline constexpr bool commutes<Sum<T>> = std::is_arithmetic_v<Real<T>>;
+
+}  // namespace detail
 
 /// Addition of real or complex numbers that carries its rounding errors along, and so is as accurate as a sum
 /// in twice the precision. It gives a `T`, and costs no time where memory sets the pace.

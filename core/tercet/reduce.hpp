@@ -17,9 +17,8 @@ namespace tercet {
 template <class Exec, class Items, class Monoid = Sum<detail::ItemType<Items>>,
           class = std::enable_if_t<!Kokkos::is_view<Monoid>::value>>
 [[nodiscard]] auto reduce(const Exec& exec, const Items& items, const Monoid& monoid = {}) {
-  const auto source = detail::Sources<Items>::template of<Exec>(items);
+  const auto source = detail::source_of<Exec, Monoid>(items);
   detail::expect_one_line<Items>();
-  detail::expect_monoid<Monoid>();
   return detail::finished(monoid, detail::Folds<Exec>::reduce(exec, source, monoid));
 }
 
@@ -29,12 +28,11 @@ template <class Exec, class Items, class Monoid = Sum<detail::ItemType<Items>>,
 template <class Exec, class Items, class Results, class Monoid = Sum<typename Results::non_const_value_type>>
 void reduce(const Exec& exec, const Items& items, const Results& results, Axis axis,
             const Monoid& monoid = {}) {
-  const auto source = detail::Sources<Items>::template of<Exec>(items);
+  const auto source = detail::source_of<Exec, Monoid>(items);
   detail::whole_lines_space(exec);
   static_assert(Kokkos::is_view<Results>::value && int(Results::rank) == int(Items::rank) - 1,
                 "tercet: expected results in a View of the rank of the items less one");
   detail::expect_writable<Results>();
-  detail::expect_monoid<Monoid>();
   using T = typename Results::value_type;
   const auto out = detail::checked_results(source.layout, axis.index, detail::footprint(results));
   if constexpr (detail::is_host<Results> && !detail::is_host<detail::LocalSpace<Exec>>) {

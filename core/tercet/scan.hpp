@@ -17,11 +17,10 @@ namespace detail {
 template <bool Inclusive, class Exec, class In, class Out, class Monoid>
 void scan(const Exec& exec, const In& in, const Out& out, Axis axis, const Monoid& monoid) {
   const char* call = Inclusive ? "tercet::inclusive_scan" : "tercet::exclusive_scan";
-  const auto source = Sources<In>::template of<Exec>(in);
+  const auto source = source_of<Exec, Monoid>(in);
   if constexpr (int(In::rank) > 1) whole_lines_space(exec);
   expect_lines<Exec, Out>();
   expect_writable<Out>();
-  expect_monoid<Monoid>();
   Placement<Exec>::together(exec, call, [&] {
     check_scan(call, source.layout, axis.index, footprint(out), !source.needs_whole_lines);
   });

@@ -70,6 +70,14 @@ TEST_F(Cli, SaysHowItReadsCommasThatCouldBeDecimal) {
   EXPECT_FALSE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2.5,2.5\n").err, "not as parts of numbers"));
 }
 
+TEST_F(Cli, ARowThatMayHoldTotalsIsSolvedWithANote) {
+  const Result result =
+      run("solve -", "name,lower,diag,upper,rhs\nlow,0,2,0,2\nhigh,0,2,0,4\nmean,0,2,0,6\n");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_EQ(result.out, "1\n2\n3\n");
+  EXPECT_TRUE(contains(result.err, "line 4, column 1: this row seems to hold totals")) << result.err;
+}
+
 TEST_F(Cli, ABadFileNamesItsLine) {
   for (const std::string input :
        {"1\n\nabc\n", "1\n2\n3x\n", "1\r\n2\r\n3 4\r\n", "1 2\n#\n3\n", "1,2\n3,4\n5,\n", "1\n2\nnan\n",

@@ -21,7 +21,8 @@ gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER -Team* PROPERTIE
 # The GPU's kernels, with teams of CPU threads.
 gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER Team*
                      PROPERTIES LABELS core RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=4)
-foreach(isa baseline avx2)
+# An unknown name must not throw from inside a kernel.
+foreach(isa baseline avx2 unknown)
   add_test(NAME instructions.${isa}.core COMMAND tercet_core_tests --gtest_filter=Formula*:Monoids*:TopK*)
   set_tests_properties(instructions.${isa}.core PROPERTIES ENVIRONMENT TERCET_ISA=${isa} LABELS instructions)
 endforeach()

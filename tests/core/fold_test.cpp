@@ -2,6 +2,7 @@
 #include <tercet/reduce.hpp>
 #include <tercet/scan.hpp>
 
+#include <atomic>
 #include <cstddef>
 #include <functional>
 #include <numeric>
@@ -129,6 +130,52 @@ TEST(Fold, AHugeLineTakesLittleWorkspaceOrIsRefused) {
   EXPECT_LT(tercet::detail::fold_workspace<OnGpu>(grid, true), 1 << 23);
   EXPECT_LT(tercet::detail::fold_workspace<OnCpu>(grid, true), 1 << 23);
   EXPECT_THROW(OnGpu::cut(grid, false), std::length_error);
+}
+
+TEST(Fold, LargeTotalsTakeLessWorkspaceThanTheirItems) {
+  using Total = Kokkos::Array<double, 2048>;
+  const tercet::detail::Grid grid{1, Index{1} << 26};
+  const Index totals = tercet::detail::fold_workspace<tercet::detail::TeamChunks<Total>>(grid, true);
+  EXPECT_LT(totals * sizeof(Total), 2 * grid.rows);
+}
+
+struct LastNonZero : tercet::Sum<double> {
+  KOKKOS_FUNCTION double operator()(double left, double right) const { return right != 0 ? right : left; }
+};
+
+TEST(Fold, AMonoidThatDerivesFromSumKeepsTheOrder) {
+  static_assert(!tercet::detail::commutes<LastNonZero> && tercet::detail::commutes<tercet::Sum<double>>);
+  std::vector<double> items(5000);
+  items[255] = 1;
+  items[256] = 2;
+  EXPECT_EQ(tercet::reduce(Exec{}, to_view<double>(items), LastNonZero{}), 2);
+}
+
+/// Its constructor is explicit, and its conversion is not const.
+struct Awkward {
+  double value;
+  KOKKOS_FUNCTION explicit Awkward(double from = 0) : value(from) {}
+  // NOLINTNEXTLINE(readability-make-member-function-const)
+  KOKKOS_FUNCTION explicit operator double() { return value; }
+  KOKKOS_FUNCTION Awkward operator+(const Awkward& other) const { return Awkward(value + other.value); }
+};
+
+TEST(Fold, ElementsNeedOnlyConvertToTheTotal) {
+  const Kokkos::View<Awkward*> sums("sums", 3);
+  tercet::inclusive_scan(Exec{}, to_view<double>(std::vector{1.0, 2.0, 4.0}), sums);
+  EXPECT_EQ(tercet::reduce(Exec{}, sums, tercet::Sum<double>{}), 1 + 3 + 7);
+
+  std::vector<std::atomic<int>> counts(100);
+  counts[7] = 5;
+  counts[99] = 6;
+  const Kokkos::View<std::atomic<int>*, Kokkos::HostSpace> view(counts.data(), counts.size());
+  EXPECT_EQ(tercet::reduce(Kokkos::DefaultHostExecutionSpace(), view, tercet::Sum<long>{}), 11);
+}
+
+TEST(Fold, LeavesIteratorsToTheStandardLibrary) {
+  using tercet::reduce;
+  const std::vector items{1.0, 2.0, 4.0};
+  EXPECT_EQ(reduce(items.begin(), items.end()), 7);
 }
 
 TEST(Fold, LeavesOneResultInAView) {

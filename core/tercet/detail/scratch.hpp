@@ -16,6 +16,9 @@
 
 namespace tercet::detail {
 
+/// One for all pools, since Kokkos does not guard its list of hooks.
+inline std::mutex scratch_mutex;
+
 template <class Memory>
 class ScratchPool {
  public:
@@ -24,7 +27,7 @@ class ScratchPool {
 
   /// The smallest block of `device` that has `bytes`, or an empty View.
   static Bytes take(int device, std::size_t bytes) {
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(scratch_mutex);
     auto best = blocks.end();
     for (auto block = blocks.begin(); block != blocks.end(); ++block) {
       if (block->device != device || block->bytes.size() < bytes) continue;
@@ -39,7 +42,7 @@ class ScratchPool {
   /// Keeps `bytes` if it can, in place of the blocks that have been idle longest.
   static void give(int device, const Bytes& bytes) {
     if (bytes.size() > most_bytes) return;
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(scratch_mutex);
     if (!is_hooked) Kokkos::push_finalize_hook(clear);
     is_hooked = true;
     std::size_t held = bytes.size();
@@ -49,7 +52,7 @@ class ScratchPool {
   }
 
   static void clear() {
-    const std::scoped_lock lock(mutex);
+    const std::scoped_lock lock(scratch_mutex);
     blocks.clear();
   }
 
@@ -59,7 +62,6 @@ class ScratchPool {
     Bytes bytes;
   };
 
-  static inline std::mutex mutex;
   static inline std::vector<Block> blocks;
   static inline bool is_hooked = false;
 };

@@ -5,7 +5,8 @@ namespace tercet::detail::cpu {
 
 template <class Real>
 const Sums<Real>& best_sums() {
-  static const Sums<Real> sums = pick_widest([](auto bytes) { return sums_of_width<Real, bytes>(); });
+  static const Sums<Real> sums =
+      pick_widest([](auto bytes) { return sums_of_width<Real, bytes>(); }, UnknownName::is_baseline);
   return sums;
 }
 

@@ -20,11 +20,13 @@ constexpr Index host_chunks = 256;
 constexpr Index most_chunks = Index{1} << 22;
 
 constexpr Index warp = 32;
-/// A GPU's thread takes more items only if there are still this many threads, which fill an H100.
-constexpr Index busy_threads = Index{1} << 18;
-/// Fewer stored items leave too few loads in flight. Half the longest run is as fast, and twice it 1% slower.
+/// A GPU's thread takes more items only if there are still this many teams, which fill an H100. Teams are
+/// small only if their totals are large, and then scratch memory admits no more of them.
+constexpr Index busy_teams = 1024;
+/// Fewer stored items leave too few loads in flight.
 constexpr Index shortest_stored_run = 8;
-constexpr Index longest_run = 64;
+/// The most items of a team. For a sum, half of it is as fast, and twice it 1% slower.
+constexpr Index most_items = 16384;
 /// A line of up to this many chunks of stored items is made one, which saves a launch.
 constexpr Index stretch = 4;
 
@@ -48,7 +50,8 @@ Chunking cut_for_teams(const Grid& grid, bool in_any_order, int threads, int ord
   const Index shortest_run = grid.is_stored ? shortest_stored_run : 1;
   Index run = ordered_run;
   if (in_any_order) {
-    run = std::clamp(power_at_least(grid.lines * grid.rows / busy_threads), shortest_run, longest_run);
+    const Index busy_run = power_at_least(grid.lines * grid.rows / (busy_teams * threads));
+    run = std::clamp(busy_run, shortest_run, most_items / threads);
   }
 
   // The threads of a warp should read neighbours: lines if they are interleaved, and else rows.

@@ -26,7 +26,7 @@ struct HostChunks {
             HostRows<Monoid>::fold(monoid, read, read.line(panel.slot), panel.begin, panel.end, cut.first));
       }
       const auto lines = handles<widest>(read, panel);
-      std::array<Value, widest> totals{};
+      auto totals = values<widest>();
       for (int k = 0; k < panel.lines; ++k) {
         totals[k] = lift(monoid, read(lines[k], panel.begin), cut.first + panel.begin);
       }
@@ -81,6 +81,12 @@ struct HostChunks {
     });
   }
 
+  /// Braces would not do for a `Value` whose default constructor is explicit.
+  template <int Count>
+  static auto values() {
+    return std::array<Value, Count>();
+  }
+
   template <int Most, class Access>
   static auto handles(const Access& access, const Panel& panel) {
     std::array<HandleOf<Access>, Most> lines{};
@@ -95,8 +101,8 @@ struct HostChunks {
     const auto from = handles<Most>(read, panel);
     const auto to = handles<Most>(write, panel);
     // The chunk's own running total stays apart from the prefix, or a large sum would swallow small terms.
-    std::array<Value, Most> before{};
-    std::array<Value, Most> own{};
+    auto before = values<Most>();
+    auto own = values<Most>();
     for (int k = 0; k < count; ++k) {
       if (panel.chunk > 0) before[k] = prefixes[cut.total_at(panel.slot + k, panel.chunk - 1)];
       own[k] = monoid.identity();

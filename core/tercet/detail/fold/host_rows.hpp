@@ -93,7 +93,8 @@ class HostRows {
     if constexpr (ways > 1) {
       if (count >= long_rows) {
         const Index each = count / ways;
-        std::array<Value, ways> totals{total};
+        auto totals = std::array<Value, ways>();
+        totals[0] = total;
         for (int way = 1; way < ways; ++way)
           totals[way] = lift(monoid, at(way * each), position + (way * each));
         for (; k < each; ++k) {

@@ -51,6 +51,16 @@ struct OfLine {
   }
 };
 
+/// The rule that converts an `Element` where it lies.
+template <class Value, class Element>
+struct Converted {
+  template <class T>
+  KOKKOS_FORCEINLINE_FUNCTION Value operator()(Line<const T> line, Index row, Index /*position*/) const {
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): this is how the View has it.
+    return static_cast<Value>(const_cast<Element&>(line[row]));
+  }
+};
+
 template <class Rule>
 inline constexpr bool reads_neighbours = false;
 
@@ -146,10 +156,18 @@ Transformed<View, OfLine<F>> stenciled(const View& view, const F& f) {
 }
 
 /// `Sources<Items>::of(items)` is the source of a call's argument, and compiles only if `Exec` can read it.
-template <class View>
+/// What is not items has no `Type`, which leaves `reduce(first, last)` to the standard library.
+template <class Items, class = void>
 struct Sources {
-  static_assert(Kokkos::is_view<View>::value,
-                "tercet: expected a Kokkos::View, or transformed or generated items");
+  template <class Exec>
+  static void of(const Items& /*items*/) {
+    static_assert(Kokkos::is_view<Items>::value,
+                  "tercet: expected a Kokkos::View, or transformed or generated items");
+  }
+};
+
+template <class View>
+struct Sources<View, std::enable_if_t<Kokkos::is_view<View>::value>> {
   using Type = StoredSource<typename View::non_const_value_type, AsItIs>;
 
   template <class Exec>
@@ -179,6 +197,32 @@ struct Sources<ComputedSource<Rank, F>> {
     return items;
   }
 };
+
+/// Whether the monoid can take a constant copy of an element. An atomic has none.
+template <class Monoid, class T, class = void>
+inline constexpr bool takes_copy = absorbs<Monoid, T>;
+
+template <class Monoid, class T>
+inline constexpr bool
+    takes_copy<Monoid, T, std::void_t<decltype(static_cast<TotalOf<Monoid>>(std::declval<const T&>()))>> =
+        std::is_copy_constructible_v<T>;
+
+/// The source that `Monoid` folds.
+template <class Exec, class Monoid, class Items>
+auto source_of(const Items& items) {
+  expect_monoid<Monoid>();
+  const auto source = Sources<Items>::template of<Exec>(items);
+  if constexpr (Kokkos::is_view<Items>::value) {
+    using T = typename Items::non_const_value_type;
+    if constexpr (takes_copy<Monoid, T>) {
+      return source;
+    } else {
+      return StoredSource<T, Converted<TotalOf<Monoid>, typename Items::value_type>>{source.layout, {}};
+    }
+  } else {
+    return source;
+  }
+}
 
 template <class Items>
 using ItemType = ItemOf<typename Sources<Items>::Type::Reader>;

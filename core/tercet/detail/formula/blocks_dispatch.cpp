@@ -6,8 +6,8 @@ namespace tercet::detail::formula {
 
 template <class Real>
 void evaluate_blocks(const Code<Real>& code, const Points<Real>& points) {
-  static const auto widest =
-      cpu::pick_widest([](auto bytes) { return &evaluate_blocks_of_width<Real, bytes>; });
+  static const auto widest = cpu::pick_widest(
+      [](auto bytes) { return &evaluate_blocks_of_width<Real, bytes>; }, cpu::UnknownName::is_baseline);
   widest(code, points);
 }
 

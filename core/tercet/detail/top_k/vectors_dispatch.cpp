@@ -7,7 +7,8 @@ namespace tercet::detail::top {
 
 template <class Key>
 const Vectors<Key>& best_vectors() {
-  static const auto vectors = cpu::pick_widest([](auto bytes) { return vectors_of_width<Key, bytes>(); });
+  static const auto vectors = cpu::pick_widest([](auto bytes) { return vectors_of_width<Key, bytes>(); },
+                                               cpu::UnknownName::is_baseline);
   return vectors;
 }
 
