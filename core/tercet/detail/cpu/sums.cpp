@@ -10,10 +10,11 @@ namespace {
 /// The running sums take this many bytes, whatever the width of a vector.
 constexpr int turn_bytes = 2 * cache_line;
 
-/// A core reads memory 20% faster from eight places at once than from one, if each is a page or more.
-constexpr int streams = 8;
+/// A core reads memory 20 to 50% faster from four places at once than from one, if each is a page or more.
+constexpr int streams = 4;
 constexpr int page_bytes = 4096;
-constexpr int bytes_ahead = 1024;
+/// A Zen 3 loses a tenth with the longer distance.
+constexpr int bytes_ahead = vector_bytes == cache_line ? 1024 : 512;
 
 template <class T>
 struct Plain {
@@ -23,14 +24,36 @@ struct Plain {
   void add(const Plain& other) { sum += other.sum; }
 };
 
+/// `Compensated`, with the same bits. Its seven additions would hold a Zen below the speed of memory, so with
+/// AVX2 three of them are multiplications by 1 as well, which run on other units.
+template <class T>
+struct Spread : Compensated<T> {
+  using Compensated<T>::add;
+
+  void add(T term) {
+    if constexpr (vector_bytes == 32 && sizeof(T) == vector_bytes) {
+      T one = T{} + 1;
+#if TERCET_VECTOR_BYTES == 32
+      asm("" : "+x"(one));  // Or the compiler would drop the products.
+#endif
+      const T total = this->sum + term;
+      const T from_term = total - this->sum;
+      this->error += ((this->sum - (one * (total - from_term))) * one) + (term - (one * from_term));
+      this->sum = total;
+    } else {
+      Compensated<T>::add(term);
+    }
+  }
+};
+
 template <class Real, class Vector>
 Plain<Real> lane_of(const Plain<Vector>& totals, int lane) {
   return {totals.sum[lane]};
 }
 
 template <class Real, class Vector>
-Compensated<Real> lane_of(const Compensated<Vector>& totals, int lane) {
-  return {totals.sum[lane], totals.error[lane]};
+Spread<Real> lane_of(const Spread<Vector>& totals, int lane) {
+  return {{totals.sum[lane], totals.error[lane]}};
 }
 
 /// Adds the upper half of `totals` to the lower until one is left.
@@ -100,8 +123,9 @@ Total<Real> total_of(const Real* values, Index count) {
 
 template <class Real, int Bytes>
 Sums<Real> sums_of_width() {
-  return {[](const Real* values, Index count) { return total_of<Plain>(values, count).sum; },
-          total_of<Compensated, Real>};
+  return {
+      [](const Real* values, Index count) { return total_of<Plain>(values, count).sum; },
+      [](const Real* values, Index count) -> Compensated<Real> { return total_of<Spread>(values, count); }};
 }
 
 template Sums<float> sums_of_width<float, vector_bytes>();
