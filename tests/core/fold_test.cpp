@@ -165,11 +165,13 @@ TEST(Fold, ElementsNeedOnlyConvertToTheTotal) {
   tercet::inclusive_scan(Exec{}, to_view<double>(std::vector{1.0, 2.0, 4.0}), sums);
   EXPECT_EQ(tercet::reduce(Exec{}, sums, tercet::Sum<double>{}), 1 + 3 + 7);
 
+#ifndef __CUDACC__  // It warns of host functions in any kernel.
   std::vector<std::atomic<int>> counts(100);
   counts[7] = 5;
   counts[99] = 6;
   const Kokkos::View<std::atomic<int>*, Kokkos::HostSpace> view(counts.data(), counts.size());
   EXPECT_EQ(tercet::reduce(Kokkos::DefaultHostExecutionSpace(), view, tercet::Sum<long>{}), 11);
+#endif
 }
 
 TEST(Fold, LeavesIteratorsToTheStandardLibrary) {

@@ -32,6 +32,7 @@ enum class Family : std::uint8_t {
   gaussian,
   box,
   chirp,
+  growing_wave,
   noisy,
   low_end,
   high_end,
@@ -43,6 +44,7 @@ enum class Family : std::uint8_t {
   slow_tail,
   log_tail,
   gamma,
+  peak_on_a_tail,
   // and this from minus infinity too.
   far_peak
 };
@@ -102,6 +104,8 @@ struct Members {
         return 0 < d && d < Real{1} / 2000 ? 1 : 0;
       case Family::chirp:
         return 2 * d * std::cos(1024 * u * d * d);
+      case Family::growing_wave:
+        return 16384 * x * std::sin(4096 * u * x);
       case Family::noisy:
         return (std::exp(u * x) + 16384) - 16384;
       case Family::low_end:
@@ -122,6 +126,8 @@ struct Members {
         return std::pow(1 + std::log1p(x), -1 - 4 * u) / (1 + x);
       case Family::gamma:
         return std::pow(x, power) * std::exp(-c * x);
+      case Family::peak_on_a_tail:
+        return (1 / (1 + x * x)) + std::exp(-(x - 400 * c) * (x - 400 * c));
       case Family::far_peak:
         return std::exp(-(x - far) * (x - far));
     }
@@ -163,6 +169,10 @@ struct Members {
         return std::fmin(1 - c, Real{1} / 2000);
       case Family::chirp:
         return (std::sin(1024 * u * (1 - c) * (1 - c)) - std::sin(1024 * u * c * c)) / (1024 * u);
+      case Family::growing_wave: {
+        const Long k = 4096 * u;
+        return 16384 * (std::sin(k) - (k * std::cos(k))) / (k * k);
+      }
       case Family::noisy:
         return std::expm1(u) / u;
       case Family::low_end:
@@ -184,6 +194,8 @@ struct Members {
         return 1 / p;
       case Family::gamma:
         return std::tgamma(p) / std::pow(c, p);
+      case Family::peak_on_a_tail:
+        return (root_pi * root_pi / 2) + (root_pi / 2 * (1 + std::erf(400 * c)));
       case Family::far_peak:
         return root_pi;
     }
@@ -227,14 +239,16 @@ TEST(QuadratureFamilies, DoubleMeetsTheToleranceOrSaysSo) {
       const Index count = family == Family::jump_by_an_edge ? 356 : 100;
       const Index failed = failures<double>(family, tolerance, count);
       if (is_beyond_reach(family)) continue;
-      EXPECT_EQ(failed, 0) << "family " << static_cast<int>(family) << " at " << tolerance;
+      // A few waves all but cancel, to an integral whose tolerance lies below their rounding errors.
+      EXPECT_LE(failed, family == Family::growing_wave && tolerance < 1e-6 ? 10 : 0)
+          << "family " << static_cast<int>(family) << " at " << tolerance;
     }
   }
 }
 
 TEST(QuadratureFamilies, FloatMeetsTheToleranceOrSaysSo) {
   for (const Family family : all_families()) {
-    if (family == Family::noisy) continue;  // It has three digits.
+    if (family == Family::noisy || family == Family::growing_wave) continue;  // They have three digits.
     for (const double tolerance : {1e-2, 1e-5}) {
       EXPECT_LT(failures<float>(family, tolerance, 50), 50) << "family " << static_cast<int>(family);
     }

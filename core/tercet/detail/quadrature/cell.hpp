@@ -68,7 +68,8 @@ struct Cell {
   double low = 0;
   double high = 0;
   double value = 0;
-  double error = 0;        ///< Until the cell has been sampled, its parent's.
+  double error = 0;  ///< Until the cell has been sampled, its parent's.
+  double noise = 0;  ///< The part of the error that is due to the rounding of x, once splitting has stalled.
   double pole = infinity;  ///< A point where the integrand is not finite, once splitting has run into it.
   Singular singular = Singular::neither;
   Method method = Method::rule;

@@ -127,6 +127,7 @@ struct Estimator {
     const bool is_jitter = caution == 1 && means.error < 16 * jitter;
     const bool has_stalled = is_jitter && cell.error > parent_error / (4 * children);
     cell.is_open = means.error > 8 * rounding && !has_stalled;
+    cell.noise = has_stalled ? width * means.error : 0;
 
     // On top of a smooth part, a pole shows in coefficients that do not fall.
     if (is_jitter || means.error <= 64 * rounding || std::isnan(f[0]) || std::isnan(f[last])) return 0;

@@ -27,18 +27,19 @@ Index Progress::affordable_cells(const Goal& goal) const {
 std::optional<Integral<double>> Progress::judge(const Tally& tally, const Goal& goal) {
   const double sum = tally.value.sum + tally.value.error;
   const double value = is_reversed_ ? 0 - sum : sum;
-  const double error = tally.open_error + tally.settled_error;
+  const double settled = tally.settled_error();
+  const double error = tally.open_error + settled;
   const auto result = [&](Cause cause) { return outcome(value, error, evaluations_, cause); };
   if (!std::isfinite(goal.precision.rounded(value))) return result(Cause::non_finite_value);
   // A tail diverges, or oscillates for ever.
-  if (tally.settled_error == infinity) return result(Cause::not_converged);
+  if (settled == infinity) return result(Cause::not_converged);
   // The true value may be smaller than this one by the error.
   const double allowed = (goal.absolute + (goal.relative * std::abs(value))) / (1 + goal.relative);
   if (error <= allowed) return result(Cause::ok);
 
   // Where the tolerance is out of reach, the caller still gets about the best that there is.
-  const bool is_reachable = tally.settled_error <= allowed;
-  excess_ = error - (is_reachable ? allowed : 2 * tally.settled_error);
+  const bool is_reachable = settled <= allowed;
+  excess_ = error - (is_reachable ? allowed : 2 * settled);
   if (excess_ <= 0) return result(Cause::tolerance_too_tight);
   if (affordable_cells(goal) < children) return result(Cause::not_converged);
   return std::nullopt;

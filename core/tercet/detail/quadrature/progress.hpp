@@ -14,8 +14,13 @@ namespace tercet::detail::quadrature {
 struct Tally {
   Compensated<double> value;
   double open_error = 0;
-  double settled_error = 0;  ///< The part that no splitting removes.
-  double pole = infinity;    ///< The lowest.
+  double firm_error = 0;  ///< Of the cells that are not open, without their noise.
+  double noise = 0;
+  double noise_norm = 0;   ///< The Euclidean one.
+  double pole = infinity;  ///< The lowest.
+
+  /// The error that no splitting removes. The noise of many cells partly cancels.
+  [[nodiscard]] double settled_error() const { return firm_error + lesser(noise, 4 * noise_norm); }
 };
 
 class Progress {

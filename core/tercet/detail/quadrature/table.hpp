@@ -137,7 +137,8 @@ struct TallyOfCell {
 
   KOKKOS_FUNCTION Tally operator()(Index row, Index column) const {
     const Cell& cell = table(row, column);
-    return {{cell.value, 0}, cell.is_open ? cell.error : 0, cell.is_open ? 0 : cell.error, cell.pole};
+    if (cell.is_open) return {{cell.value, 0}, cell.error, 0, 0, 0, cell.pole};
+    return {{cell.value, 0}, 0, cell.error - cell.noise, cell.noise, cell.noise, cell.pole};
   }
 };
 
@@ -148,8 +149,12 @@ struct AddTallies {
   KOKKOS_FUNCTION static Tally identity() { return {}; }
   KOKKOS_FUNCTION Tally operator()(Tally left, const Tally& right) const {
     left.value.add(right.value);
-    return {left.value, left.open_error + right.open_error, left.settled_error + right.settled_error,
-            lesser(left.pole, right.pole)};
+    left.open_error += right.open_error;
+    left.firm_error += right.firm_error;
+    left.noise += right.noise;
+    if (right.noise_norm > 0) left.noise_norm = std::hypot(left.noise_norm, right.noise_norm);
+    left.pole = lesser(left.pole, right.pole);
+    return left;
   }
 };
 
