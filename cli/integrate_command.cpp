@@ -37,6 +37,7 @@ void explain_failure(IntegralReport& report, bool has_rule, Precision precision)
     report.value = std::nan("");
   } else {
     message += "; the last value was " + digits_of(report.value, precision) + ", with " + describe(report);
+    if (!has_rule) message += "; --tol can ask for less";
   }
 }
 

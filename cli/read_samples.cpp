@@ -45,7 +45,7 @@ Vocabulary vocabulary_of(const SampleColumns& chosen) {
     return is_abscissa(name) || is_ordinate(name) || (chosen.x && is_chosen(*chosen.x)) ||
            std::any_of(chosen.y.begin(), chosen.y.end(), is_chosen);
   };
-  return {knows, /*in_comments=*/2};
+  return {knows, /*in_comments=*/2, /*refuses_totals=*/true, /*takes_doubtful_comment=*/true};
 }
 
 /// Sorts the columns of a file into x, y and the rest.
@@ -143,6 +143,14 @@ class Chooser {
   Columns y_;
 };
 
+/// A float holds times such as 1700000200 only to the nearest 128, so positions count from the one nearest
+/// zero.
+void round_from_origin(Table& x) {
+  const auto [least, greatest] = std::minmax_element(x.values.begin(), x.values.end());
+  const double origin = std::clamp(0.0, *least, *greatest);
+  for (double& position : x.values) position = static_cast<float>(position - origin);
+}
+
 void check_monotone(const TableFile& file, const Table& x, std::size_t column) {
   const bool rises = x.values[1] > x.values[0];
   for (std::size_t row = 1; row < x.values.size(); ++row) {
@@ -162,7 +170,9 @@ Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes) {
   const Columns columns = Chooser(*file, chosen).choose(notes);
 
   Samples samples;
-  samples.y = file->read(pick_each(columns), notes);
+  std::vector<Pick> picks = pick_each(columns);
+  picks.front().is_rounded = !chosen.has_x;
+  samples.y = file->read(picks, notes);
   if (outline.rows < 2)
     throw file->fault_at(0, 0, "expected a row for each of 2 samples or more but found 1");
   if (outline.rows == 2 && outline.columns > 3 && outline.names.empty()) {
@@ -177,6 +187,7 @@ Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes) {
   if (chosen.has_x) {
     samples.x = samples.y.take_first_columns(1);
     samples.x_label = label_of(outline, columns.front());
+    if (samples.x.precision == Precision::float32) round_from_origin(samples.x);
     check_monotone(*file, samples.x, columns.front());
   }
   for (std::size_t k = chosen.has_x ? 1 : 0; k < columns.size(); ++k) {

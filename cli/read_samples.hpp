@@ -19,7 +19,7 @@ struct SampleColumns {
 };
 
 struct Samples {
-  Table x;  ///< One column that strictly rises or strictly falls, or none.
+  Table x;  ///< One column that strictly rises or strictly falls, or none. In float it may be shifted.
   Table y;
   std::vector<std::string> labels;  ///< What messages call the columns of `y`.
   std::string x_label;

@@ -76,6 +76,7 @@ class HeaderFinder {
   [[nodiscard]] std::optional<Header> header_in_comments(Notes& notes) const {
     std::optional<Header> fitting;
     std::optional<Header> misfit;
+    std::optional<Header> doubtful;
     std::size_t prose = 0;
     const std::size_t enough = vocabulary_.in_comments;
     for (Lines lines(input_.bytes); const std::optional<Line> line = lines.next_line();) {
@@ -83,10 +84,15 @@ class HeaderFinder {
       const Header header = comment_as_header(*line);
       if (header.known >= enough && widths_.allow(header)) fitting = header;
       if (header.known >= enough && !widths_.allow(header)) misfit = header;
+      if (header.known > 0 && widths_.allow(header)) doubtful = header;
       if (as_header(line->number, line->comment, vocabulary_, ' ').known >= enough) prose = line->number;
     }
     if (fitting) return fitting;
     if (misfit && misfit->known + 1 >= misfit->names.size()) refuse_width(*misfit);
+    if (doubtful && vocabulary_.takes_doubtful_comment) {
+      notes.push_back(located(input_.name, {doubtful->line, 0}, "taking this comment as the header"));
+      return doubtful;
+    }
     if (misfit || prose > 0) {
       notes.push_back(
           located(input_.name, {misfit ? misfit->line : prose, 0},

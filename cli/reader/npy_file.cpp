@@ -80,9 +80,10 @@ class NpyFile final : public TableFile {
     table.values.reserve(outline_.rows * picks.size());
     for (std::size_t row = 0; row < outline_.rows; ++row) {
       for (const Pick& pick : picks) {
-        const std::optional<double> value = finite_in(table.precision, at(row, pick.column));
+        const double number = at(row, pick.column);
+        const std::optional<double> value = finite_in(table.precision, number);
         if (!value && !pick.is_spare(row, outline_.rows)) refuse_cell(row, pick.column);
-        table.values.push_back(value.value_or(0));
+        table.values.push_back(pick.is_rounded ? value.value_or(0) : number);
       }
     }
     return table;

@@ -25,6 +25,8 @@ struct Vocabulary {
   std::size_t in_comments = 0;
   /// Whether a last row with a label such as "Total" is refused. If not, it is read with a note.
   bool refuses_totals = true;
+  /// Whether one name in a comment will do too, with a note, if the comment has a word for each column.
+  bool takes_doubtful_comment = false;
 };
 
 /// What is known of a table before its numbers are read.
@@ -42,6 +44,7 @@ struct Pick {
   std::size_t column = 0;  ///< From 0.
   bool first_is_spare = false;
   bool last_is_spare = false;
+  bool is_rounded = true;  ///< To the chosen precision, in which it must be finite either way.
 
   [[nodiscard]] bool is_spare(std::size_t row, std::size_t rows) const {
     return (first_is_spare && row == 0) || (last_is_spare && row + 1 == rows);

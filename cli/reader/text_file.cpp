@@ -26,6 +26,7 @@ struct Cell {
   std::string_view text;
   Place place;
   bool is_spare = false;
+  bool is_rounded = true;
 };
 
 class TextFile final : public TableFile {
@@ -46,6 +47,7 @@ class TextFile final : public TableFile {
     table.values.reserve(outline().rows * picks.size());
     for_each_cell(picks, [&](const Cell& cell) { table.values.push_back(to_number(cell, decimal)); });
     check_totals(notes);
+    note_hidden_row(picks, notes);
     if (outline().names.empty() && omits_spare_cells(picks)) {
       notes.push_back(
           located(input_.name, {layout_.first_row.number, 0},
@@ -88,6 +90,21 @@ class TextFile final : public TableFile {
       throw BadInput(input_.name, *label, doubt + "start it with # or, if it is data, change its label");
     }
     notes.push_back(located(input_.name, *label, doubt + "reading it as data, unless you start it with #"));
+  }
+
+  /// A label such as #1 or #ff0000 in a first column that is not read makes its row a comment.
+  void note_hidden_row(const std::vector<Pick>& picks, Notes& notes) const {
+    const auto is_first = [](const Pick& pick) { return pick.column == 0; };
+    if (picks.empty() || std::any_of(picks.begin(), picks.end(), is_first)) return;
+    for (Lines lines(input_.bytes); const std::optional<Line> line = lines.next_line();) {
+      if (!line->text.empty() || line->comment.empty() || is_blank(line->comment.front())) continue;
+      const Cells cells = split(line->comment, layout_.separator);
+      const auto has_number = [&](const Pick& pick) { return is_number(content(cells[pick.column])); };
+      if (cells.size() != outline().columns || !std::all_of(picks.begin(), picks.end(), has_number)) continue;
+      notes.push_back(located(input_.name, {line->number, 1},
+                              "skipping this line as a comment; if it is a row, put its label in quotes"));
+      return;
+    }
   }
 
   /// What to add to a message about cells that tabs may have made by mistake.
@@ -135,7 +152,8 @@ class TextFile final : public TableFile {
       }
       check_width(*line, cells, spare != picks.end());
       for (const Pick& pick : picks) {
-        visit(Cell{content(cells[pick.column]), {line->number, pick.column + 1}, is_spare(pick)});
+        visit(Cell{
+            content(cells[pick.column]), {line->number, pick.column + 1}, is_spare(pick), pick.is_rounded});
       }
     }
   }
@@ -164,7 +182,7 @@ class TextFile final : public TableFile {
     }
     const std::optional<double> value = finite_in(input_.options.precision, *number);
     if (!value && !cell.is_spare) fail(cell.place, not_finite(cell.text, input_.options.precision));
-    return value.value_or(0);
+    return cell.is_rounded ? value.value_or(0) : *number;
   }
 
   Input input_;

@@ -107,6 +107,12 @@ TEST_F(CliRank, ARowOfTotalsIsNotTakenForACase) {
   EXPECT_EQ(run(rank("x\n"), "kind,x,y\nsum,1,3\nmean,2,3\n").out, "5\tx\n");
 }
 
+TEST_F(CliRank, ALabelThatStartsACommentGetsANote) {
+  const Result result = run(rank("2*x\n"), "colour,x,y\nred,1,2\n#ff0000,2,5\nblue,3,6\n");
+  EXPECT_TRUE(contains(result.err, "line 3, column 1: skipping this line as a comment")) << result.err;
+  EXPECT_EQ(run(rank("2*x\n"), "colour,x,y\nred,1,2\n\"#ff0000\",2,5\nblue,3,6\n").out, "1\t2*x\n");
+}
+
 TEST_F(CliRank, NamesThatAreNotIdentifiersGetASpelling) {
   const std::string data = "Sepal.Length,v[0],\xCE\xB8,twice,twice,e,u',net gain\n1,2,3,4,5,6,7,28\n";
   EXPECT_EQ(run(rank("Sepal_Length+v_0+x3+x4+x5+e+u'\n", "--target 'net gain'"), data).out.substr(0, 2),

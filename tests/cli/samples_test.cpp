@@ -41,6 +41,19 @@ TEST_F(CliSamples, IntegratesEachColumnInEverySpaceAndPrecision) {
   EXPECT_EQ(answer("integrate -", input).at("value"), json::parse("[10.5, 3]"));
 }
 
+TEST_F(CliSamples, AFloatKeepsTheStepsOfAGridFarFromZero) {
+  EXPECT_EQ(run("integrate --precision float -", "1700000000 1\n1700000200 2\n1700000400 3\n").out, "800\n");
+  EXPECT_EQ(run("integrate --precision float -", "-1000000000 1\n-1000000001 1\n").out, "-1\n");
+}
+
+TEST_F(CliSamples, ACommentWithOneKnownNameIsAHeaderWithANote) {
+  const Result result = run("integrate -", "# force time\n1 0\n2 10\n4 20\n");
+  EXPECT_EQ(result.out, "45\n");
+  EXPECT_TRUE(contains(result.err, "line 1: taking this comment as the header")) << result.err;
+  EXPECT_EQ(run("integrate --y force -", "# distance force\n0 1\n10 2\n20 4\n").out, "45\n");
+  EXPECT_EQ(run("integrate -", "# measured over time\n0 1\n10 2\n20 4\n").out, "45\n");
+}
+
 TEST_F(CliSamples, YAloneTakesAStepOrItsEnds) {
   const std::string y = "0\n1\n4\n9\n";
   EXPECT_EQ(run("integrate - --step 1/2", y).out, "4.75\n");
@@ -92,7 +105,7 @@ TEST_F(CliSamples, RefusesAnXThatIsNotMonotoneWithItsLine) {
   expect_refusal("integrate rhs.txt", "y,x\n# first\n0,0\n1,2\n\n2,1\n",
                  "rhs.txt, line 6, column 2: x must rise");
   expect_refusal("integrate rhs.txt", "2 0\n1 1\n1 2\n", "line 3, column 1");
-  expect_refusal("integrate --precision float -", "1000000000 1\n1000000001 1\n", "repeats, as a float");
+  expect_refusal("integrate --precision float -", "0 1\n1000000000 1\n1000000001 1\n", "repeats, as a float");
   expect_refusal("integrate -", files::npy("|i1", "(3, 2)", "bbccaa"), "row 3, column 1");
 }
 
