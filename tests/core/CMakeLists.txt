@@ -30,4 +30,5 @@ endforeach()
 # scripts/fuzz runs this. It is compiled here too, so that it keeps up with the parser and is linted.
 add_library(tercet_formula_fuzz OBJECT formula_fuzz.cpp)
 tercet_target_settings(tercet_formula_fuzz)
+target_include_directories(tercet_formula_fuzz PRIVATE ..)
 target_link_libraries(tercet_formula_fuzz PRIVATE Tercet::core)
