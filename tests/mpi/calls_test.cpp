@@ -389,7 +389,7 @@ TEST(MpiFold, UsesTheMonoidsStateIdentityAndValueType) {
 }
 
 struct Letter {
-  KOKKOS_FUNCTION Hash operator()(Index i) const { return letter(i); }
+  KOKKOS_FUNCTION Hash operator()(tercet::Index i) const { return letter(i); }
 };
 
 TEST(MpiFold, PositionsCountAlongTheWholeLine) {
@@ -404,7 +404,8 @@ TEST(MpiFold, PositionsCountAlongTheWholeLine) {
     const auto x = to_view<double>(part_of(values, mine));
     EXPECT_EQ(tercet::reduce(ranks, x, tercet::MinLoc<double>{}).index, n - 7);
     const Kokkos::View<Hash*> out("out", x.size());
-    tercet::inclusive_scan(ranks, tercet::generated(static_cast<Index>(x.size()), Letter{}), out, Append{});
+    tercet::inclusive_scan(ranks, tercet::generated(static_cast<tercet::Index>(x.size()), Letter{}), out,
+                           Append{});
     EXPECT_TRUE(to_vector<Hash>(out) == part_of(expected, mine, 1));
   }
 }
