@@ -46,7 +46,10 @@ void beside_the_limit(benchmark::State& state, const Values& values, double word
     limit.measure(exec);
     state.SetIterationTime(times.measure(exec, 1, call));
   }
-  if (!is_right()) return state.SkipWithError("the result is wrong");
+  if (!is_right()) {
+    state.SkipWithError("the result is wrong");
+    return;
+  }
 
   const double share = words * limit.median() / times.median();
   state.counters["GB/s"] = words * sizeof(double) * count / times.median() / 1e9;

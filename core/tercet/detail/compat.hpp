@@ -104,7 +104,7 @@ std::vector<Exec> instances_of(const Exec& exec, int count) {
 /// Which of a process's GPUs `exec` runs on.
 template <class Exec>
 int device_number([[maybe_unused]] const Exec& exec) {
-#if defined(KOKKOS_ENABLE_CUDA)
+#ifdef KOKKOS_ENABLE_CUDA
   if constexpr (std::is_same_v<Exec, Kokkos::Cuda>) return exec.cuda_device();
 #elif defined(KOKKOS_ENABLE_HIP)
   if constexpr (std::is_same_v<Exec, Kokkos::HIP>) return exec.hip_device();

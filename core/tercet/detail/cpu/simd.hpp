@@ -16,6 +16,7 @@ namespace tercet::detail::cpu {
 inline constexpr int vector_bytes = TERCET_VECTOR_BYTES;
 inline constexpr int cache_line = 64;
 /// As TERCET_ISA names them.
+// NOLINTNEXTLINE(readability-avoid-nested-conditional-operator)
 constexpr const char* instructions = vector_bytes == 64 ? "avx512" : vector_bytes == 32 ? "avx2" : "baseline";
 
 /// `Bytes` is there to give the functions of each instruction set names of their own.

@@ -64,6 +64,7 @@ struct TeamChunks {
     int count;      ///< Its rows. None if the line is beyond the last.
     Value* shared;  ///< A value for each part.
 
+    // NOLINTNEXTLINE(bugprone-implicit-widening-of-multiplication-result): a chunk's rows fit in an int.
     KOKKOS_FUNCTION Index row(int k) const { return begin + Index{k * step}; }
 
     template <class Team>
@@ -135,7 +136,7 @@ struct TeamChunks {
     KOKKOS_FORCEINLINE_FUNCTION void take(const Seat& seat, const HandleOf<Read>& line, int& k,
                                           Value& total) const {
       for (; k + Loads <= seat.count; k += Loads) {
-        Kokkos::Array<ItemOf<Read>, Loads> items;
+        Kokkos::Array<ItemOf<Read>, Loads> items;  // NOLINT(cppcoreguidelines-pro-type-member-init)
         TERCET_UNROLL
         for (int j = 0; j < Loads; ++j) items[j] = read(line, seat.row(k + j));
         TERCET_UNROLL
@@ -167,7 +168,7 @@ struct TeamChunks {
       const Index slot = lesser(seat.slot, cut.lines - 1);
       const auto from = read.line(slot);
 
-      Kokkos::Array<Value, ordered_run> local;
+      Kokkos::Array<Value, ordered_run> local;  // NOLINT(cppcoreguidelines-pro-type-member-init)
       local[0] =
           seat.count > 0 ? lift(monoid, read(from, seat.begin), cut.first + seat.begin) : monoid.identity();
       for (int k = 1; k < ordered_run; ++k) {
