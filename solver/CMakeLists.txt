@@ -1,5 +1,6 @@
 tercet_add_library(solver
   tercet/options.cpp
+  tercet/bvp/formulas.cpp
   tercet/detail/description.cpp
   tercet/detail/matrix_solver.cpp
   tercet/detail/multiply.cpp
@@ -15,6 +16,22 @@ tercet_add_library(solver
   tercet/detail/general/product.cpp
   tercet/detail/hybrid/hybrid_solver.cpp
   tercet/detail/hybrid/sub_batch.cpp
+  tercet/detail/ode/adapt.cpp
+  tercet/detail/ode/adaptive_solver.cpp
+  tercet/detail/ode/basis.cpp
+  tercet/detail/ode/dual_blocks.cpp
+  tercet/detail/ode/estimate.cpp
+  tercet/detail/ode/formula_problem.cpp
+  tercet/detail/ode/grid.cpp
+  tercet/detail/ode/grid_solver.cpp
+  tercet/detail/ode/messages.cpp
+  tercet/detail/ode/notation.cpp
+  tercet/detail/ode/piecewise.cpp
+  tercet/detail/ode/scheme.cpp
+  tercet/detail/ode/search.cpp
+  tercet/detail/ode/start.cpp
+  tercet/detail/ode/sweep.cpp
+  tercet/detail/ode/toeplitz.cpp
   tercet/detail/pieces/cuts.cpp
   tercet/detail/pieces/general_division.cpp
   tercet/detail/pieces/matrix_division.cpp

@@ -39,6 +39,8 @@ struct Argument<Real, Dual<Real, N>> {
 };
 
 const Program& program_of(const Formula& compiled);
+/// It points into `compiled`.
+Code<double> code_of(const Formula& compiled);
 
 /// Throws std::invalid_argument, naming `call` and both counts, unless they are equal.
 void require_variables(const char* call, std::size_t variables, std::size_t given, const char* what);

@@ -28,6 +28,10 @@ Wording wording(Cause cause) {
       return {"not_converged", "the limit on work was reached before the tolerance"};
     case Cause::tolerance_too_tight:
       return {"tolerance_too_tight", "rounding errors keep the result from the tolerance"};
+    case Cause::no_solution:
+      return {"no_solution", "the problem seems to have no solution"};
+    case Cause::node_limit:
+      return {"node_limit", "the problem needs more nodes"};
   }
   return {"unknown", "unknown cause"};
 }

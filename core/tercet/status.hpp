@@ -24,6 +24,8 @@ enum class Cause : std::uint8_t {
   non_finite_value,     ///< A function or a sample is NaN or infinite, or their integral overflows.
   not_converged,        ///< The limit on work was reached before the tolerance.
   tolerance_too_tight,  ///< Rounding errors keep the result from the tolerance.
+  no_solution,  ///< A boundary-value problem has no solution, or none on the branch that was followed.
+  node_limit,   ///< A boundary-value problem needs more nodes than it may have.
 };
 
 /// The enumerator's name, such as "not_dominant".

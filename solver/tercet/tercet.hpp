@@ -4,6 +4,7 @@
 
 #include <tercet/apply.hpp>
 #include <tercet/axis.hpp>
+#include <tercet/bvp.hpp>
 #include <tercet/condition.hpp>
 #include <tercet/dual.hpp>
 #include <tercet/evaluate.hpp>

@@ -50,12 +50,16 @@ void Formula::set(const std::string& parameter, double value) {
 
 double Formula::value(const std::vector<double>& point) const {
   formula::require_variables("tercet::Formula::value", variables_.size(), point.size(), "values");
-  const formula::Code<double> code{program_.instructions.data(),
-                                   static_cast<int>(program_.instructions.size()), program_.constants.data()};
-  return formula::value_at<double>(code, point.data());
+  return formula::value_at<double>(formula::code_of(*this), point.data());
 }
 
 const formula::Program& detail::formula::program_of(const Formula& compiled) { return compiled.program_; }
+
+formula::Code<double> detail::formula::code_of(const Formula& compiled) {
+  const Program& program = program_of(compiled);
+  return {program.instructions.data(), static_cast<int>(program.instructions.size()),
+          program.constants.data()};
+}
 
 void detail::formula::require_variables(const char* call, std::size_t variables, std::size_t given,
                                         const char* what) {

@@ -5,13 +5,12 @@
 #include <tercet/detail/fold/piece_fold.hpp>
 #include <tercet/detail/quadrature/adaptive.hpp>
 #include <tercet/detail/quadrature/table.hpp>
-#include <tercet/detail/scratch.hpp>
+#include <tercet/detail/room.hpp>
 #include <tercet/detail/top_k/task.hpp>
 #include <tercet/items.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <optional>
 #include <vector>
 
 namespace tercet::detail::quadrature {
@@ -89,20 +88,9 @@ class Workshop {
   /// first overwrites the parent.
   static constexpr Index slab_cells = Index{children} << (is_host<Queue> ? 9 : 14);
 
-  /// Memory that only grows.
-  template <class Place>
-  struct Room {
-    std::optional<Scratch<Place>> scratch;
-    std::size_t bytes = 0;
-  };
-
   template <class T, class Place>
   T* reserve(Room<Place>& room, Index count) {
-    if (!room.scratch || room.bytes < count * sizeof(T)) {
-      room.bytes = std::max(count * sizeof(T), room.bytes + (room.bytes / 2));
-      room.scratch.emplace(label, queue_, room.bytes);
-    }
-    return room.scratch->template data<T>();
+    return room.template reserve<T>(label, queue_, count);
   }
 
   template <class T>

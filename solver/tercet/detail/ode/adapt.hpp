@@ -1,0 +1,55 @@
+/// \file
+/// Deferred correction on a mesh that adapts. Free of Kokkos.
+///
+/// Newton's method solves the scheme of `low_degree`. The defect of that solution in the scheme of
+/// `high_degree` then gives a correction, by one more tridiagonal solve. The corrected solution is the
+/// result, and the correction is the estimate of its error.
+#pragma once
+
+#include <tercet/detail/ode/engine.hpp>
+
+#include <cstdint>
+#include <limits>
+
+namespace tercet::detail::ode {
+
+struct Demand {
+  double tolerance;
+  Index max_nodes;
+  Index check_points = 0;
+  double diffusion = 1;  ///< The factor on u''.
+  int newton_steps = Goal::steps_from_afar;
+  /// The most intervals with which the solution may still have no correct digits.
+  Index patience = std::numeric_limits<Index>::max();
+};
+
+/// Why an attempt ended. Each has a message of its own.
+enum class Ending : std::uint8_t {
+  solved,
+  not_finite,   ///< The equation is not finite at the start, or at the solution.
+  singular,     ///< The equations of the scheme are, or their solution is all rounding errors.
+  resonant,     ///< The same, and it is huge.
+  unbalanced,   ///< A constant is free, and the source does not match the ends.
+  diverged,     ///< Newton's method failed, or its solutions do not settle as the mesh is refined.
+  turned_back,  ///< Continuation met a fold.
+  node_limit,
+  rounding_limit,
+};
+
+struct Attempt {
+  Ending ending = Ending::diverged;
+  Piecewise u;  ///< The last solution, or where Newton's method failed.
+  double error = std::numeric_limits<double>::quiet_NaN();
+  double sensitivity = 0;  ///< The part of `error` that rounding causes.
+  bool floats = false;
+  double imbalance = 0;  ///< If it floats: by how much u' misses its condition, relative to 1 + |u'|.
+  /// The x at which it is `not_finite`, or the factor on u'' at which it `turned_back`.
+  double place = std::numeric_limits<double>::quiet_NaN();
+
+  explicit operator bool() const { return ending == Ending::solved; }
+};
+
+/// Starts from the mesh and the values of `start`, which has `low_degree`.
+Attempt adapt(Engine& engine, const Problem& problem, Piecewise start, const Demand& demand);
+
+}  // namespace tercet::detail::ode

@@ -1,0 +1,49 @@
+#include <tercet/detail/ode/messages.hpp>
+#include <tercet/detail/ode/samples.hpp>
+#include <tercet/detail/ode/scheme.hpp>
+#include <tercet/detail/ode/solvers.hpp>
+
+namespace tercet::detail::ode {
+namespace {
+
+template <class Queue>
+Samples<typename Queue::memory_space> samples_of(const Queue& queue, const Piecewise& u) {
+  std::vector<double> nodes(u.nodes(), u.edges.back());
+  std::vector<double> values(u.nodes(), u.unknowns[u.nodes() - 1]);
+  std::vector<Index> cuts(u.edges.size(), u.nodes() - 1);
+  const double* t = u.points();
+  for (Index i = 0; i < u.intervals(); ++i) {
+    cuts[i] = i * u.degree;
+    const Interpolant through = u.polynomial(i);
+    for (int j = 0; j < u.degree; ++j) {
+      // In a thin layer, it matters that a node is rounded.
+      const double x = u.edges[i] + (t[j] * u.width(i));
+      nodes[cuts[i] + j] = x;
+      values[cuts[i] + j] = through((x - u.edges[i]) / u.width(i)).value;
+    }
+  }
+  return {u.edges.front(),        u.edges.back(),       view_of(queue, nodes),
+          view_of(queue, values), view_of(queue, cuts), u.degree + 1};
+}
+
+}  // namespace
+
+template <class Queue>
+SolutionOn<Queue> solve_adaptively(const Queue& queue, const Problem& problem,
+                                   const tercet::bvp::Options& options) {
+  constexpr const char* call = "tercet::bvp::solve";
+  require_problem(call, problem, options);
+  Scheme<Queue> scheme(queue, problem, options);
+  const Finding finding = search(scheme, problem, options, options.tolerance, options.max_nodes);
+
+  SolutionOn<Queue> solution{report_of(finding, options), {}};
+  solution.nodes = points_of(finding.attempt.u.intervals(), high_degree);
+  solution.newton_steps = scheme.newton_steps();
+  if (solution) solution.u = tercet::bvp::Curve(samples_of(queue, finding.attempt.u));
+  return solution;
+}
+
+#define TERCET_INSTANTIATE(Queue) template decltype(solve_adaptively<Queue>) solve_adaptively<Queue>;
+TERCET_FOR_EACH_QUEUE(TERCET_INSTANTIATE)
+
+}  // namespace tercet::detail::ode

@@ -1,0 +1,56 @@
+/// \file
+/// What the choice of a mesh, which is made on the host, asks of an execution space. Free of Kokkos.
+#pragma once
+
+#include <tercet/detail/ode/newton.hpp>
+#include <tercet/detail/ode/piecewise.hpp>
+#include <tercet/detail/ode/problem.hpp>
+#include <tercet/status.hpp>
+
+#include <vector>
+
+namespace tercet::detail::ode {
+
+/// How Newton's method ended.
+struct Iteration {
+  Cause cause = Cause::ok;  ///< Or `non_finite_value` or `singular` at the start, or `not_converged`.
+  double size = 0;          ///< Of the last step.
+  /// Whether the equations left a constant free. One value was then held, in place of one condition.
+  bool floats = false;
+  double imbalance = 0;  ///< By how much u' then misses that condition.
+
+  explicit operator bool() const { return cause == Cause::ok; }
+};
+
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine(Engine&&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  Engine& operator=(Engine&&) = delete;
+  virtual ~Engine() = default;
+
+  /// Runs Newton's method on the mesh of `u`, from its values, which it replaces.
+  virtual Iteration iterate(Piecewise& u, const Goal& goal) = 0;
+  /// About how far rounding errors can move the latest solution, relative to 1 + |u|.
+  virtual double sensitivity() = 0;
+  /// Evaluates `function` at points that are in the host's memory.
+  virtual void sample(const Sampler& function, const Points& points) = 0;
+  /// The places of the `count` largest `errors`.
+  virtual std::vector<Index> worst(const std::vector<double>& errors, Index count) = 0;
+  [[nodiscard]] virtual int newton_steps() const = 0;
+};
+
+/// Points in the host's memory, whose arguments are zero at first.
+class HostPoints {
+ public:
+  explicit HostPoints(Index count) : memory_(Points::words * count) {}
+
+  [[nodiscard]] Points get() { return {memory_.data(), static_cast<Index>(memory_.size()) / Points::words}; }
+
+ private:
+  std::vector<double> memory_;
+};
+
+}  // namespace tercet::detail::ode

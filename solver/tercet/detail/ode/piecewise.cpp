@@ -1,0 +1,49 @@
+#include <tercet/detail/compensated.hpp>
+#include <tercet/detail/ode/element.hpp>
+#include <tercet/detail/ode/piecewise.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace tercet::detail::ode {
+
+Piecewise::Piecewise(std::vector<double> given_edges, int given_degree)
+    : edges(std::move(given_edges)), degree(given_degree), unknowns(unknowns_of(intervals(), degree)) {}
+
+const double* Piecewise::points() const {
+  return degree == low_degree ? basis<low_degree>().points : basis<high_degree>().points;
+}
+
+Interpolant Piecewise::polynomial(Index i) const {
+  return {degree + 1, [t = points()](int j) { return t[j]; }, [u = values(i)](int j) { return u[j]; }};
+}
+
+Piecewise Piecewise::on(const std::vector<double>& new_edges, int new_degree) const {
+  Index parent = 0;
+  Interpolant through = polynomial(0);
+  return of(new_edges, new_degree, [&](Index i, double t) {
+    if (new_edges[i] >= edges[parent + 1]) through = polynomial(++parent);
+    if (t == 1) return unknowns[nodes() - 1];
+    const double offset = (new_edges[i] - edges[parent]) + (t * (new_edges[i + 1] - new_edges[i]));
+    return through(offset / width(parent)).value;
+  });
+}
+
+double Piecewise::size() const {
+  double largest = 0;
+  for (Index k = 0; k < nodes(); ++k) largest = std::max(largest, std::abs(unknowns[k]));
+  return largest;
+}
+
+void Piecewise::subtract_mean() {
+  const double* weights = degree == low_degree ? basis<low_degree>().weights : basis<high_degree>().weights;
+  Compensated<double> integral;
+  for (Index i = 0; i < intervals(); ++i) {
+    for (int j = 0; j <= degree; ++j) integral.add(width(i) * weights[j] * values(i)[j]);
+  }
+  const double mean = (integral.sum + integral.error) / (edges.back() - edges.front());
+  for (Index k = 0; k < nodes(); ++k) unknowns[k] -= mean;
+}
+
+}  // namespace tercet::detail::ode

@@ -1,0 +1,33 @@
+/// \file
+/// Where a solve starts: its first mesh and its guess. Free of Kokkos.
+#pragma once
+
+#include <tercet/detail/ode/engine.hpp>
+
+#include <functional>
+#include <vector>
+
+namespace tercet::detail::ode {
+
+using Guess = std::function<double(double x)>;
+
+/// A straight line that meets the end conditions, or else comes near to it.
+Guess straight_line(const Problem& problem);
+
+/// `guess` plus `height` times a hump, which leaves alone an end whose value is given.
+Guess with_hump(const Problem& problem, const Guess& guess, double height);
+
+/// Where the flux jumps at fixed u and u', to the last digit, as far as `cells` even cells show.
+std::vector<double> jumps_of_flux(Engine& engine, const Problem& problem, const Guess& guess, Index cells);
+
+/// Those of `points` that are inside the interval, in order, without any that rounding alone sets apart.
+std::vector<double> inner_breaks(const Problem& problem, std::vector<double> points);
+
+/// `guess` with `low_degree`, on a few intervals that end at `breaks` and are short enough to show its shape.
+/// Throws std::invalid_argument if it is not finite.
+Piecewise first_mesh(const Problem& problem, const std::vector<double>& breaks, const Guess& guess);
+
+/// Whether an interval is long enough to be split and still have distinct points.
+bool can_split(double start, double end);
+
+}  // namespace tercet::detail::ode

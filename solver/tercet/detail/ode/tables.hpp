@@ -1,0 +1,27 @@
+/// \file
+/// The tables of a formula, as kernels read them. Free of Kokkos.
+#pragma once
+
+#include <tercet/detail/ode/basis.hpp>
+#include <tercet/detail/ode/notation.hpp>
+
+namespace tercet::detail::ode {
+
+struct TableView {
+  const double* x;
+  const double* values;
+  Index count;
+
+  TERCET_FUNCTION double operator()(double at) const {
+    const Index k = last_not_above(count - 1, [this](Index i) { return x[i]; }, at);
+    return values[k] + ((values[k + 1] - values[k]) * ((at - x[k]) / (x[k + 1] - x[k])));
+  }
+};
+
+/// A formula of x, u, u', u'' and some tables.
+struct Program {
+  formula::Code<double> code;
+  Array<TableView, most_tables> tables;
+};
+
+}  // namespace tercet::detail::ode
