@@ -1,5 +1,10 @@
 # Only the parts that compute link Kokkos, so that a GPU compiler never sees the parsers.
-add_library(tercet_cli_compute STATIC integrate_formula.cpp integrate_samples.cpp score_formulas.cpp solve_table.cpp)
+add_library(tercet_cli_compute STATIC
+  bvp/solve_problem.cpp
+  integrate_formula.cpp
+  integrate_samples.cpp
+  score_formulas.cpp
+  solve_table.cpp)
 tercet_target_settings(tercet_cli_compute)
 target_include_directories(tercet_cli_compute PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tercet_cli_compute PRIVATE Tercet::tercet)
@@ -29,8 +34,30 @@ target_include_directories(tercet_cli_reader PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(tercet_cli_reader PRIVATE Iconv::Iconv)
 tercet_keep_from_gpu_compiler(tercet_cli_reader)
 
+# Tests call these directly.
+find_package(Threads REQUIRED)
+add_library(tercet_cli_parts STATIC
+  draft_file.cpp
+  memory.cpp
+  plot/axis.cpp
+  plot/chart.cpp
+  plot/svg_text.cpp
+  progress_line.cpp)
+tercet_target_settings(tercet_cli_parts)
+target_include_directories(tercet_cli_parts PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(tercet_cli_parts PRIVATE Threads::Threads)
+tercet_keep_from_gpu_compiler(tercet_cli_parts)
+
 add_library(tercet_cli_text OBJECT
   answer.cpp
+  bvp/account.cpp
+  bvp/errors.cpp
+  bvp/figure.cpp
+  bvp/files.cpp
+  bvp/problem.cpp
+  bvp/thinning.cpp
+  bvp/write_solution.cpp
+  bvp_command.cpp
   columns.cpp
   command_line.cpp
   formula_text.cpp
@@ -45,11 +72,11 @@ add_library(tercet_cli_text OBJECT
   write_table.cpp)
 tercet_target_settings(tercet_cli_text)
 target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_include_directories(tercet_cli_text PRIVATE ${PROJECT_SOURCE_DIR}/core)
+target_include_directories(tercet_cli_text PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/solver)
 target_compile_definitions(tercet_cli_text PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VERSION=${PROJECT_VERSION})
 tercet_keep_from_gpu_compiler(tercet_cli_text)
 
 add_executable(tercet_cli)
-target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_reader tercet_cli_compute)
+target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_reader tercet_cli_compute tercet_cli_parts)
 set_target_properties(tercet_cli PROPERTIES OUTPUT_NAME tercet INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS tercet_cli)

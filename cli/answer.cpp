@@ -7,7 +7,6 @@
 #include "bad_input.hpp"
 
 namespace cli {
-namespace {
 
 Json to_object(const Answer& answer, Precision precision, const Notes& notes) {
   const Outcome& outcome = answer.outcome;
@@ -21,7 +20,8 @@ Json to_object(const Answer& answer, Precision precision, const Notes& notes) {
   return object;
 }
 
-void print_summary(const Answer& answer, Precision precision) {
+void conclude(const Answer& answer, Precision precision) {
+  if (!std::cout.flush()) throw BadInput("cannot write to standard output");
   const Outcome& outcome = answer.outcome;
   std::cerr << "tercet: " << (outcome.ok ? answer.deed : outcome.message);
   if (outcome.ok) {
@@ -31,8 +31,6 @@ void print_summary(const Answer& answer, Precision precision) {
   }
   std::cerr << '\n';
 }
-
-}  // namespace
 
 Result as_result(const Table& table, const char* key) {
   return {[&table](std::ostream& out) { write_text(table, ' ', out); },
@@ -60,7 +58,9 @@ bool publish(const CommonArguments& arguments, const Answer& answer, const Resul
              const Notes& notes) {
   const bool ok = answer.outcome.ok;
   const bool shows_result = ok && !arguments.out;
-  if (ok && arguments.out) write_file(*arguments.out, result.as_csv, result.as_npy);
+  if (ok && arguments.out) {
+    DraftFile(*arguments.out, is_csv(*arguments.out) ? result.as_csv : result.as_npy).commit();
+  }
   if (arguments.json) {
     Json object = to_object(answer, arguments.precision(), notes);
     if (shows_result) result.add_to_json(object);
@@ -68,8 +68,7 @@ bool publish(const CommonArguments& arguments, const Answer& answer, const Resul
   } else if (shows_result) {
     result.as_text(std::cout);
   }
-  if (!std::cout.flush()) throw BadInput("cannot write to standard output");
-  print_summary(answer, arguments.precision());
+  conclude(answer, arguments.precision());
   return ok;
 }
 

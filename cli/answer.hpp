@@ -9,6 +9,7 @@
 #include <string>
 
 #include "common_arguments.hpp"
+#include "draft_file.hpp"
 #include "outcome.hpp"
 #include "reader/input.hpp"
 #include "table.hpp"
@@ -35,10 +36,16 @@ struct Result {
 /// `table`, which must outlive the result. In JSON it is an array of rows under `key`, or absent with no key.
 Result as_result(const Table& table, const char* key = nullptr);
 
+/// The common keys, and the command's own.
+Json to_object(const Answer& answer, Precision precision, const Notes& notes);
+
 /// On one line of standard output. A number that is not finite becomes null.
 void print_json(const Json& object);
 
 void print_notes(const Notes& notes);
+
+/// Ends standard output, and sums up on standard error. Throws BadInput if the output could not be written.
+void conclude(const Answer& answer, Precision precision);
 
 /// Returns whether the answer is a success. A failure has no result. Throws BadInput if it cannot write.
 bool publish(const CommonArguments& arguments, const Answer& answer, const Result& result,

@@ -74,6 +74,42 @@ void declare(CLI::App& app, SolveArguments& arguments) {
   tercet solve --toeplitz -1,2,-1 --first 1,-1 loads.txt)");
 }
 
+void declare(CLI::App& app, BvpArguments& arguments) {
+  const auto add = [&](const char* name, const char* type, auto& value, const char* help) {
+    return app.add_option(name, value, help)->type_name(type);
+  };
+  add("--ode", "EQUATION", arguments.ode, "An equation in x, u, u' and u'', or with a flux as (k*u')'")
+      ->required();
+  add("--on", "A,B", arguments.on, "The interval");
+  CLI::Option* left = add("--left", "COND", arguments.left, "An equation in u and u' that holds at A");
+  CLI::Option* right = add("--right", "COND", arguments.right, "The same at B");
+  app.add_flag("--periodic", arguments.periodic, "Instead, the solution repeats")->excludes(left, right);
+  add_repeated(app, "--set", arguments.set, "Give a name a value")->type_name("NAME=VALUE");
+  add_repeated(app, "--table", arguments.tables, "Give a name in the equation the samples x, value")
+      ->type_name("NAME=FILE");
+  add("--break", "X,X,...", arguments.breaks, "Points where a coefficient jumps or has a kink");
+  add("--guess", "F", arguments.guess, "A function of x near the wanted solution");
+  CLI::Option* tolerance =
+      add("--tol", "T", arguments.tolerance, "The bound on |error| / (1 + |u|); 1e-8 by default");
+  CLI::Option* most = add("--max-nodes", "N", arguments.max_nodes, "The most nodes that the mesh may have");
+  CLI::Option* intervals = add("--n", "N", arguments.intervals, "Instead of adapting, use N equal intervals")
+                               ->excludes(tolerance, most);
+  add("--grid", "FILE", arguments.grid, "Or use the nodes in a file")->excludes(tolerance, most, intervals);
+  add("--order", "2|4", arguments.order, "The order with --n or --grid; 2 by default");
+  add("--exact", "F", arguments.exact, "The true solution, to measure the error by");
+  add("--at", "X,X,...", arguments.at, "Print the solution at these points only");
+  add("--plot", "FILE.svg", arguments.plot, "Draw the solution, the mesh and any error");
+  app.footer(
+      R"help(The result has the columns x, u and u'. The solver works in double; --precision float rounds them.
+
+Examples:
+  tercet bvp --ode "-u'' = 1" --on -1,1 --left "u = 0" --right "u = 0" --at 0,0.5
+  tercet bvp --ode "eps*u'' = u'" --on 0,1 --left "u = 1" --right "u = 0" --set eps=1e-5 --plot u.svg
+  tercet bvp --ode "u'' + exp(u) = 0" --on 0,1 --left "u = 0" --right "u = 0" --guess "16*x*(1-x)" --at 0.5
+  tercet bvp --ode "-((x < 0.3 ? 1 : 10)*u')' = 1" --break 0.3 --on 0,1 --left "u' = 0" --right "u' + u = 0"
+  tercet bvp --ode "u - u'' = 2*sin(x)" --on 0,2*pi --periodic --n 2^10 --order 4 --exact "sin(x)" --out u.npy)help");
+}
+
 void declare(CLI::App& app, IntegrateArguments& arguments) {
   const auto add = [&](const char* name, const char* type, auto& value, const char* help) {
     return app.add_option(name, value, help)->type_name(type);
@@ -139,15 +175,18 @@ void add_command(CLI::App& program, const char* name, const char* help, Argument
 }  // namespace
 
 std::optional<Command> parse_command_line(int argc, char** argv) {
-  CLI::App program("Tridiagonal systems, integrals and formulas at memory speed", "tercet");
+  CLI::App program("Tridiagonal systems, boundary-value problems, integrals and formulas at memory speed",
+                   "tercet");
   program.set_version_flag("--version", "tercet " TERCET_TEXT_OF(TERCET_VERSION));
   program.require_subcommand(1);
 
   std::optional<Command> command;
   SolveArguments solve;
+  BvpArguments bvp;
   IntegrateArguments integrate;
   RankArguments rank;
   add_command(program, "solve", "Solve a tridiagonal system for each right side in a file", solve, command);
+  add_command(program, "bvp", "Solve a boundary-value problem of second order", bvp, command);
   add_command(program, "integrate", "Integrate a formula, or the samples in a file", integrate, command);
   add_command(program, "rank", "Find the formulas that best predict a column of data", rank, command);
   const std::string exits = "Exit status: 0 success, 1 numerical failure, 2 bad input.";

@@ -47,11 +47,14 @@ BadFormula::BadFormula(const FormulaText& formula, std::size_t offset, const std
     : BadInput(std::string(formula.source), {formula.line, column_of(formula, offset)}, message),
       excerpt_(excerpt_of(formula.context, place().column)) {}
 
+BadFormula::BadFormula(const FormulaText& formula, const tercet::FormulaError& error, const std::string& hint)
+    : BadFormula(formula, offset_of(error), error.reason() + (hint.empty() ? "" : "; " + hint)) {}
+
 tercet::Expression parse(const FormulaText& formula) {
   try {
     return tercet::Expression::parse(formula.text);
   } catch (const tercet::FormulaError& error) {
-    throw BadFormula(formula, offset_of(error), error.reason());
+    throw BadFormula(formula, error);
   }
 }
 
@@ -61,7 +64,7 @@ tercet::Formula compile(const FormulaText& formula, tercet::Expression expressio
   try {
     return tercet::Formula(std::move(expression), variables, parameters);
   } catch (const tercet::FormulaError& error) {
-    throw BadFormula(formula, offset_of(error), error.reason() + ("; " + hint));
+    throw BadFormula(formula, error, hint);
   }
 }
 
@@ -69,6 +72,12 @@ double evaluate(const FormulaText& formula, const Parameters& parameters) {
   const double value = compile(formula, parse(formula), {}, parameters, "this must be a constant").value();
   if (std::isnan(value)) throw BadFormula(formula, 0, quote(trim(formula.text)) + " is not a number");
   return value;
+}
+
+double evaluate_positive(const FormulaText& formula, const Parameters& parameters) {
+  const double value = evaluate(formula, parameters);
+  if (value > 0 && std::isfinite(value)) return value;
+  throw BadFormula(formula, 0, "expected a finite number above 0 but found " + quote(formula.text));
 }
 
 tercet::Index evaluate_count(const FormulaText& formula, tercet::Index least, tercet::Index most,
@@ -82,25 +91,30 @@ tercet::Index evaluate_count(const FormulaText& formula, tercet::Index least, te
   return static_cast<tercet::Index>(value);
 }
 
+Setting split_setting(const FormulaText& whole, const char* form, const std::vector<std::string>& variables) {
+  const std::size_t equals = whole.text.find('=');
+  if (equals == std::string::npos)
+    throw BadFormula(whole, whole.text.size(), std::string("expected ") + form);
+  FormulaText left = whole;
+  FormulaText right = whole;
+  left.text = whole.text.substr(0, equals);
+  right.text = whole.text.substr(equals + 1);
+
+  const std::string name = parse(left).name();
+  if (name.empty()) throw BadFormula(left, 0, "expected a name but found " + quote(left.text));
+  if (std::find(variables.begin(), variables.end(), name) != variables.end()) {
+    throw BadFormula(left, 0, name + " is the variable, which has no one value");
+  }
+  return {name, left, right};
+}
+
 Parameters parse_parameters(const std::vector<std::string>& settings,
                             const std::vector<std::string>& variables) {
   Parameters parameters;
-  for (const std::string& setting : settings) {
-    const FormulaText whole = formula_in("--set", setting);
-    const std::size_t equals = setting.find('=');
-    if (equals == std::string::npos) throw BadFormula(whole, setting.size(), "expected NAME=VALUE");
-    FormulaText left = whole;
-    FormulaText right = whole;
-    left.text = whole.text.substr(0, equals);
-    right.text = whole.text.substr(equals + 1);
-
-    const std::string name = parse(left).name();
-    if (name.empty()) throw BadFormula(left, 0, "expected a name but found " + quote(left.text));
-    if (std::find(variables.begin(), variables.end(), name) != variables.end()) {
-      throw BadFormula(left, 0, name + " is the variable, which has no one value");
-    }
-    if (!parameters.emplace(name, evaluate(right, parameters)).second) {
-      throw BadFormula(left, 0, name + " is set twice");
+  for (const std::string& text : settings) {
+    const Setting setting = split_setting(formula_in("--set", text), "NAME=VALUE", variables);
+    if (!parameters.emplace(setting.name, evaluate(setting.right, parameters)).second) {
+      throw BadFormula(setting.left, 0, setting.name + " is set twice");
     }
   }
   return parameters;
@@ -119,6 +133,13 @@ std::vector<FormulaText> split_list(const FormulaText& list) {
     });
   } while (consume(rest, ","));
   return parts;
+}
+
+std::array<FormulaText, 2> split_limits(const FormulaText& list) {
+  const std::vector<FormulaText> ends = split_list(list);
+  if (ends.size() == 2) return {ends[0], ends[1]};
+  for (const FormulaText& end : ends) parse(end);  // An open bracket may be what hides the comma.
+  throw BadInput(std::string(list.source) + ": expected two limits A,B but found " + quote(list.text));
 }
 
 }  // namespace cli

@@ -4,6 +4,7 @@
 
 #include <tercet/formula.hpp>
 
+#include <array>
 #include <cstddef>
 #include <stdexcept>
 #include <string>
@@ -34,6 +35,9 @@ class BadFormula : public BadInput {
   /// `offset` counts the bytes of `formula.text` before the fault.
   BadFormula(const FormulaText& formula, std::size_t offset, const std::string& message);
 
+  /// For what the library found in `formula.text`.
+  BadFormula(const FormulaText& formula, const tercet::FormulaError& error, const std::string& hint = "");
+
   /// Two lines: the text around the fault, and a pointer under it.
   [[nodiscard]] const char* excerpt() const { return excerpt_.what(); }
 
@@ -53,12 +57,24 @@ tercet::Formula compile(const FormulaText& formula, tercet::Expression expressio
 /// The value of a formula with no variables, which may be infinite. Throws BadFormula, also if it is NaN.
 double evaluate(const FormulaText& formula, const Parameters& parameters = {});
 
+/// The same, which must be finite and above 0.
+double evaluate_positive(const FormulaText& formula, const Parameters& parameters);
+
 /// Up to this, a double holds every whole number.
 constexpr tercet::Index largest_count = tercet::Index{1} << 53U;
 
 /// The value of `formula`, which must be a whole number from `least` to `most`. Throws BadFormula.
 tercet::Index evaluate_count(const FormulaText& formula, tercet::Index least, tercet::Index most,
                              const Parameters& parameters = {});
+
+struct Setting {
+  std::string name;
+  FormulaText left;  ///< The name as it was written.
+  FormulaText right;
+};
+
+/// Cuts `whole` at its first =. Throws BadFormula, citing `form`, or for a name among `variables`.
+Setting split_setting(const FormulaText& whole, const char* form, const std::vector<std::string>& variables);
 
 /// The values of --set, each NAME=VALUE, where a value may use the names before it. Throws BadInput, also for
 /// a name among `variables`.
@@ -67,5 +83,8 @@ Parameters parse_parameters(const std::vector<std::string>& settings,
 
 /// Cuts `list` at the commas that stand outside parentheses.
 std::vector<FormulaText> split_list(const FormulaText& list);
+
+/// The two parts of A,B. Throws BadInput if there are more or fewer.
+std::array<FormulaText, 2> split_limits(const FormulaText& list);
 
 }  // namespace cli

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "bad_input.hpp"
 #include "phrases.hpp"
@@ -62,11 +61,7 @@ const char* name_of(RuleKind kind) {
 
 Limits limits_of(const IntegrateArguments& arguments, const Parameters& parameters) {
   const std::string on = arguments.on.value_or("");
-  const std::vector<FormulaText> ends = split_list(formula_in("--on", on));
-  if (ends.size() != 2) {
-    for (const FormulaText& end : ends) parse(end);  // An open bracket may be what hides the comma.
-    throw BadInput("--on: expected two limits A,B but found " + quote(on));
-  }
+  const std::array<FormulaText, 2> ends = split_limits(formula_in("--on", on));
   const auto limit = [&](const FormulaText& end) {
     return evaluate_in(arguments.common.precision(), end, parameters, arguments.formula && !arguments.rule);
   };
@@ -79,10 +74,8 @@ Limits limits_of(const IntegrateArguments& arguments, const Parameters& paramete
 
 Quadrature quadrature_of(const IntegrateArguments& arguments, const Parameters& parameters) {
   if (arguments.tolerance) {
-    const FormulaText text = formula_in("--tol", *arguments.tolerance);
-    const double tolerance = evaluate(text, parameters);
-    if (tolerance > 0 && std::isfinite(tolerance)) return tercet::Adaptive{tolerance, tolerance};
-    throw BadFormula(text, 0, "expected a finite number above 0 but found " + quote(text.text));
+    const double tolerance = evaluate_positive(formula_in("--tol", *arguments.tolerance), parameters);
+    return tercet::Adaptive{tolerance, tolerance};
   }
   if (!arguments.rule) return tercet::Adaptive{};
 

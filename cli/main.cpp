@@ -10,6 +10,7 @@
 
 #include "answer.hpp"
 #include "bad_input.hpp"
+#include "bvp/account.hpp"
 #include "command_line.hpp"
 #include "formula_text.hpp"
 
@@ -30,6 +31,11 @@ int refuse(const std::vector<std::string_view>& words, const cli::BadInput& erro
   if (error.place().column > 0) object["column"] = error.place().column;
   if (words.size() > 1 && words[1] == "integrate") {
     for (const char* key : {"value", "error_estimate", "evaluations"}) object[key] = nullptr;
+  }
+  if (words.size() > 1 && words[1] == "bvp") {
+    const auto is_exact = [](std::string_view word) { return word.substr(0, word.find('=')) == "--exact"; };
+    object.update(cli::absent_solution(std::any_of(words.begin(), words.end(), is_exact)));
+    object["seconds"] = nullptr;
   }
   cli::print_json(object);
   return bad_input;
@@ -57,7 +63,7 @@ int main(int argc, char** argv) {
   } catch (const cli::BadInput& error) {
     return refuse(words, error);
   } catch (const std::bad_alloc&) {
-    return refuse(words, cli::BadInput("there is not enough memory for this file"));
+    return refuse(words, cli::BadInput("there is not enough memory for this input"));
   } catch (const std::exception& error) {
     return refuse(words, cli::BadInput(error.what()));
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <sstream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,14 @@ inline std::string quote(std::string_view text) {
 /// "1 row", "2 rows".
 inline std::string count_of(std::size_t count, const std::string& noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+/// `value` to a few `digits`, as in "1.2e-09".
+inline std::string roughly(double value, int digits = 2) {
+  std::ostringstream text;
+  text.precision(digits);
+  text << value;
+  return text.str();
 }
 
 /// The first few of `items`, as in "a, b, c, d, e and 2 more".

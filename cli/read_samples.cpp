@@ -51,8 +51,13 @@ Vocabulary vocabulary_of(const SampleColumns& chosen) {
 /// Sorts the columns of a file into x, y and the rest.
 class Chooser {
  public:
-  Chooser(const TableFile& file, const SampleColumns& chosen)
-      : file_(file), outline_(file.outline()), chosen_(chosen), free_(outline_.columns) {
+  /// Messages point to the options of `chosen` if the command `has_options`.
+  Chooser(const TableFile& file, const SampleColumns& chosen, bool has_options)
+      : file_(file),
+        outline_(file.outline()),
+        chosen_(chosen),
+        has_options_(has_options),
+        free_(outline_.columns) {
     std::iota(free_.begin(), free_.end(), 0);
     for (const std::string& choice : chosen.y) y_.push_back(find_column(outline_, "--y", choice));
     take_if([&](std::size_t column) { return std::find(y_.begin(), y_.end(), column) != y_.end(); });
@@ -72,14 +77,24 @@ class Chooser {
       if (!left_out.empty()) {
         notes.push_back(
             located(outline_.file, {outline_.line, left_out.front() + 1},
-                    "leaving out " + labels_of(outline_, left_out) + "; choose with --x and --y"));
+                    "leaving out " + labels_of(outline_, left_out) + advice("; choose with --x and --y")));
       }
     }
     columns.insert(columns.end(), y_.begin(), y_.end());
     return columns;
   }
 
+  /// For a file of x alone.
+  std::size_t choose_only_x() {
+    take_if(
+        [&](std::size_t column) { return outline_.columns > 1 && has_header() && is_index(name(column)); });
+    if (free_.size() == 1 || named_x()) return default_x();
+    throw BadInput(outline_.file, {outline_.line, 0},
+                   "expected one column, or one named x, but found " + count_of(outline_.columns, "column"));
+  }
+
  private:
+  [[nodiscard]] std::string advice(const char* text) const { return has_options_ ? text : ""; }
   [[nodiscard]] bool has_header() const { return !outline_.names.empty(); }
   [[nodiscard]] const std::string& name(std::size_t column) const { return outline_.names[column]; }
 
@@ -114,8 +129,9 @@ class Chooser {
     static_cast<void>(
         file_.read({}, unused));  // If only the first row is so short, that is the fault to name.
     throw BadInput(outline_.file, {outline_.line, 0},
-                   chosen_.has_x ? "expected the columns x and y; for y alone, give --step or --on"
-                                 : "found no column of samples; choose one with --y");
+                   chosen_.has_x
+                       ? "expected the columns x and y" + advice("; for y alone, give --step or --on")
+                       : "found no column of samples; choose one with --y");
   }
 
   [[nodiscard]] std::size_t default_x() const {
@@ -123,7 +139,8 @@ class Chooser {
     const std::size_t x = named_x().value_or(free_.front());
     if (file_.holds_numbers(x)) return x;
     throw file_.fault_at(
-        0, x, "expected x in " + label_of(outline_, x) + " but found no numbers; choose it with --x");
+        0, x,
+        "expected x in " + label_of(outline_, x) + " but found no numbers" + advice("; choose it with --x"));
   }
 
   [[nodiscard]] Columns default_y() const {
@@ -139,6 +156,7 @@ class Chooser {
   const TableFile& file_;
   const Outline& outline_;
   const SampleColumns& chosen_;
+  bool has_options_;
   Columns free_;
   Columns y_;
 };
@@ -151,30 +169,36 @@ void round_from_origin(Table& x) {
   for (double& position : x.values) position = static_cast<float>(position - origin);
 }
 
-void check_monotone(const TableFile& file, const Table& x, std::size_t column) {
-  const bool rises = x.values[1] > x.values[0];
+void check_monotone(const TableFile& file, const Table& x, std::size_t column, bool may_jump = false) {
+  const std::size_t second = may_jump && x.values.size() > 2 && x.values[1] == x.values[0] ? 2 : 1;
+  const bool rises = x.values[second] > x.values[0];
   for (std::size_t row = 1; row < x.values.size(); ++row) {
     const double step = x.values[row] - x.values[row - 1];
     if (rises ? step > 0 : step < 0) continue;
+    if (step == 0 && may_jump) {
+      if (row == 1 || x.values[row - 2] != x.values[row]) continue;
+      throw file.fault_at(row, column, "an x may come twice, for a jump, but this is the third time");
+    }
     std::string found = rises ? "falls" : "rises";
     if (step == 0) found = x.precision == Precision::float32 ? "repeats, as a float," : "repeats";
     throw file.fault_at(row, column, "x must rise throughout or fall throughout, but it " + found + " here");
   }
 }
 
-}  // namespace
+void check_two_rows(const TableFile& file) {
+  if (file.outline().rows < 2)
+    throw file.fault_at(0, 0, "expected a row for each of 2 samples or more but found 1");
+}
 
-Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes) {
-  const auto file = open_table(std::move(input), vocabulary_of(chosen), notes);
-  const Outline& outline = file->outline();
-  const Columns columns = Chooser(*file, chosen).choose(notes);
+Samples read_columns(const TableFile& file, const SampleColumns& chosen, bool is_function, Notes& notes) {
+  const Outline& outline = file.outline();
+  const Columns columns = Chooser(file, chosen, /*has_options=*/!is_function).choose(notes);
 
   Samples samples;
   std::vector<Pick> picks = pick_each(columns);
   picks.front().is_rounded = !chosen.has_x;
-  samples.y = file->read(picks, notes);
-  if (outline.rows < 2)
-    throw file->fault_at(0, 0, "expected a row for each of 2 samples or more but found 1");
+  samples.y = file.read(picks, notes);
+  check_two_rows(file);
   if (outline.rows == 2 && outline.columns > 3 && outline.names.empty()) {
     notes.push_back(
         located(outline.file, {}, "taking the 2 rows as samples; if they are x and y, transpose"));
@@ -188,12 +212,44 @@ Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes) {
     samples.x = samples.y.take_first_columns(1);
     samples.x_label = label_of(outline, columns.front());
     if (samples.x.precision == Precision::float32) round_from_origin(samples.x);
-    check_monotone(*file, samples.x, columns.front());
+    check_monotone(file, samples.x, columns.front(), /*may_jump=*/is_function);
   }
   for (std::size_t k = chosen.has_x ? 1 : 0; k < columns.size(); ++k) {
     samples.labels.push_back(label_of(outline, columns[k]));
   }
   return samples;
+}
+
+}  // namespace
+
+Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes) {
+  const auto file = open_table(std::move(input), vocabulary_of(chosen), notes);
+  return read_columns(*file, chosen, /*is_function=*/false, notes);
+}
+
+Samples read_function(Input input, const std::string& name, Notes& notes) {
+  SampleColumns chosen{true, std::nullopt, {name}};
+  const auto file = open_table(std::move(input), vocabulary_of(chosen), notes);
+  const Outline& outline = file->outline();
+  const auto is_it = [&](const std::string& column) { return names_column(name, column); };
+  if (is_abscissa(name) || std::count_if(outline.names.begin(), outline.names.end(), is_it) != 1)
+    chosen.y.clear();
+
+  Samples samples = read_columns(*file, chosen, /*is_function=*/true, notes);
+  if (samples.y.columns == 1) return samples;
+  throw BadInput(
+      outline.file, {outline.line, 0},
+      "expected one column besides x, or one named " + name + ", but found " + list_of(samples.labels));
+}
+
+std::vector<double> read_positions(Input input, Notes& notes) {
+  const SampleColumns chosen;
+  const auto file = open_table(std::move(input), vocabulary_of(chosen), notes);
+  const std::size_t column = Chooser(*file, chosen, /*has_options=*/false).choose_only_x();
+  Table x = file->read(pick_each({column}), notes);
+  check_two_rows(*file);
+  check_monotone(*file, x, column);
+  return std::move(x.values);
 }
 
 }  // namespace cli

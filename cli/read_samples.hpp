@@ -1,5 +1,5 @@
 /// \file
-/// The file that `tercet integrate` reads.
+/// Files of samples along x, for `tercet integrate` and `tercet bvp`.
 #pragma once
 
 #include <optional>
@@ -27,5 +27,12 @@ struct Samples {
 
 /// Reads two rows or more. Notes the columns that it leaves out. Throws BadInput.
 Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes);
+
+/// The same for the one function `name`: the column of that name, or else the only one besides x. An x may
+/// come twice in a row.
+Samples read_function(Input input, const std::string& name, Notes& notes);
+
+/// x alone: the column of that name, or else the only one. It strictly rises or strictly falls.
+std::vector<double> read_positions(Input input, Notes& notes);
 
 }  // namespace cli

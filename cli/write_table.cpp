@@ -1,16 +1,12 @@
 #include "write_table.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
-
+#include <algorithm>
 #include <array>
-#include <cerrno>
 #include <charconv>
 #include <cstddef>
 #include <filesystem>
-#include <fstream>
+#include <ostream>
 #include <string>
-#include <system_error>
 
 #include "bad_input.hpp"
 
@@ -29,31 +25,14 @@ char* put_digits(double value, Precision precision, Digits& digits) {
 }
 
 template <class Scalar>
-void write_npy_of(const Table& table, std::ostream& out) {
-  const char order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
-  const std::string shape =
-      std::to_string(table.rows()) + (table.columns == 1 ? "," : ", " + std::to_string(table.columns));
-  std::string header = std::string("{'descr': '") + order + 'f' + std::to_string(sizeof(Scalar)) +
-                       "', 'fortran_order': False, 'shape': (" + shape + "), }";
-
-  // Format 1.0: a magic string, the header's length in two bytes, and the header, padded to align the data.
-  const std::string magic("\x93NUMPY\x01\x00", 8);
-  constexpr std::size_t header_bytes = 118;
-  header.resize(header_bytes - 1, ' ');
-  out << magic << static_cast<char>(header_bytes) << '\0' << header << '\n';
-  for (const double value : table.values) {
-    const auto scalar = static_cast<Scalar>(value);
-    out.write(reinterpret_cast<const char*>(&scalar), sizeof scalar);
+void write_binary_as(const Table& table, std::ostream& out) {
+  std::array<Scalar, 1024> block{};
+  for (std::size_t first = 0; first < table.values.size(); first += block.size()) {
+    const std::size_t count = std::min(block.size(), table.values.size() - first);
+    for (std::size_t k = 0; k < count; ++k) block[k] = static_cast<Scalar>(table.values[first + k]);
+    out.write(reinterpret_cast<const char*>(block.data()),
+              static_cast<std::streamsize>(count * sizeof(Scalar)));
   }
-}
-
-/// Waits until the file is on the disk, so that a crash cannot leave part of it under its final name.
-bool flush_to_disk(const std::string& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return false;
-  const bool flushed = fsync(file) == 0 || errno == EINVAL;  // Some file systems have no such wait.
-  close(file);
-  return flushed;
 }
 
 }  // namespace
@@ -73,12 +52,30 @@ void write_text(const Table& table, char separator, std::ostream& out) {
   }
 }
 
-void write_npy(const Table& table, std::ostream& out) {
+void write_npy_header(std::size_t rows, std::size_t columns, Precision precision, std::ostream& out) {
+  const char order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '<' : '>';
+  const std::string shape = std::to_string(rows) + (columns == 1 ? "," : ", " + std::to_string(columns));
+  std::string header = std::string("{'descr': '") + order + (precision == Precision::float32 ? "f4" : "f8") +
+                       "', 'fortran_order': False, 'shape': (" + shape + "), }";
+
+  // Format 1.0: a magic string, the header's length in two bytes, and the header, padded to align the data.
+  const std::string magic("\x93NUMPY\x01\x00", 8);
+  constexpr std::size_t header_bytes = 118;
+  header.resize(header_bytes - 1, ' ');
+  out << magic << static_cast<char>(header_bytes) << '\0' << header << '\n';
+}
+
+void write_binary(const Table& table, std::ostream& out) {
   if (table.precision == Precision::float32) {
-    write_npy_of<float>(table, out);
+    write_binary_as<float>(table, out);
   } else {
-    write_npy_of<double>(table, out);
+    write_binary_as<double>(table, out);
   }
+}
+
+void write_npy(const Table& table, std::ostream& out) {
+  write_npy_header(table.rows(), table.columns, table.precision, out);
+  write_binary(table, out);
 }
 
 void check_output_path(const std::string& path) {
@@ -87,19 +84,6 @@ void check_output_path(const std::string& path) {
     throw BadInput("--out: expected a .csv or .npy file but found " + path);
 }
 
-void write_file(const std::string& path, const Writer& as_csv, const Writer& as_npy) {
-  const std::string draft = path + ".part" + std::to_string(getpid());
-  std::ofstream out(draft, std::ios::binary);
-  (fs::path(path).extension() == ".csv" ? as_csv : as_npy)(out);
-  out.close();
-
-  const bool written = out && flush_to_disk(draft);
-  std::error_code error(written ? 0 : errno, std::generic_category());
-  if (written) fs::rename(draft, path, error);
-  if (written && !error) return;
-  const std::string reason = error.message();
-  fs::remove(draft, error);
-  throw BadInput("cannot write " + path + ": " + reason);
-}
+bool is_csv(const std::string& path) { return fs::path(path).extension() == ".csv"; }
 
 }  // namespace cli

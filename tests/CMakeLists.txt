@@ -109,9 +109,17 @@ if(TERCET_BUILD_CLI)
   tercet_target_settings(tercet_reader_fuzz)
   target_link_libraries(tercet_reader_fuzz PRIVATE tercet_cli_reader)
 
-  add_executable(tercet_cli_tests cli/integrate_test.cpp cli/rank_test.cpp cli/samples_test.cpp cli/solve_test.cpp)
+  add_executable(tercet_cli_tests
+    cli/bvp_input_test.cpp
+    cli/bvp_output_test.cpp
+    cli/bvp_test.cpp
+    cli/integrate_test.cpp
+    cli/parts_test.cpp
+    cli/rank_test.cpp
+    cli/samples_test.cpp
+    cli/solve_test.cpp)
   tercet_target_settings(tercet_cli_tests)
-  target_link_libraries(tercet_cli_tests PRIVATE GTest::gtest_main nlohmann_json::nlohmann_json)
+  target_link_libraries(tercet_cli_tests PRIVATE tercet_cli_parts GTest::gtest_main nlohmann_json::nlohmann_json)
   target_compile_definitions(tercet_cli_tests PRIVATE TERCET_PROGRAM="$<TARGET_FILE:tercet_cli>")
   add_dependencies(tercet_cli_tests tercet_cli)
   gtest_discover_tests(tercet_cli_tests ${discovery} TEST_FILTER -*.Large*)

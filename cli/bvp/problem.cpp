@@ -1,0 +1,164 @@
+#include "bvp/problem.hpp"
+
+#include <array>
+#include <cmath>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "bad_input.hpp"
+#include "bvp/files.hpp"
+#include "formula_text.hpp"
+#include "phrases.hpp"
+#include "reader/strings.hpp"
+#include "write_table.hpp"
+
+namespace cli {
+namespace {
+
+namespace bvp = tercet::bvp;
+
+constexpr const char* hint_of_set = "give other names a value with --set NAME=VALUE";
+
+std::vector<std::string> variables() { return {"x", "u", "u'", "u''"}; }
+
+void check_combination(const BvpArguments& arguments) {
+  if (!arguments.on && !arguments.grid) throw BadInput("give the interval with --on A,B (see --help)");
+  if (!arguments.periodic && !(arguments.left && arguments.right))
+    throw BadInput("give both --left and --right, such as --left \"u = 0\", or else --periodic (see --help)");
+  if (arguments.order && !arguments.intervals && !arguments.grid)
+    throw BadInput("--order requires --n or --grid; a mesh that adapts has an order of its own");
+}
+
+/// What `make` makes of `text`, with the library's faults pointed at.
+template <class Make>
+auto pointing_into(const FormulaText& text, const Make& make) {
+  try {
+    return make(text.text);
+  } catch (const tercet::FormulaError& error) {
+    throw BadFormula(text, error, starts_with(error.reason(), "expected a known name") ? hint_of_set : "");
+  }
+}
+
+tercet::Formula function_of_x(const FormulaText& text, const Parameters& parameters) {
+  return compile(text, parse(text), {"x"}, parameters, hint_of_set);
+}
+
+Interval interval_of(const std::string& on, const Parameters& parameters) {
+  const std::array<FormulaText, 2> ends = split_limits(formula_in("--on", on));
+  const auto limit = [&](const FormulaText& end) {
+    const double value = evaluate(end, parameters);
+    if (std::isinf(value))
+      throw BadFormula(end, 0, "the interval must be finite; end it where u has settled");
+    return value;
+  };
+  const Interval interval{limit(ends[0]), limit(ends[1])};
+  if (interval.a >= interval.b) {
+    throw BadFormula(
+        ends[1], 0,
+        "expected a number above " + digits_of(interval.a) + " but found " + digits_of(interval.b));
+  }
+  if (std::isinf(interval.b - interval.a))
+    throw BadFormula(ends[1], 0, "the length of the interval overflows");
+  return interval;
+}
+
+std::vector<double> points_of(const FormulaText& list, Interval interval, const Parameters& parameters) {
+  std::vector<double> points;
+  for (const FormulaText& text : split_list(list)) {
+    const double x = evaluate(text, parameters);
+    points.push_back(std::clamp(x, interval.a, interval.b));
+    if (interval.are_alike(x, points.back())) continue;
+    throw BadFormula(text, 0,
+                     "expected a point from " + digits_of(interval.a) + " to " + digits_of(interval.b) +
+                         " but found " + digits_of(x));
+  }
+  return points;
+}
+
+bvp::FormulaEquation equation_of(const BvpArguments& arguments, Interval interval,
+                                 const Parameters& parameters, Notes& notes) {
+  bvp::Tables tables;
+  for (const std::string& text : arguments.tables) {
+    const Setting setting = split_setting(formula_in("--table", text), "NAME=FILE", variables());
+    if (parameters.count(setting.name) + tables.count(setting.name) > 0)
+      throw BadFormula(setting.left, 0, setting.name + " is set twice");
+    if (setting.right.text.empty()) throw BadFormula(setting.right, 0, "expected a file");
+    tables[setting.name] = read_coefficient(std::string(setting.right.text), setting.name, interval,
+                                            arguments.common.reading, notes);
+  }
+  std::vector<std::string> names;
+  for (const auto& named : tables) names.push_back(named.first);
+
+  bvp::FormulaEquation equation = pointing_into(
+      formula_in("--ode", arguments.ode),
+      [&](std::string_view text) { return bvp::FormulaEquation(text, parameters, std::move(tables)); });
+  for (const std::string& name : names) {
+    if (equation.tables().count(name) == 0) notes.push_back("--ode does not use the table " + name);
+  }
+  return equation;
+}
+
+std::optional<Conditions> conditions_of(const BvpArguments& arguments, Interval interval,
+                                        const Parameters& parameters) {
+  if (!arguments.left || !arguments.right) return std::nullopt;
+  const auto condition = [&](const FormulaText& whole, double x) {
+    return pointing_into(whole,
+                         [&](std::string_view text) { return bvp::FormulaCondition(text, x, parameters); });
+  };
+  return Conditions{condition(formula_in("--left", *arguments.left), interval.a),
+                    condition(formula_in("--right", *arguments.right), interval.b)};
+}
+
+bvp::Options options_of(const BvpArguments& arguments, Interval interval, const Parameters& parameters) {
+  bvp::Options options;
+  if (arguments.tolerance)
+    options.tolerance = evaluate_positive(formula_in("--tol", *arguments.tolerance), parameters);
+  if (arguments.max_nodes) {
+    options.max_nodes =
+        evaluate_count(formula_in("--max-nodes", *arguments.max_nodes), 2, largest_count, parameters);
+  }
+  if (arguments.order) {
+    const FormulaText text = formula_in("--order", *arguments.order);
+    const double order = evaluate(text, parameters);
+    if (order != 2 && order != 4) throw BadFormula(text, 0, "expected 2 or 4 but found " + quote(text.text));
+    options.order = static_cast<int>(order);
+  }
+  if (arguments.guess) {
+    const tercet::Formula guess = function_of_x(formula_in("--guess", *arguments.guess), parameters);
+    options.guess = [kernel = std::make_shared<tercet::FormulaKernel<double>>(guess.kernel())](double x) {
+      return (*kernel)(x);
+    };
+  }
+  if (arguments.breaks)
+    options.breaks = points_of(formula_in("--break", *arguments.breaks), interval, parameters);
+  return options;
+}
+
+}  // namespace
+
+BvpProblem problem_of(const BvpArguments& arguments, Notes& notes) {
+  check_combination(arguments);
+  const Parameters parameters = parse_parameters(arguments.set, variables());
+  std::optional<Interval> given;
+  if (arguments.on) given = interval_of(*arguments.on, parameters);
+  std::vector<double> grid;
+  if (arguments.grid) grid = read_grid(*arguments.grid, given, arguments.common.reading, notes);
+  const Interval interval = given ? *given : Interval{grid.front(), grid.back()};
+
+  BvpProblem problem{equation_of(arguments, interval, parameters, notes),
+                     interval,
+                     conditions_of(arguments, interval, parameters),
+                     options_of(arguments, interval, parameters),
+                     grid.empty() ? 0 : static_cast<Index>(grid.size()) - 1,
+                     std::move(grid),
+                     std::nullopt,
+                     {}};
+  if (arguments.intervals)
+    problem.intervals = evaluate_count(formula_in("--n", *arguments.intervals), 1, largest_count, parameters);
+  if (arguments.exact) problem.exact = function_of_x(formula_in("--exact", *arguments.exact), parameters);
+  if (arguments.at) problem.at = points_of(formula_in("--at", *arguments.at), interval, parameters);
+  return problem;
+}
+
+}  // namespace cli
