@@ -25,9 +25,10 @@ void conclude(const Answer& answer, Precision precision) {
   const Outcome& outcome = answer.outcome;
   std::cerr << "tercet: " << (outcome.ok ? answer.deed : outcome.message);
   if (outcome.ok) {
-    std::cerr.precision(3);
-    std::cerr << " in " << name_of(precision) << " on " << outcome.space << " in " << outcome.seconds * 1e3
-              << " ms";
+    const bool is_brief = outcome.seconds < 0.9995;
+    std::cerr.precision(outcome.seconds < 999.5 ? 3 : 6);
+    std::cerr << " in " << name_of(precision) << " on " << outcome.space << " in "
+              << outcome.seconds * (is_brief ? 1e3 : 1) << (is_brief ? " ms" : " s");
   }
   std::cerr << '\n';
 }

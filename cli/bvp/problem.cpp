@@ -36,7 +36,10 @@ auto pointing_into(const FormulaText& text, const Make& make) {
   try {
     return make(text.text);
   } catch (const tercet::FormulaError& error) {
-    throw BadFormula(text, error, starts_with(error.reason(), "expected a known name") ? hint_of_set : "");
+    if (!starts_with(error.reason(), "expected a known name")) throw BadFormula(text, error);
+    const bool is_derivative = ends_with(error.reason(), "'\"");
+    throw BadFormula(text, error,
+                     is_derivative ? "the unknown is u, and the problem is of second order" : hint_of_set);
   }
 }
 

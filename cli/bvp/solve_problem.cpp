@@ -4,11 +4,15 @@
 #include <tercet/detail/compat.hpp>
 
 #include <cstddef>
+#include <stdexcept>
 #include <string>
+#include <string_view>
 #include <utility>
 
+#include "bad_input.hpp"
 #include "memory.hpp"
 #include "phrases.hpp"
+#include "reader/strings.hpp"
 #include "spaces.hpp"
 
 namespace cli {
@@ -96,7 +100,14 @@ bool solve_at(const Venue& venue, const BvpProblem& problem, const Use& use) {
 }  // namespace
 
 bool solve_problem(const BvpProblem& problem, Space space, const Use& use) {
-  return run_on(space, Precision::float64, [&](const auto& venue) { return solve_at(venue, problem, use); });
+  try {
+    return run_on(space, Precision::float64,
+                  [&](const auto& venue) { return solve_at(venue, problem, use); });
+  } catch (const std::invalid_argument& error) {
+    std::string_view reason = error.what();
+    if (starts_with(reason, "tercet::")) reason.remove_prefix(reason.find(' ') + 1);  // The name of the call.
+    throw BadInput(std::string(reason));
+  }
 }
 
 }  // namespace cli

@@ -17,7 +17,8 @@ struct Solved {
 };
 
 /// Starts Kokkos, solves, and returns `use(solved)` before it stops Kokkos, so that the solution need not be
-/// copied. Throws BadInput, before it allocates, for a grid that will not fit in memory.
+/// copied. Throws BadInput for what the library refuses and, before it allocates, for a grid that will not
+/// fit in memory.
 bool solve_problem(const BvpProblem& problem, Space space, const std::function<bool(const Solved&)>& use);
 
 }  // namespace cli

@@ -22,8 +22,9 @@ char find_separator(const Input& input, const Preamble& preamble, const Vocabula
   if (preamble.lines.empty()) return separator_of_table(lines, preamble.first_row, {}, input.options);
   const Line& above = preamble.lines.back();
   const Header header = as_header(above.number, above.text, vocabulary);
+  const std::string_view first = trim(preamble.first_row.text);
   const bool is_one_column =
-      header.names.size() == 1 && header.known == 1 && is_number(trim(preamble.first_row.text));
+      header.names.size() == 1 && header.known == 1 && is_number(first) && !ends_with(first, ",");
   if (is_one_column && !input.options.separator) return '\t';  // Which no number holds.
   return separator_of_table(lines, preamble.first_row, above, input.options);
 }

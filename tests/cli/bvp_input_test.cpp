@@ -36,6 +36,8 @@ TEST_F(CliBvp, RefusesValuesThatMakeNoSense) {
                         {bvp("u'' = 1", "-1e308,1e308"), "overflows"},
                         {bvp("u'' = 1", "0"), "expected two limits"},
                         {bvp("u' = 1"), "--ode"},
+                        {bvp("y'' = 1"), "the unknown is u"},
+                        {bvp("u'' = u^2") + "--guess 1/x", "tercet: the guess is not finite at x = 0"},
                         {bvp("u'' = 1", "0,1", "0"), "--left"},
                         {parabola() + "--at 0.5,1.001", "expected a point from 0 to 1 but found 1.001"},
                         {parabola() + "--break -1", "expected a point from 0 to 1"},
@@ -131,6 +133,7 @@ TEST_F(CliBvp, SolvesOnTheNodesInAFile) {
   const std::vector<double> rows{0, 0, 1, 0.1, 0.09, 0.8, 0.5, 0.25, 0, 0.75, 0.1875, -0.5, 1, 0, -1};
   expect_numbers(run(command, "0\n0.1\n0.5\n0.75\n1\n").out, rows, 1e-13);
   expect_numbers(run(command + "--on 0,1 --order 4", "x\n1\n0.75\n0.5\n0.1\n0\n").out, rows, 1e-13);
+  expect_numbers(run(command, "x,\n0,\n0.1,\n0.5,\n0.75,\n1,\n").out, rows, 1e-13);
   expect_numbers(run(command, "x,u,u'\n0,7,7\n0.1,7,7\n0.5,7,7\n0.75,7,7\n1,7,7\n").out, rows, 1e-13);
 }
 
