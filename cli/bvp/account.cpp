@@ -98,8 +98,10 @@ std::string details_of(const BvpProblem& problem, const bvp::Report& report,
   text +=
       "\n  estimated error: " + (std::isnan(report.error_estimate) ? "none" : roughly(report.error_estimate));
   if (problem.is_adaptive()) text += ", for a tolerance of " + roughly(problem.options.tolerance, 6);
-  if (errors)
-    text += "\n  true error: " + roughly(errors->max) + " at most, " + roughly(errors->l2) + " in the 2-norm";
+  if (errors) {
+    text += "\n  true error: " + roughly(errors->max) + (problem.is_adaptive() ? "" : " at the nodes") +
+            (errors->is_l2_relative ? "; relative 2-norm " : "; root mean square ") + roughly(errors->l2);
+  }
   return text + '\n';
 }
 

@@ -117,9 +117,10 @@ Errors measure_errors(const Comparison& comparison, Notes& notes) {
   }
   if (all.nodes == 0) throw BadInput("--exact is not finite at any node");
 
-  const Norm size = all.exact.scale > 0 ? all.exact : Norm{1, static_cast<double>(all.nodes)};
+  const bool is_relative = all.exact.scale > 0;
+  const Norm size = is_relative ? all.exact : Norm{1, static_cast<double>(all.nodes)};
   return {all.max, all.max_absolute,
-          all.error.scale / size.scale * std::sqrt(all.error.squares / size.squares)};
+          all.error.scale / size.scale * std::sqrt(all.error.squares / size.squares), is_relative};
 }
 
 }  // namespace cli

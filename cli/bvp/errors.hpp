@@ -43,7 +43,8 @@ double mixed_error(double u, double exact);
 struct Errors {
   double max = 0;  ///< Of `mixed_error`.
   double max_absolute = 0;
-  double l2 = 0;  ///< Over the nodes: relative, or the root mean square if the exact values are all 0.
+  double l2 = 0;               ///< Over the nodes.
+  bool is_l2_relative = true;  ///< If the exact values are all 0, it is the root mean square.
 };
 
 /// Leaves out, with a note, an end at which the exact value is not finite. Throws BadInput for any other such

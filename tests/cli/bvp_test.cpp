@@ -110,6 +110,8 @@ TEST_F(CliBvp, MeasuresTheErrorsAsDocumented) {
   EXPECT_NEAR(object.at("error_max_absolute"), 2, 1e-14);
   EXPECT_NEAR(object.at("error_l2"), std::sqrt(5 / (1.25 * 1.25 + 4)), 1e-14);
   EXPECT_NEAR(answer(parabola() + "--n 2 --exact 0").at("error_l2"), 0.25 / std::sqrt(3.0), 1e-14);
+  EXPECT_TRUE(contains(run(parabola() + "--n 2 --exact 'x*(1 - x) + 2*x'").err,
+                       "true error: 0.67 at the nodes; relative 2-norm 0.95"));
 }
 
 TEST_F(CliBvp, TheNormNeitherOverflowsNorUnderflows) {
