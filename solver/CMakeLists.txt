@@ -18,7 +18,9 @@ tercet_add_library(solver
   tercet/detail/hybrid/sub_batch.cpp
   tercet/detail/ode/adapt.cpp
   tercet/detail/ode/adaptive_solver.cpp
+  tercet/detail/ode/audit.cpp
   tercet/detail/ode/basis.cpp
+  tercet/detail/ode/coefficients.cpp
   tercet/detail/ode/dual_blocks.cpp
   tercet/detail/ode/estimate.cpp
   tercet/detail/ode/formula_problem.cpp

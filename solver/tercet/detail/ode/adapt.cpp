@@ -1,6 +1,8 @@
 #include <tercet/detail/ode/adapt.hpp>
+#include <tercet/detail/ode/audit.hpp>
 #include <tercet/detail/ode/element.hpp>
 #include <tercet/detail/ode/estimate.hpp>
+#include <tercet/detail/ode/start.hpp>
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +17,8 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 /// A solution with a larger error says little even of where its layers are.
 constexpr double no_digits = 1e-2;
+/// Beyond this, the scheme may understate by far how sensitive the problem is.
+constexpr double most_sensitivity = 1e-4;
 
 /// Splits the intervals whose errors are above `target`, the worst first while there are nodes to spare.
 std::vector<double> refined(Engine& engine, const std::vector<double>& edges,
@@ -32,12 +36,7 @@ std::vector<double> refined(Engine& engine, const std::vector<double>& edges,
     parts[i] = static_cast<int>(std::min(std::clamp(needed, 2.0, 4.0), static_cast<double>(spare + 1)));
     spare -= parts[i] - 1;
   }
-  std::vector<double> finer{edges[0]};
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    for (int k = 1; k < parts[i]; ++k) finer.push_back(edges[i] + ((edges[i + 1] - edges[i]) * k / parts[i]));
-    finer.push_back(edges[i + 1]);
-  }
-  return finer;
+  return split(edges, parts);
 }
 
 class Adaptation {
@@ -97,21 +96,23 @@ class Adaptation {
     attempt_.sensitivity = engine_.sensitivity();
     attempt_.error += attempt_.sensitivity;
     if (std::getenv("TRACE")) std::fprintf(stderr, "   sens %.2g\n", attempt_.sensitivity);
-    if (!(attempt_.sensitivity <= demand_.tolerance)) return limit_of_rounding();
+    if (!(attempt_.sensitivity <= std::min(demand_.tolerance, most_sensitivity))) return limit_of_rounding();
 
     // Each interval is resolved by itself, but the problem may magnify their errors.
     stalls_ = excess() < least_excess_ / 2 ? 0 : stalls_ + 1;
     least_excess_ = std::min(least_excess_, excess());
     const bool is_stuck = worst_ == 0 || stalls_ > 3;
     if (excess() > 1 && !is_stuck) return {};
-    if (attempt_.error > demand_.tolerance) return limit_of_rounding();
+    
 
     const auto fault =
-        audit(engine_, problem_, attempt_.u, demand_.tolerance, demand_.check_points, errors_.local);
+        audit(engine_, problem_, attempt_.u, demand_.tolerance, demand_.diffusion, demand_.check_points, errors_.local);
     attempt_.place = fault.value_or(attempt_.place);
     if (fault) return Ending::not_finite;
+    const double hidden = audit_lifts(engine_, problem_, attempt_.u, demand_.tolerance, errors_.local);
+    attempt_.error = std::max(attempt_.error, hidden * demand_.tolerance);
     worst_ = *std::max_element(errors_.local.begin(), errors_.local.end());
-    if (worst_ <= 1) return Ending::solved;
+    if (worst_ <= 1) return attempt_.error <= demand_.tolerance ? Ending::solved : limit_of_rounding();
     least_excess_ = infinity;
     return {};
   }
@@ -121,8 +122,8 @@ class Adaptation {
   }
 
   [[nodiscard]] Ending limit_of_rounding() const {
-    if (attempt_.error < no_digits) return Ending::rounding_limit;
-    return attempt_.u.size() > 1e8 ? Ending::resonant : Ending::singular;
+    const bool has_digits = attempt_.error < no_digits && attempt_.sensitivity <= most_sensitivity;
+    return has_digits ? Ending::rounding_limit : Ending::singular;
   }
 
   std::optional<Ending> refine() {

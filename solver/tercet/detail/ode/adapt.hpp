@@ -28,7 +28,7 @@ enum class Ending : std::uint8_t {
   solved,
   not_finite,   ///< The equation is not finite at the start, or at the solution.
   singular,     ///< The equations of the scheme are, or their solution is all rounding errors.
-  resonant,     ///< The same, and it is huge.
+  resonant,     ///< The same, and those of problems nearby grow without bound.
   unbalanced,   ///< A constant is free, and the source does not match the ends.
   diverged,     ///< Newton's method failed, or its solutions do not settle as the mesh is refined.
   turned_back,  ///< Continuation met a fold.
@@ -42,6 +42,7 @@ struct Attempt {
   double error = std::numeric_limits<double>::quiet_NaN();
   double sensitivity = 0;  ///< The part of `error` that rounding causes.
   bool floats = false;
+  bool is_one_of_many = false;  ///< At a resonance that the source does not excite.
   double imbalance = 0;  ///< If it floats: by how much u' misses its condition, relative to 1 + |u'|.
   /// The x at which it is `not_finite`, or the factor on u'' at which it `turned_back`.
   double place = std::numeric_limits<double>::quiet_NaN();

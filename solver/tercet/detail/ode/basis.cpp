@@ -70,11 +70,11 @@ constexpr Basis<P> basis_of = make_basis<P>();
 constexpr TailWeights make_tail_weights() {
   const auto& high = basis_of<high_degree>;
   TailWeights made;
-  for (int degree = low_degree + 1; degree <= high_degree; ++degree) {
+  for (int degree = low_degree; degree <= high_degree; ++degree) {
     // Lobatto's rule is exact for all squares but the last.
     const int inverse_norm = degree == high_degree ? degree : (2 * degree) + 1;
     for (int j = 0; j <= high_degree; ++j) {
-      made.of_degree[degree - low_degree - 1][j] =
+      made.of_degree[degree - low_degree][j] =
           static_cast<double>(inverse_norm * high.weights[j] * legendre(degree, (2.0L * high.points[j]) - 1));
     }
   }

@@ -45,10 +45,9 @@ struct Basis {
 template <int P>
 const Basis<P>& basis();
 
-/// The weights of the values of a polynomial of `high_degree` in its Legendre coefficients above
-/// `low_degree`.
+/// The weights of the values of a polynomial of `high_degree` in its Legendre coefficients from `low_degree` on.
 struct TailWeights {
-  Array<Basis<high_degree>::Values, high_degree - low_degree> of_degree{};
+  Array<Basis<high_degree>::Values, high_degree - low_degree + 1> of_degree{};
 };
 
 const TailWeights& tail_weights();

@@ -4,10 +4,13 @@
 
 #include <tercet/detail/ode/engine.hpp>
 
-#include <optional>
+#include <cfloat>
 #include <vector>
 
 namespace tercet::detail::ode {
+
+/// What rounding its values can do to the derivative of a polynomial on [0, 1].
+inline double noise_of(double size) { return 512 * DBL_EPSILON * (1 + size); }
 
 struct Errors {
   double of_u = 0;      ///< The largest |correction| / (1 + |u|).
@@ -20,10 +23,5 @@ struct Errors {
 /// From a solution of `high_degree`, before and after its correction.
 Errors compare(const Problem& problem, const Piecewise& before, const Piecewise& after, double tolerance,
                bool floats);
-
-/// Evaluates the equation at `count` even points, which finds what has slipped between the nodes, and raises
-/// `local` to what that shows. Returns a point at which it is not finite, if there is one.
-std::optional<double> audit(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance,
-                            Index count, std::vector<double>& local);
 
 }  // namespace tercet::detail::ode

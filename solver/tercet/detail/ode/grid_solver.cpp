@@ -1,5 +1,6 @@
 // A solve on a given grid. It first solves to a tolerance, which takes no longer for a finer grid. That
 // *reference* says whether there is a solution at all, starts Newton's method, and gives the error.
+#include <tercet/detail/ode/kernels.hpp>
 #include <tercet/detail/ode/messages.hpp>
 #include <tercet/detail/ode/samples.hpp>
 #include <tercet/detail/ode/scheme.hpp>
@@ -75,16 +76,6 @@ struct SetStart {
   }
 };
 
-/// values[i] = from[i * step] - offset
-struct Extract {
-  double* values;
-  const double* from;
-  int step;
-  double offset;
-
-  KOKKOS_FUNCTION void operator()(Index i) const { values[i] = from[i * step] - offset; }
-};
-
 /// An interval's part of the mean, by Gauss's two points.
 template <class Memory>
 struct PartOfMean {
@@ -113,9 +104,9 @@ struct ErrorNear {
       return std::fabs(value - expected) / (1 + std::fabs(expected));
     };
     const Index piece = k / per_interval;
-    const double x =
-        reference.mesh.edge(piece) +
-        (reference.mesh.width(piece) * (static_cast<double>(k % per_interval) + 0.5) / per_interval);
+    const double place = reference.mesh.edge(piece) +
+        (reference.mesh.width(piece) * static_cast<double>(k % per_interval) / (per_interval - 1));
+    const double x = std::fmin(place, grid.b);
     const Index i = grid.interval_at(x);
     return worse(error(x, u(x)), worse(error(u.node(i), u.value(i)), error(u.node(i + 1), u.value(i + 1))));
   }

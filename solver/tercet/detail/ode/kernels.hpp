@@ -99,12 +99,20 @@ struct Assemble {
   KOKKOS_FUNCTION void operator()(Index i) const { system.set(i, row_of(system, responses, conditions, i)); }
 };
 
-/// Holds the value at the right end, in place of the condition there.
+/// Holds the value at one end, in place of the condition there.
 struct Pin {
-  System system;
+  Assemble assemble;
 
-  KOKKOS_FUNCTION static Index row(const System& system) { return system.is_periodic ? 0 : system.rows - 1; }
-  KOKKOS_FUNCTION void operator()(Index /*item*/) const { system.set(row(system), {0, 1, 0, 0}); }
+  /// The right end, unless that alone has no lift. It may then be singular, and need its condition.
+  KOKKOS_FUNCTION Index row() const {
+    const System& system = assemble.system;
+    const auto has_lift = [&](Index interval, int side) {
+      return assemble.responses.get(interval, Responses::first_lift + side).by_rise != 0;
+    };
+    return system.is_periodic || (has_lift(0, 0) && !has_lift(system.rows - 2, 1)) ? 0 : system.rows - 1;
+  }
+
+  KOKKOS_FUNCTION void operator()(Index /*item*/) const { assemble.system.set(row(), {0, 1, 0, 0}); }
 };
 
 /// By how much u' misses the condition that `Pin` replaced. The fluxes add up Lobatto's rule for the source,
@@ -116,11 +124,11 @@ struct MeasureImbalance {
 
   KOKKOS_FUNCTION void operator()(Index /*item*/) const {
     const System& system = assemble.system;
-    const Index i = Pin::row(system);
+    const Index i = Pin{assemble}.row();
     const Row row = row_of(system, assemble.responses, assemble.conditions, i);
     const double left_over =
         row.right - (row.lower * system.x[system.before(i)]) - (row.upper * system.x[system.after(i)]);
-    *imbalance = std::fabs(left_over / (row.lower * mesh.width(mesh.intervals - 1)));
+    *imbalance = std::fabs(left_over / (i == 0 ? row.upper * mesh.width(0) : row.lower * mesh.width(i - 1)));
   }
 };
 
@@ -145,6 +153,16 @@ struct Expand {
   KOKKOS_FUNCTION void operator()(Index i) const {
     sizes[i] = expand(system, responses, points.data(), degree, intervals, i, {unknowns, 1}, {step, 1});
   }
+};
+
+/// values[i] = from[i * step] - offset
+struct Extract {
+  double* values;
+  const double* from;
+  int step;
+  double offset;
+
+  KOKKOS_FUNCTION void operator()(Index i) const { values[i] = from[i * step] - offset; }
 };
 
 struct AddMultiple {
@@ -174,6 +192,19 @@ struct Perturb {
                          (std::fabs(system.upper[i]) * towards(system.after(i))) +
                          std::fabs(system.sum[i] * u);
     system.x[i] = std::copysign(DBL_EPSILON * noise, system.x[i]);
+  }
+};
+
+/// Sets the right side to what `solution` leaves of `right`.
+struct FindDefect {
+  System system;
+  const double* right;
+  const double* solution;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const double x = solution[i];
+    system.x[i] = right[i] - (system.lower[i] * (solution[system.before(i)] - x)) -
+                  (system.upper[i] * (solution[system.after(i)] - x)) - (system.sum[i] * x);
   }
 };
 

@@ -27,7 +27,7 @@ struct Shift {
   [[nodiscard]] Index words() const {
     const Index rows = grid.intervals + 1;
     return (4 * unknowns_of(grid.intervals, degree)) +
-           ((Responses::words(degree + 1) + System::words) * rows) + serial::work_size(rows);
+           ((Responses::words(degree + 1) + System::words) * rows) + System::work_size(rows);
   }
 };
 
@@ -47,7 +47,7 @@ class LoneSolver {
     saved_ = memory.from(3 * count_);
     system_ = System::in(memory.from(4 * count_), n_, is_periodic);
     spare_ = memory.from((4 * count_) + (System::words * (n_ + 1)));
-    responses_ = {spare_.from(serial::work_size(n_ + 1)).data, Responses::words(P + 1) * memory.stride,
+    responses_ = {spare_.from(System::work_size(n_ + 1)).data, Responses::words(P + 1) * memory.stride,
                   memory.stride};
   }
 

@@ -35,14 +35,14 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
               ", or the solution overflows; check the formulas, and that the factor on u'' is not zero, or "
               "give a guess at which they are finite"};
     case Ending::singular:
-      return {
-          Cause::singular,
-          "the problem does not determine its solution to working precision: it has many, or rounding errors "
-          "change it completely; check the end conditions, or move a parameter"};
+      return {Cause::singular,
+              "the problem does not determine its solution to working precision: there are many or none, or "
+              "rounding errors change it completely; check the end conditions and any singular terms, or move a "
+              "parameter"};
     case Ending::resonant:
       return {Cause::no_solution,
-              "there is no solution to working precision: it grows beyond " + text_of(attempt.u.size(), 1) +
-                  " and does not settle, as at a resonance; check the end conditions, or move a parameter"};
+              "there is no solution: to working precision the problem is at a resonance, and the source or the "
+              "end values excite it; change those or the interval, or move a parameter"};
     case Ending::unbalanced:
       return {
           Cause::no_solution,
@@ -52,7 +52,7 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
     case Ending::turned_back:
       return {
           Cause::no_solution,
-          "no solution was found: there is one with u'' multiplied by " + text_of(attempt.place, 4) +
+          "no solution was found: there is one with u'' multiplied by " + text_of(attempt.place, 5) +
               ", but there its branch turns back; weaken the nonlinear terms by that factor, or give a guess "
               "near another branch"};
     case Ending::node_limit:
@@ -95,6 +95,9 @@ tercet::bvp::Report report_of(const Finding& finding, const tercet::bvp::Options
   if (attempt && finding.has_left_guess && options.guess) {
     report.message =
         "Newton's method did not converge from the guess, so this solution may be on another branch";
+  }
+  if (attempt.is_one_of_many) {
+    report.message = "the problem is at a resonance and has many solutions; this is the one that those of problems nearby approach";
   }
   if (attempt || cause == Cause::node_limit || cause == Cause::tolerance_too_tight)
     report.error_estimate = attempt.error;

@@ -46,15 +46,46 @@ struct System {
   TERCET_FUNCTION Index before(Index i) const { return i > 0 ? i - 1 : rows - 1; }
   TERCET_FUNCTION Index after(Index i) const { return i + 1 < rows ? i + 1 : 0; }
 
-  /// By one thread. `work` has `serial::work_size(rows)` places.
+  TERCET_FUNCTION static constexpr Index work_size(Index rows) { return (2 * rows) + serial::work_size(1); }
+
+  /// By one thread, with `work_size(rows)` places to work in.
   KOKKOS_FUNCTION Status solve(Line<double> work) const {
+    return !is_periodic && solve_in_order(work) ? Status{} : solve_safely(work);
+  }
+
+ private:
+  /// Elimination on the sums, without row exchanges. Unlike `serial::solve` it keeps their digits, and its speed,
+  /// where the rows are not dominant. Gives up, leaving x as it was, at a pivot that lets the entries grow.
+  TERCET_FUNCTION bool solve_in_order(Line<double> work) const {
+    constexpr double most_growth = 64;
+    // Row i becomes x[i] + ratio x[i+1] = right, where 1 + ratio = rest.
+    double rest = 0;
+    double ratio = 0;
+    double right = 0;
+    for (Index i = 0; i < rows; ++i) {
+      const double below = lower[i];
+      const double above = upper[i];
+      const double reduced = sum[i] - (below * rest);
+      const double per_pivot = 1 / (reduced - above);
+      const double size = std::fabs(below) + std::fabs(sum[i]) + std::fabs(above);
+      if (!(std::fabs(below * ratio) <= most_growth * size)) return false;
+      rest = reduced * per_pivot;
+      work[2 * i] = ratio = above * per_pivot;
+      work[(2 * i) + 1] = right = (x[i] - (below * right)) * per_pivot;
+    }
+    if (!is_finite(right)) return false;
+    double next = 0;
+    for (Index i = rows - 1; i >= 0; --i) x[i] = next = work[(2 * i) + 1] - (work[2 * i] * next);
+    return true;
+  }
+
+  TERCET_CALLED_FUNCTION Status solve_safely(Line<double> work) const {
     using View = Kokkos::View<double*, Kokkos::LayoutStride, Kokkos::AnonymousSpace, Kokkos::MemoryUnmanaged>;
     const auto view = [](Line<double> line, Index count) {
       return View(line.data, Kokkos::LayoutStride(count, line.stride));
     };
     const Tridiagonal matrix(view(lower, rows), RowSums(view(sum, rows)), view(upper, rows));
-    return serial::solve(is_periodic ? matrix.periodic() : matrix, view(x, rows),
-                         view(work, serial::work_size(rows)));
+    return serial::solve(is_periodic ? matrix.periodic() : matrix, view(x, rows), view(work, work_size(rows)));
   }
 };
 

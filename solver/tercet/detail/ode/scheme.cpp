@@ -132,7 +132,7 @@ Iteration Scheme<Queue>::find_step(double diffusion) {
   iteration.floats = assemble.conditions.at[0].derivatives[by_u] == 0 &&
                      assemble.conditions.at[1].derivatives[by_u] == 0 &&
                      fold(system_.rows, Max<double>{}, Magnitude{system_.sum.data}) == 0;
-  if (iteration.floats) for_each(label, queue_, 1, 1, Pin{system_});
+  if (iteration.floats) for_each(label, queue_, 1, 1, Pin{assemble});
   if (const Status status = solve_system(); !status) {
     iteration.cause = status.cause == Cause::singular ? Cause::singular : Cause::non_finite_value;
     iteration.size = std::numeric_limits<double>::quiet_NaN();
@@ -152,7 +152,7 @@ Status Scheme<Queue>::solve_system() {
   // One thread is done with a short system before a plan is made.
   if (system_.rows <= (is_host<Queue> ? 2048 : 128)) {
     Status& status = mail_.template data<Mail>()->status;
-    auto* work = work_.template reserve<double>(label, queue_, serial::work_size(system_.rows));
+    auto* work = work_.template reserve<double>(label, queue_, System::work_size(system_.rows));
     for_each(label, queue_, 1, 1, SolveAlone{system_, {work, 1}, &status});
     fence(queue_, label);
     return status;
@@ -173,9 +173,18 @@ Status Scheme<Queue>::solve_system() {
 
 template <class Queue>
 double Scheme<Queue>::sensitivity() {
-  for_each(label, queue_, system_.rows, inline_points, Perturb{system_, mesh_, degree_, unknowns_});
-  if (!solve_system()) return std::numeric_limits<double>::infinity();
-  return fold(system_.rows, Max<double>{}, Magnitude{system_.x.data, unknowns_, degree_});
+  constexpr double unbounded = std::numeric_limits<double>::infinity();
+  const auto for_rows = [&](const auto& kernel) { for_each(label, queue_, system_.rows, inline_points, kernel); };
+  const auto size = [&] { return fold(system_.rows, Max<double>{}, Magnitude{system_.x.data, unknowns_, degree_}); };
+  for_rows(Perturb{system_, mesh_, degree_, unknowns_});
+  for_rows(Extract{step_, system_.x.data, 1, 0});
+  if (!solve_system()) return unbounded;
+  const double response = size();
+
+  // A solver that pivots rounds the diagonal, and that limits what it can magnify. Its defect shows if it did.
+  for_rows(Extract{old_step_, system_.x.data, 1, 0});
+  for_rows(FindDefect{system_, step_, old_step_});
+  return solve_system() && size() <= response / 16 ? response : unbounded;
 }
 
 template <class Queue>

@@ -1,4 +1,5 @@
-#include <tercet/detail/ode/estimate.hpp>
+#include <tercet/detail/ode/audit.hpp>
+#include <tercet/detail/ode/coefficients.hpp>
 #include <tercet/detail/ode/search.hpp>
 #include <tercet/detail/ode/start.hpp>
 
@@ -25,16 +26,17 @@ class Search {
     add(problem_.jumps);
     finding_.jumps = inner_breaks(problem_, breaks);
     add(problem_.kinks);
-    breaks = inner_breaks(problem_, breaks);
+    std::vector<double> edges = first_edges(problem_, inner_breaks(problem_, breaks));
+    if (problem_.is_linear) resolve_coefficients(engine_, problem_, demand_.max_nodes / high_degree, edges);
 
-    finding_.guess = first_mesh(problem_, breaks, guess);
+    finding_.guess = fitted(problem_, edges, guess);
     finding_.attempt = attempt_from(finding_.guess);
-    if (!problem_.is_linear && !is_final(finding_.attempt)) try_harder(guess, breaks);
+    if (!problem_.is_linear && !is_final(finding_.attempt)) try_harder(guess, edges);
     Attempt& attempt = finding_.attempt;
+    if (problem_.is_linear && attempt.ending == Ending::singular) examine_resonance();
     if (attempt.ending == Ending::not_finite && std::isnan(attempt.place)) {
       std::vector<double> unused(attempt.u.intervals());
-      attempt.place = audit(engine_, problem_, attempt.u.on(attempt.u.edges, high_degree), 1,
-                            options_.check_points, unused)
+      attempt.place = audit(engine_, problem_, attempt.u.on(attempt.u.edges, high_degree), 1, 1, options_.check_points, unused)
                           .value_or(attempt.place);
     }
     return std::move(finding_);
@@ -49,7 +51,13 @@ class Search {
   Attempt attempt_from(const Piecewise& start) {
     Demand demand = demand_;
     if (!problem_.is_linear) demand.patience = 256 + (4 * start.intervals());
+    // A loose tolerance saves little, and two solutions that are both far off can agree that closely.
+    demand.tolerance = std::min(demand_.tolerance, 1e-6);
     Attempt attempt = adapt(engine_, problem_, start, demand);
+    if (!attempt && is_final(attempt) && demand.tolerance < demand_.tolerance) {
+      demand.tolerance = demand_.tolerance;
+      attempt = adapt(engine_, problem_, start, demand);
+    }
     const bool is_resolved = attempt || attempt.ending == Ending::rounding_limit;
     if (is_resolved && attempt.imbalance > std::max(options_.tolerance, attempt.error))
       attempt.ending = Ending::unbalanced;
@@ -58,14 +66,14 @@ class Search {
 
   /// Continuation from the first guess at which the equation is finite, and guesses that are ever further
   /// off. Those find the far side of a fold.
-  void try_harder(const Guess& guess, const std::vector<double>& breaks) {
+  void try_harder(const Guess& guess, const std::vector<double>& edges) {
     finding_.has_left_guess = true;
     bool has_continued = finding_.attempt.ending != Ending::not_finite;
     if (has_continued) take(continue_from(finding_.guess));
     const double unit = 1 + finding_.guess.size();
     for (const double height : {0.5, -0.5, 4.0, -4.0, 32.0, -32.0, 1e3, -1e3, 1e6, -1e6}) {
       if (is_final(finding_.attempt)) return;
-      const Piecewise start = first_mesh(problem_, breaks, with_hump(problem_, guess, height * unit));
+      const Piecewise start = fitted(problem_, edges, with_hump(problem_, guess, height * unit));
       Attempt attempt = attempt_from(start);
       if (attempt) {
         take(std::move(attempt));
@@ -74,6 +82,37 @@ class Search {
         take(continue_from(start));
       }
     }
+  }
+
+  /// Multiplying u'' by a little more or less than 1 detunes a resonance. The two solutions are then either huge
+  /// and opposite, or on both sides of a solution.
+  void examine_resonance() {
+    Demand demand = demand_;
+    demand.tolerance = std::clamp(demand_.tolerance, 1e-9, 1e-6);
+    constexpr double detuning = 1e-5;
+    demand.diffusion = 1 + detuning;
+    const Attempt above = adapt(engine_, problem_, finding_.guess, demand);
+    if (!above && above.ending != Ending::rounding_limit) return;
+    demand.diffusion = 1 - detuning;
+    Attempt below = adapt(engine_, problem_, above.u.on(above.u.edges, low_degree), demand);
+    if (!below && below.ending != Ending::rounding_limit) return;
+
+    const Piecewise other = above.u.on(below.u.edges, high_degree);
+    const double size = below.u.size();
+    double spread = 0;
+    for (Index k = 0; k < other.nodes(); ++k) {
+      spread = std::max(spread, std::abs(other.unknowns[k] - below.u.unknowns[k]) / 2);
+      below.u.unknowns[k] = (below.u.unknowns[k] + other.unknowns[k]) / 2;
+    }
+    if (spread > size / 2 && spread * detuning > 1e-14) {
+      finding_.attempt.ending = Ending::resonant;
+      return;
+    }
+    spread /= 1 + size;
+    below.error = std::max(above.error, below.error) + (spread * std::max(spread, detuning));
+    below.is_one_of_many = true;
+    // Without a source, the solutions of interest are the others.
+    if (above && below && below.error <= options_.tolerance && size > options_.tolerance) finding_.attempt = std::move(below);
   }
 
   /// Any other failure says more than that Newton's method diverged.
@@ -87,7 +126,7 @@ class Search {
     constexpr double rough = 1e-3;
     Continuation path;
     Attempt attempt;
-    double sensitivity = 0;
+    
     for (int tries = 0; path.state() == Continuation::State::running && tries < 1000; ++tries) {
       const int steps = path.has_started() ? Goal::steps_from_nearby : Goal::steps_from_afar;
       attempt = adapt(engine_, problem_, u,
@@ -95,14 +134,14 @@ class Search {
       path.next(static_cast<bool>(attempt));
       if (!attempt) continue;
       ++finding_.continuation_steps;
-      sensitivity = attempt.sensitivity;
+      
       u = attempt.u.on(attempt.u.edges, low_degree);
     }
     if (path.state() == Continuation::State::arrived) return attempt_from(u);
 
-    // Rounding stalls it too, but not at a solution that is well conditioned.
+    // Rounding stalls it too, but not at a solution that has all its digits.
     const bool is_fold = path.state() == Continuation::State::stalled && attempt.ending == Ending::diverged &&
-                         sensitivity < 1e-9;
+                         adapt(engine_, problem_, u, {1e-9, demand_.max_nodes, 0, 1.01 * path.reached()});
     if (is_fold) attempt.place = path.reached();
     if (attempt.ending != Ending::node_limit)
       attempt.ending = is_fold ? Ending::turned_back : Ending::diverged;

@@ -65,23 +65,6 @@ std::vector<double> sample_flux(Engine& engine, const Problem& problem, const Gu
   return {points.values(), points.values() + count};
 }
 
-/// The first edges are uneven on purpose. Round problems would else put one on a singular point, or make an
-/// interval exactly half a wave long.
-std::vector<double> first_edges(const Problem& problem, std::vector<double> ends) {
-  constexpr double intervals = 8;
-  ends.push_back(problem.b);
-  std::vector<double> edges{problem.a};
-  for (const double end : ends) {
-    const double start = edges.back();
-    const double share = (end - start) / (problem.b - problem.a);
-    const int count = can_split(start, end) ? static_cast<int>(std::lround(intervals * share)) : 1;
-    for (int k = 1; k < count; ++k)
-      edges.push_back(start + ((end - start) * (k + (0.1 * std::sin(k))) / count));
-    edges.push_back(end);
-  }
-  return edges;
-}
-
 }  // namespace
 
 Guess straight_line(const Problem& problem) {
@@ -159,8 +142,24 @@ std::vector<double> inner_breaks(const Problem& problem, std::vector<double> poi
   return inner;
 }
 
-Piecewise first_mesh(const Problem& problem, const std::vector<double>& breaks, const Guess& guess) {
-  std::vector<double> edges = first_edges(problem, breaks);
+// The first edges are uneven on purpose. Round problems would else put one on a singular point, or make an
+// interval exactly half a wave long.
+std::vector<double> first_edges(const Problem& problem, std::vector<double> breaks) {
+  constexpr double intervals = 8;
+  breaks.push_back(problem.b);
+  std::vector<double> edges{problem.a};
+  for (const double end : breaks) {
+    const double start = edges.back();
+    const double share = (end - start) / (problem.b - problem.a);
+    const int count = can_split(start, end) ? static_cast<int>(std::lround(intervals * share)) : 1;
+    for (int k = 1; k < count; ++k)
+      edges.push_back(start + ((end - start) * (k + (0.1 * std::sin(k))) / count));
+    edges.push_back(end);
+  }
+  return edges;
+}
+
+Piecewise fitted(const Problem& problem, std::vector<double> edges, const Guess& guess) {
   const auto value = [&](Index i, double t) {
     const double x = t == 1 ? edges[i + 1] : edges[i] + (t * (edges[i + 1] - edges[i]));
     const double u = guess(x);
@@ -170,21 +169,27 @@ Piecewise first_mesh(const Problem& problem, const std::vector<double>& breaks, 
   };
   for (int halving = 0;; ++halving) {
     Piecewise u = Piecewise::of(edges, low_degree, value);
-    std::vector<double> finer{problem.a};
+    std::vector<int> parts(u.intervals(), 1);
     const double allowed = 1e-3 * (1 + u.size());
-    for (Index i = 0; i < u.intervals() && halving < 8; ++i) {
+    for (Index i = 0; i < u.intervals() && halving < 8 && !problem.is_linear; ++i) {
       const Interpolant through = u.polynomial(i);
       const auto misses = [&](double t) { return std::abs(through(t).value - value(i, t)) > allowed; };
-      if ((misses(0.13) || misses(0.5) || misses(0.7)) && can_split(edges[i], edges[i + 1]))
-        finer.push_back(edges[i] + (u.width(i) / 2));
-      finer.push_back(edges[i + 1]);
+      if ((misses(0.13) || misses(0.5) || misses(0.7)) && can_split(edges[i], edges[i + 1])) parts[i] = 2;
     }
-    if (finer.size() <= edges.size()) {
-      if (problem.is_periodic) u.unknowns[u.nodes() - 1] = u.unknowns[0];
-      return u;
-    }
-    edges = std::move(finer);
+    edges = split(edges, parts);
+    if (edges.size() > u.edges.size()) continue;
+    if (problem.is_periodic) u.unknowns[u.nodes() - 1] = u.unknowns[0];
+    return u;
   }
+}
+
+std::vector<double> split(const std::vector<double>& edges, const std::vector<int>& parts) {
+  std::vector<double> finer{edges[0]};
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    for (int k = 1; k < parts[i]; ++k) finer.push_back(edges[i] + ((edges[i + 1] - edges[i]) * k / parts[i]));
+    finer.push_back(edges[i + 1]);
+  }
+  return finer;
 }
 
 bool can_split(double start, double end) {

@@ -23,9 +23,15 @@ std::vector<double> jumps_of_flux(Engine& engine, const Problem& problem, const 
 /// Those of `points` that are inside the interval, in order, without any that rounding alone sets apart.
 std::vector<double> inner_breaks(const Problem& problem, std::vector<double> points);
 
-/// `guess` with `low_degree`, on a few intervals that end at `breaks` and are short enough to show its shape.
+/// The edges of a few intervals, with `breaks` among them.
+std::vector<double> first_edges(const Problem& problem, std::vector<double> breaks);
+
+/// `guess` with `low_degree`, on intervals that are split until they show its shape.
 /// Throws std::invalid_argument if it is not finite.
-Piecewise first_mesh(const Problem& problem, const std::vector<double>& breaks, const Guess& guess);
+Piecewise fitted(const Problem& problem, std::vector<double> edges, const Guess& guess);
+
+/// `edges`, with interval i split into `parts[i]` equal ones.
+std::vector<double> split(const std::vector<double>& edges, const std::vector<int>& parts);
 
 /// Whether an interval is long enough to be split and still have distinct points.
 bool can_split(double start, double end);

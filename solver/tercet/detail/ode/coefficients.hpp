@@ -1,0 +1,24 @@
+/// \file
+/// The equation near a function, as a linear one with a set of coefficients for each interval. Free of Kokkos.
+#pragma once
+
+#include <tercet/detail/ode/engine.hpp>
+
+#include <vector>
+
+namespace tercet::detail::ode {
+
+/// Of  v'' + drift v' + reaction v, in the middle of an interval and in units of its width.
+struct Coefficients {
+  double drift;
+  double reaction;
+  double conductivity;  ///< The derivative of the flux by u'.
+};
+
+std::vector<Coefficients> coefficients_near(Engine& engine, const Problem& problem, const Piecewise& u);
+
+/// Splits those intervals of a linear problem on which the scheme would seem better conditioned than the problem
+/// is. Stops once there are more than `most`.
+void resolve_coefficients(Engine& engine, const Problem& problem, Index most, std::vector<double>& edges);
+
+}  // namespace tercet::detail::ode
