@@ -32,6 +32,11 @@ endif()
 
 add_subdirectory(primitives)
 
+add_executable(tercet_bvp_bench bvp/bvp_bench.cpp)
+tercet_target_settings(tercet_bvp_bench)
+target_include_directories(tercet_bvp_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(tercet_bvp_bench PRIVATE Tercet::tercet)
+
 add_executable(tercet_hybrid_bench hybrid_bench.cpp)
 tercet_target_settings(tercet_hybrid_bench)
 target_link_libraries(tercet_hybrid_bench PRIVATE tercet_paper_problems)

@@ -25,8 +25,19 @@ function(tercet_keep_from_gpu_compiler target)
   endif()
 endfunction()
 
-# tercet_add_cpu_kernels(NAME SOURCE...) compiles sources of Tercet::NAME once for each instruction set. They do not
-# link Kokkos, so no GPU compiler sees them.
+# tercet_add_plain_objects(NAME TARGET SOURCE...) compiles sources of Tercet::NAME as TARGET. They do not link Kokkos, so
+# no GPU compiler sees them.
+function(tercet_add_plain_objects name target)
+  add_library(${target} OBJECT ${ARGN})
+  tercet_target_settings(${target})
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)
+  target_compile_definitions(${target} PRIVATE TERCET_WITHOUT_KOKKOS)
+  tercet_keep_from_gpu_compiler(${target})
+  target_sources(tercet_${name} PRIVATE $<TARGET_OBJECTS:${target}>)
+endfunction()
+
+# tercet_add_cpu_kernels(NAME SOURCE...) compiles such sources once for each instruction set.
 function(tercet_add_cpu_kernels name)
   set(sets baseline)
   set(baseline 16)
@@ -40,13 +51,8 @@ function(tercet_add_cpu_kernels name)
     set(target tercet_${name}_${isa})
     set(flags ${${isa}})
     list(POP_FRONT flags vector_bytes)
-    add_library(${target} OBJECT ${ARGN})
-    tercet_target_settings(${target})
-    set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-    target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/core)
-    target_compile_definitions(${target} PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VECTOR_BYTES=${vector_bytes})
+    tercet_add_plain_objects(${name} ${target} ${ARGN})
+    target_compile_definitions(${target} PRIVATE TERCET_VECTOR_BYTES=${vector_bytes})
     target_compile_options(${target} PRIVATE -ffp-contract=fast ${flags})
-    tercet_keep_from_gpu_compiler(${target})
-    target_sources(tercet_${name} PRIVATE $<TARGET_OBJECTS:${target}>)
   endforeach()
 endfunction()

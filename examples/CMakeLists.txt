@@ -1,6 +1,6 @@
 foreach(example 01_heat_steps 02_recurrences 03_monoid_scan 04_field_lines 05_poisson_modes 06_stretched_grid
                 07_ocean_columns 09_hybrid 11_reductions 12_top_k 13_quadrature 14_formulas
-                15_symbolic_regression)
+                15_symbolic_regression 16_boundary_layer 17_bratu_sweep)
   add_executable(example_${example} ${example}.cpp)
   tercet_target_settings(example_${example})
   target_link_libraries(example_${example} PRIVATE Tercet::tercet)

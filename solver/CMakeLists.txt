@@ -1,6 +1,5 @@
 tercet_add_library(solver
   tercet/options.cpp
-  tercet/bvp/formulas.cpp
   tercet/detail/description.cpp
   tercet/detail/matrix_solver.cpp
   tercet/detail/multiply.cpp
@@ -16,22 +15,10 @@ tercet_add_library(solver
   tercet/detail/general/product.cpp
   tercet/detail/hybrid/hybrid_solver.cpp
   tercet/detail/hybrid/sub_batch.cpp
-  tercet/detail/ode/adapt.cpp
   tercet/detail/ode/adaptive_solver.cpp
-  tercet/detail/ode/audit.cpp
-  tercet/detail/ode/basis.cpp
-  tercet/detail/ode/coefficients.cpp
-  tercet/detail/ode/dual_blocks.cpp
-  tercet/detail/ode/estimate.cpp
   tercet/detail/ode/formula_problem.cpp
-  tercet/detail/ode/grid.cpp
   tercet/detail/ode/grid_solver.cpp
-  tercet/detail/ode/messages.cpp
-  tercet/detail/ode/notation.cpp
-  tercet/detail/ode/piecewise.cpp
   tercet/detail/ode/scheme.cpp
-  tercet/detail/ode/search.cpp
-  tercet/detail/ode/start.cpp
   tercet/detail/ode/sweep.cpp
   tercet/detail/ode/toeplitz.cpp
   tercet/detail/pieces/cuts.cpp
@@ -52,6 +39,20 @@ tercet_add_library(solver
   tercet/detail/tree/reduction.cpp
   tercet/detail/tree/second_order_pass.cpp)
 tercet_add_cpu_kernels(solver tercet/detail/cpu/kernels.cpp tercet/detail/cpu/panels.cpp tercet/detail/cpu/runs.cpp)
+tercet_add_plain_objects(solver tercet_solver_host
+  tercet/bvp/formulas.cpp
+  tercet/detail/ode/adapt.cpp
+  tercet/detail/ode/audit.cpp
+  tercet/detail/ode/basis.cpp
+  tercet/detail/ode/coefficients.cpp
+  tercet/detail/ode/dual_blocks.cpp
+  tercet/detail/ode/estimate.cpp
+  tercet/detail/ode/grid.cpp
+  tercet/detail/ode/messages.cpp
+  tercet/detail/ode/notation.cpp
+  tercet/detail/ode/piecewise.cpp
+  tercet/detail/ode/search.cpp
+  tercet/detail/ode/start.cpp)
 target_link_libraries(tercet_solver PUBLIC Tercet::core)
 
 add_library(tercet_tercet INTERFACE)

@@ -142,6 +142,7 @@ endif()
 # pivot, whether a pivot is small, and whether rounding leaves one exactly zero. The tests of cuts ask the rest.
 string(JOIN : only_uncut Large* TridiagonalFailure.AZeroPivotIsNamed* TridiagonalTypes.WithAZeroColumn*
                          TridiagonalFaults.RowsThatAreNearlyDominant* TridiagonalFaults.TheSingularParity*)
+add_subdirectory(bvp)
 add_subdirectory(core)
 add_subdirectory(hybrid)
 if(TERCET_BUILD_MPI)

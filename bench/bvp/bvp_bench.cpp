@@ -50,8 +50,9 @@ void time_test_set(const std::string& path) {
   for (const problems::Case& problem : problems::read(path)) {
     const bvp::Options options = problem.options(1e-8);
     bvp::Solution<Exec::memory_space> solution;
-    (problem.is_hard ? hard : usual)
-        .push_back(seconds_of(3, [&] { solution = bvp::solve(Exec(), problem.equation, problem.ends, options); }));
+    (problem.is_hard ? hard : usual).push_back(seconds_of(3, [&] {
+      solution = bvp::solve(Exec(), problem.equation, problem.ends, options);
+    }));
     require(static_cast<bool>(solution), problem.name() + ": " + solution.message);
     if (!problem.exact) continue;
     const auto u = solution.u.on_host();
@@ -59,14 +60,17 @@ void time_test_set(const std::string& path) {
     require(error < 1e-7, problem.name());
     worst = std::max(worst, error);
   }
-  std::printf("to 1e-8, as formulas: median %.3f ms of %zu usual problems, %.3f ms of %zu hard; worst error %.1e\n",
-              median(usual) * 1e3, usual.size(), median(hard) * 1e3, hard.size(), worst);
+  std::printf(
+      "to 1e-8, as formulas: median %.3f ms of %zu usual problems, %.3f ms of %zu hard; worst error %.1e\n",
+      median(usual) * 1e3, usual.size(), median(hard) * 1e3, hard.size(), worst);
 }
 
 /// For -u'' + 3 u' + 2 u, where u = x (1 - x) (1 + x²).
 struct Source {
   KOKKOS_FUNCTION static double u(double x) { return x * (1 - x) * (1 + (x * x)); }
-  KOKKOS_FUNCTION double operator()(double x) const { return 5 + (x * (-10 + (x * (19 + (x * (-10 - (2 * x))))))); }
+  KOKKOS_FUNCTION double operator()(double x) const {
+    return 5 + (x * (-10 + (x * (19 + (x * (-10 - (2 * x)))))));
+  }
 };
 
 struct Convection {
@@ -79,7 +83,8 @@ struct ErrorAtNode {
 };
 
 template <class Equation>
-void time_grid(const char* name, const Equation& equation, Index n, int order, double allocation, double copy) {
+void time_grid(const char* name, const Equation& equation, Index n, int order, double allocation,
+               double copy) {
   const bvp::Ends ends{0, 1, bvp::dirichlet(0), bvp::dirichlet(0)};
   bvp::Options options;
   options.order = order;
@@ -89,34 +94,40 @@ void time_grid(const char* name, const Equation& equation, Index n, int order, d
     solution = bvp::solve(Exec(), equation, ends, n, options);
   });
   require(static_cast<bool>(solution), solution.message);
-  const double error = tercet::reduce(Exec(), tercet::generated(n + 1, ErrorAtNode{solution.u}), tercet::NormInf<double>{});
+  const double error =
+      tercet::reduce(Exec(), tercet::generated(n + 1, ErrorAtNode{solution.u}), tercet::NormInf<double>{});
   require(error < 1e-13 + (1 / static_cast<double>(n * n)), name);
-  std::printf("  %-32s order %d %10.3f ms %7.1f copies %6.1f allocations; error %.1e\n", name, order, seconds * 1e3,
-              seconds / copy, seconds / allocation, error);
+  std::printf("  %-32s order %d %10.3f ms %7.1f copies %6.1f allocations; error %.1e\n", name, order,
+              seconds * 1e3, seconds / copy, seconds / allocation, error);
 }
 
 void time_grids(Index n) {
   const double allocation = seconds_of(3, [&] { const Kokkos::View<double*> u("u", n + 1); });
   const Kokkos::View<double*> from("from", n + 1);
   const Kokkos::View<double*> to("to", n + 1);
-  const double copy =
-      seconds_of(5, [&] { Kokkos::parallel_for(Policy(0, n + 1), KOKKOS_LAMBDA(Index i) { to(i) = from(i); }); });
-  std::printf("%lld intervals, where a copy takes %.3f ms, and to allocate, zero and free a solution %.3f ms\n",
-              static_cast<long long>(n), copy * 1e3, allocation * 1e3);
+  const double copy = seconds_of(
+      5, [&] { Kokkos::parallel_for(Policy(0, n + 1), KOKKOS_LAMBDA(Index i) { to(i) = from(i); }); });
+  std::printf(
+      "%lld intervals, where a copy takes %.3f ms, and to allocate, zero and free a solution %.3f ms\n",
+      static_cast<long long>(n), copy * 1e3, allocation * 1e3);
   const bvp::FormulaEquation typed("-u'' + 3*u' + 2*u = 5 + x*(-10 + x*(19 + x*(-10 - 2*x)))");
   for (const int order : {2, 4}) {
     time_grid("constant coefficients", bvp::Linear{-1.0, 3.0, 2.0, Source{}}, n, order, allocation, copy);
     time_grid("the same as a formula", typed, n, order, allocation, copy);
   }
-  time_grid("with a variable coefficient", bvp::Linear{-1.0, Convection{}, 2.0, Source{}}, n, 2, allocation, copy);
+  time_grid("with a variable coefficient", bvp::Linear{-1.0, Convection{}, 2.0, Source{}}, n, 2, allocation,
+            copy);
 }
 
 /// u'' + lambda exp(u) = 0, for `count` values of lambda up to 3.5, which is just before the fold.
 struct Bratu {
   Index count;
 
-  KOKKOS_FUNCTION double lambda(Index which) const { return 3.5 * static_cast<double>(which + 1) / static_cast<double>(count); }
-  KOKKOS_FUNCTION Number operator()(double /*x*/, Number u, Number /*slope*/, Number curvature, Index which) const {
+  KOKKOS_FUNCTION double lambda(Index which) const {
+    return 3.5 * static_cast<double>(which + 1) / static_cast<double>(count);
+  }
+  KOKKOS_FUNCTION Number operator()(double /*x*/, Number u, Number /*slope*/, Number curvature,
+                                    Index which) const {
     return curvature + (lambda(which) * exp(u));
   }
 };
@@ -158,7 +169,8 @@ double time_sweep(const Bratu& bratu, const std::vector<double>& expected, int r
   });
   const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), u);
   for (Index which = 0; which < bratu.count; ++which)
-    require(std::abs(host(which, 128) - expected[which]) < 1e-11, "problem " + std::to_string(which) + " of the sweep");
+    require(std::abs(host(which, 128) - expected[which]) < 1e-11,
+            "problem " + std::to_string(which) + " of the sweep");
   return seconds;
 }
 
@@ -181,10 +193,12 @@ void time_sweeps(Index count) {
 
 int main(int argc, char** argv) try {
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  if (argc < 2 || argc > 4) throw std::invalid_argument("expected PROBLEMS.tsv [LOG2_INTERVALS [PROBLEMS_IN_SWEEP]]");
+  if (argc < 2 || argc > 4)
+    throw std::invalid_argument("expected PROBLEMS.tsv [LOG2_INTERVALS [PROBLEMS_IN_SWEEP]]");
   const int exponent = argc > 2 ? std::stoi(argv[2]) : 26;
   const Index count = argc > 3 ? std::stoll(argv[3]) : 100'000;
-  if (exponent < 1 || exponent > 30 || count < 1) throw std::invalid_argument("expected an exponent from 1 to 30, and a positive count");
+  if (exponent < 1 || exponent > 30 || count < 1)
+    throw std::invalid_argument("expected an exponent from 1 to 30, and a positive count");
   std::printf("%s, %d threads\n", Exec::name(), Exec().concurrency());
   time_test_set(argv[1]);
   time_grids(Index{1} << exponent);

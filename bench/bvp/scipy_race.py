@@ -74,7 +74,7 @@ def run_tercet(program: str, row: Row, eps: float) -> Run:
     command += [f"--{end}=u = {row[end]}" for end in ("left", "right")]
     command += [f"--{key}={row[key]}" for key in ("guess", "exact") if row[key] != "-"]
     answer = json.loads(subprocess.run(command, capture_output=True, text=True, check=False).stdout)
-    return Run(answer["seconds"], answer["status"] == "ok", answer.get("error_max"))
+    return Run(answer["seconds"], answer["status"] == "ok", answer.get("error_max_scaled"))
 
 
 def median_run(solve: Callable[..., Run], *arguments: Any) -> Run:

@@ -45,7 +45,7 @@ Json absent_solution(bool has_exact) {
   Json object;
   for (const char* key : {"nodes", "error_estimate", "at", "at_derivative"}) object[key] = nullptr;
   if (!has_exact) return object;
-  for (const char* key : {"error_max", "error_l2", "error_max_absolute"}) object[key] = nullptr;
+  for (const char* key : {"error_max", "error_l2", "error_max_scaled"}) object[key] = nullptr;
   return object;
 }
 
@@ -75,7 +75,7 @@ Answer answer_of(const BvpProblem& problem, const Solved& solved, const std::opt
   }
   if (errors) {
     facts.update(
-        {{"error_max", errors->max}, {"error_l2", errors->l2}, {"error_max_absolute", errors->max_absolute}});
+        {{"error_max", errors->max_absolute}, {"error_l2", errors->l2}, {"error_max_scaled", errors->max}});
   }
   return answer;
 }

@@ -28,11 +28,16 @@ struct Dual {
   Dual() = default;
 
   /// A constant. Implicit, so that numbers mix with duals.
-  TERCET_FUNCTION Dual(Real constant) : value(constant), derivatives{} {}
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): with `derivatives{}`, GCC keeps a Dual in memory.
+  TERCET_FUNCTION Dual(Real constant) : value(constant) {
+    TERCET_UNROLL
+    for (int k = 0; k < N; ++k) derivatives[k] = 0;
+  }
 
   /// Variable number `which`, from 0 to N - 1, at the value `at`.
   TERCET_FUNCTION static Dual variable(Real at, int which = 0) {
     Dual result(at);
+    TERCET_UNROLL
     for (int k = 0; k < N; ++k) result.derivatives[k] = k == which ? 1 : 0;
     return result;
   }
@@ -82,9 +87,11 @@ struct Dual {
       return result.value == a.value || std::isnan(a.value) ? a : b;
     }
     bool b_varies = false;
+    TERCET_UNROLL
     for (int k = 0; k < N; ++k) b_varies = b_varies || b.derivatives[k] != 0;
     b_varies = b_varies && !formula::is_unary(operation);
     const auto partials = formula::partials_of(operation, a.value, b.value, result.value, b_varies);
+    TERCET_UNROLL
     for (int k = 0; k < N; ++k) {
       if (a.derivatives[k] != 0) result.derivatives[k] = partials.by_a * a.derivatives[k];
       if (b_varies && b.derivatives[k] != 0) result.derivatives[k] += partials.by_b * b.derivatives[k];

@@ -3,6 +3,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 build=$root/build
+python=$build/deps/python
 # shellcheck source=scripts/lib/packages.sh
 source "$root/scripts/lib/packages.sh"
 # shellcheck source=scripts/lib/kokkos.sh
@@ -37,6 +38,13 @@ configure() {
   quietly "$build/configure.log" cmake -S "$root" -B "$build" "${options[@]}"
   sed -n 's/^-- Tercet: \(TERCET_BUILD_BLOCK is off\)/tercet: \1/p' "$build/configure.log" >&2
   echo "$environment" >"$stamp"
+}
+
+# install_python REQUIREMENT...: installs Python packages in an environment of the project's own, at $python.
+install_python() {
+  install_packages python3-venv
+  [[ -x $python/bin/pip ]] || python3 -m venv "$python"
+  "$python/bin/pip" install --quiet --disable-pip-version-check "$@"
 }
 
 # compile TARGET...: builds the targets, and is silent when they are up to date.

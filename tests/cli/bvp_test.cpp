@@ -106,8 +106,8 @@ TEST_F(CliBvp, EverySpaceGivesTheAnswer) {
 
 TEST_F(CliBvp, MeasuresTheErrorsAsDocumented) {
   const json object = answer(parabola() + "--n 2 --exact 'x*(1 - x) + 2*x'");  // 0, 1.25 and 2.
-  EXPECT_NEAR(object.at("error_max"), 2.0 / 3, 1e-14);
-  EXPECT_NEAR(object.at("error_max_absolute"), 2, 1e-14);
+  EXPECT_NEAR(object.at("error_max_scaled"), 2.0 / 3, 1e-14);
+  EXPECT_NEAR(object.at("error_max"), 2, 1e-14);
   EXPECT_NEAR(object.at("error_l2"), std::sqrt(5 / (1.25 * 1.25 + 4)), 1e-14);
   EXPECT_NEAR(answer(parabola() + "--n 2 --exact 0").at("error_l2"), 0.25 / std::sqrt(3.0), 1e-14);
   EXPECT_TRUE(contains(run(parabola() + "--n 2 --exact 'x*(1 - x) + 2*x'").err,
@@ -128,7 +128,7 @@ TEST_F(CliBvp, AnAdaptiveSolutionIsMeasuredBetweenItsNodesToo) {
   std::getline(rows, skipped);
   rows >> second;
   const std::string bump = "--exact 'x*(1 - x) + (x > 0 && x < " + second + ")'";
-  EXPECT_NEAR(answer(parabola() + bump).at("error_max_absolute"), 1, 1e-12);
+  EXPECT_NEAR(answer(parabola() + bump).at("error_max"), 1, 1e-12);
   EXPECT_LE(answer(parabola() + bump).at("error_l2"), 1e-12);
   EXPECT_LE(answer(parabola() + "--n 4 --exact 'x*(1 - x) + (x > 0 && x < 0.25)'").at("error_max"), 1e-14);
 }
@@ -162,8 +162,7 @@ TEST_F(CliBvp, AProblemWithNoSolutionFailsAndSaysSo) {
   for (const std::string& command :
        {bvp("u'' = -u", "0,pi", "u = 0", "u = 1"), explosion(), bvp("u'' = 1", "0,1", "u' = 0", "u' = 0")}) {
     const json object = answer(command + "--at 0.5 --exact x", "", 1);
-    // At a resonance, rounding may not tell no solution from many.
-    EXPECT_TRUE(object.at("status") == "no_solution" || object.at("status") == "singular") << object;
+    EXPECT_EQ(object.at("status"), "no_solution") << object;
     for (const char* key : {"nodes", "error_estimate", "at", "error_max", "error_l2"})
       EXPECT_TRUE(object.at(key).is_null()) << key;
     const Result result = run(command);
@@ -207,7 +206,7 @@ TEST_F(CliBvp, LargeGridsLoseNoDigits) {
   const json object = answer(wave() + "--n 67108864 --exact 'sin(pi*x)' --plot u.svg");
   EXPECT_EQ(object.at("method"), "toeplitz");
   EXPECT_EQ(object.at("nodes"), 67108865);
-  EXPECT_LE(object.at("error_max_absolute"), 1e-13);
+  EXPECT_LE(object.at("error_max"), 1e-13);
   EXPECT_LE(object.at("error_l2"), 1e-13);
   EXPECT_LT(read("u.svg").size(), 300'000U);
 }

@@ -56,7 +56,7 @@ endfunction()
 
 add_misuse_tests(misuse.cpp Tercet::tercet
                  "Views of the scalar type" "a View of rank 1 to 4" "a View of float or double" "a tercet::Toeplitz"
-                 "a View of non-const values" "a monoid" "a complex View")
+                 "a View of non-const values" "a monoid" "a complex View" "a bvp::Linear" "a coefficient")
 
 if(TERCET_BUILD_BLOCK)
   add_consumer_test(block ${PROJECT_SOURCE_DIR}/examples/08_reaction_diffusion.cpp

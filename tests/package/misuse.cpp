@@ -19,5 +19,9 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
   tercet::inclusive_scan(exec, x, x, a);
 #elif MISUSE == 6
   tercet::Plan complex(exec, a.periodic(Kokkos::complex<double>(0, 1), Kokkos::complex<double>(0, -1)), x);
+#elif MISUSE == 7
+  auto solution = tercet::bvp::solve(exec, a, tercet::bvp::Periodic{0, 1});
+#elif MISUSE == 8
+  auto solution = tercet::bvp::solve(exec, tercet::bvp::Linear{1, 0, "x", 0}, tercet::bvp::Periodic{0, 1});
 #endif
 }

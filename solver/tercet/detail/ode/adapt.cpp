@@ -1,13 +1,11 @@
 #include <tercet/detail/ode/adapt.hpp>
 #include <tercet/detail/ode/audit.hpp>
-#include <tercet/detail/ode/element.hpp>
 #include <tercet/detail/ode/estimate.hpp>
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/start.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
-#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -82,10 +80,6 @@ class Adaptation {
     worst_ = *std::max_element(errors_.local.begin(), errors_.local.end());
     attempt_.error = errors_.of_u;
     attempt_.imbalance = iteration.imbalance / (1 + errors_.steepest);
-    if (std::getenv("TRACE"))
-      std::fprintf(stderr, "s %.3g n %ld u %.2g du %.2g worst %.2g steps %d size %.3g\n", demand_.diffusion,
-                   (long)low_.intervals(), errors_.of_u, errors_.of_slope, worst_, engine_.newton_steps(),
-                   attempt_.u.size());
     return {};
   }
 
@@ -95,7 +89,6 @@ class Adaptation {
     if (worst_ > 1) return {};
     attempt_.sensitivity = engine_.sensitivity();
     attempt_.error += attempt_.sensitivity;
-    if (std::getenv("TRACE")) std::fprintf(stderr, "   sens %.2g\n", attempt_.sensitivity);
     if (!(attempt_.sensitivity <= std::min(demand_.tolerance, most_sensitivity))) return limit_of_rounding();
 
     // Each interval is resolved by itself, but the problem may magnify their errors.
@@ -103,10 +96,9 @@ class Adaptation {
     least_excess_ = std::min(least_excess_, excess());
     const bool is_stuck = worst_ == 0 || stalls_ > 3;
     if (excess() > 1 && !is_stuck) return {};
-    
 
-    const auto fault =
-        audit(engine_, problem_, attempt_.u, demand_.tolerance, demand_.diffusion, demand_.check_points, errors_.local);
+    const auto fault = audit(engine_, problem_, attempt_.u, demand_.tolerance, demand_.diffusion,
+                             demand_.check_points, errors_.local);
     attempt_.place = fault.value_or(attempt_.place);
     if (fault) return Ending::not_finite;
     const double hidden = audit_lifts(engine_, problem_, attempt_.u, demand_.tolerance, errors_.local);

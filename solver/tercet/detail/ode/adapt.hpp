@@ -43,7 +43,7 @@ struct Attempt {
   double sensitivity = 0;  ///< The part of `error` that rounding causes.
   bool floats = false;
   bool is_one_of_many = false;  ///< At a resonance that the source does not excite.
-  double imbalance = 0;  ///< If it floats: by how much u' misses its condition, relative to 1 + |u'|.
+  double imbalance = 0;         ///< If it floats: by how much u' misses its condition, relative to 1 + |u'|.
   /// The x at which it is `not_finite`, or the factor on u'' at which it `turned_back`.
   double place = std::numeric_limits<double>::quiet_NaN();
 

@@ -1,7 +1,7 @@
 #include <tercet/detail/ode/audit.hpp>
 #include <tercet/detail/ode/coefficients.hpp>
-#include <tercet/detail/ode/element.hpp>
 #include <tercet/detail/ode/estimate.hpp>
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/start.hpp>
 
 #include <algorithm>
@@ -41,11 +41,13 @@ constexpr double steepness = 8;
 /// Checks the even points of some intervals at a time, so that they stay in the cache.
 class Audit {
  public:
-  Audit(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance, double diffusion, Index count)
+  Audit(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance, double diffusion,
+        Index count)
       : engine_(engine),
         problem_(problem),
         u_(u),
-        tolerance_(tolerance), diffusion_(diffusion),
+        tolerance_(tolerance),
+        diffusion_(diffusion),
         spacing_((problem.b - problem.a) / static_cast<double>(count)) {}
 
   /// Not if its own points are about as dense.
@@ -75,7 +77,7 @@ class Audit {
     std::vector<double> conductivities(count, 1.0);
     if (problem_.flux) check_flux(intervals, points, errors, conductivities);
     for (Index k = 0; k < count; ++k) points.argument(by_curvature)[k] *= diffusion_;
- engine_.sample(problem_.equation, points);
+    engine_.sample(problem_.equation, points);
 
     std::optional<double> fault;
     for_each_interval(intervals, [&](std::size_t place, Index first, Index each) {
@@ -133,14 +135,15 @@ class Audit {
   const Problem& problem_;
   const Piecewise& u_;
   double tolerance_;
- double diffusion_;
+  double diffusion_;
   double spacing_;
 };
 
 }  // namespace
 
 std::optional<double> audit(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance,
-                            double diffusion, Index count, std::vector<double>& local) { if (count == 0) return {};
+                            double diffusion, Index count, std::vector<double>& local) {
+  if (count == 0) return {};
   Audit auditor(engine, problem, u, tolerance, diffusion, count);
   std::vector<Index> batch;
   Index points = 0;
@@ -165,7 +168,8 @@ double audit_lifts(Engine& engine, const Problem& problem, const Piecewise& u, d
     if (all[i].conductivity != 0) resistance += u.width(i) / std::abs(all[i].conductivity);
   }
   double most = 0;
-  for (Index i = 0; i < u.intervals(); ++i) { const double* lifts = u.unknowns.data() + u.nodes() + (2 * i);
+  for (Index i = 0; i < u.intervals(); ++i) {
+    const double* lifts = u.unknowns.data() + u.nodes() + (2 * i);
     const double width = u.width(i);
     // A singular end has no lift, and a solution that may never look smooth.
     if (!can_split(u.edges[i], u.edges[i + 1]) || lifts[0] == 0 || lifts[1] == 0) continue;
@@ -173,7 +177,8 @@ double audit_lifts(Engine& engine, const Problem& problem, const Piecewise& u, d
     const double stiffness = std::abs(all[i].drift) + std::abs(all[i].reaction);
     const double slope = std::abs(u.values(i)[degree] - u.values(i)[0]) / width;
     // The error of the flux that it passes on, whose effect can add up from end to end.
-    const double passed = width * std::max(std::abs(lifts[0]), std::abs(lifts[1])) / (steepness * (1 + stiffness));
+    const double passed =
+        width * std::max(std::abs(lifts[0]), std::abs(lifts[1])) / (steepness * (1 + stiffness));
     const double allowed_slope = (tolerance * slope) + (std::min(1.0, stiffness) * noise_of(size) / width);
     const double allowed = (std::abs(all[i].conductivity) * allowed_slope) +
                            (tolerance * std::min(problem.b - problem.a, 1 + size) / resistance);

@@ -45,7 +45,8 @@ struct Basis {
 template <int P>
 const Basis<P>& basis();
 
-/// The weights of the values of a polynomial of `high_degree` in its Legendre coefficients from `low_degree` on.
+/// The weights of the values of a polynomial of `high_degree` in its Legendre coefficients from `low_degree`
+/// on.
 struct TailWeights {
   Array<Basis<high_degree>::Values, high_degree - low_degree + 1> of_degree{};
 };

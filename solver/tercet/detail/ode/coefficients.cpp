@@ -1,5 +1,5 @@
 #include <tercet/detail/ode/coefficients.hpp>
-#include <tercet/detail/ode/element.hpp>
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/start.hpp>
 
 #include <algorithm>
@@ -51,7 +51,8 @@ void resolve_coefficients(Engine& engine, const Problem& problem, Index most, st
   for (int round = 0; round < 24 && static_cast<Index>(edges.size()) <= most + 1; ++round) {
     const std::vector<Coefficients> all = sample(engine, problem, edges, [](Index /*i*/) { return Jet{}; });
     const auto n = static_cast<Index>(all.size());
-    // Where convection carries information away on both sides, only an exponentially small diffusion brings any.
+    // Where convection carries information away on both sides, only an exponentially small diffusion brings
+    // any.
     const auto parts_ways = [&](Index left, Index right) {
       return all[std::max<Index>(left, 0)].drift > 0 && all[std::min(right, n - 1)].drift < 0;
     };

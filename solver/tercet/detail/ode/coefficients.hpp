@@ -1,5 +1,6 @@
 /// \file
-/// The equation near a function, as a linear one with a set of coefficients for each interval. Free of Kokkos.
+/// The equation near a function, as a linear one with a set of coefficients for each interval. Free of
+/// Kokkos.
 #pragma once
 
 #include <tercet/detail/ode/engine.hpp>
@@ -17,8 +18,8 @@ struct Coefficients {
 
 std::vector<Coefficients> coefficients_near(Engine& engine, const Problem& problem, const Piecewise& u);
 
-/// Splits those intervals of a linear problem on which the scheme would seem better conditioned than the problem
-/// is. Stops once there are more than `most`.
+/// Splits those intervals of a linear problem on which the scheme would seem better conditioned than the
+/// problem is. Stops once there are more than `most`.
 void resolve_coefficients(Engine& engine, const Problem& problem, Index most, std::vector<double>& edges);
 
 }  // namespace tercet::detail::ode

@@ -8,6 +8,7 @@
 namespace tercet::detail::ode {
 namespace {
 
+constexpr int dual_block = 128;
 using Block = std::array<double, dual_block>;
 
 constexpr Block filled(double value) {
@@ -168,8 +169,9 @@ class DualBlocks {
 
 }  // namespace
 
-void evaluate_block(const Program& program, const Points& points, Index first) {
-  DualBlocks(program, points, first).evaluate();
+void evaluate_in_blocks(const Program& program, const Points& points) {
+  for (Index first = 0; first < points.count; first += dual_block)
+    DualBlocks(program, points, first).evaluate();
 }
 
 }  // namespace tercet::detail::ode

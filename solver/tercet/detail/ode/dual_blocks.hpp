@@ -7,10 +7,7 @@
 
 namespace tercet::detail::ode {
 
-inline constexpr int dual_block = 128;
-
-/// Sets the results of the `dual_block` points from `first` on, or as many as there are. They are those of
-/// `Dual`, but for the last bits of a function.
-void evaluate_block(const Program& program, const Points& points, Index first);
+/// On the calling thread. The results are those of `Dual`, but for the last bits of a function.
+void evaluate_in_blocks(const Program& program, const Points& points);
 
 }  // namespace tercet::detail::ode

@@ -10,29 +10,13 @@
 /// changes of u at the two ends, so the equations for those are tridiagonal.
 #pragma once
 
-#include <tercet/bvp/number.hpp>
 #include <tercet/detail/lines.hpp>
-#include <tercet/detail/ode/basis.hpp>
-#include <tercet/detail/ode/mesh.hpp>
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/wide.hpp>
 
-#include <cfloat>
 #include <cmath>
 
 namespace tercet::detail::ode {
-
-using tercet::bvp::Number;
-
-/// The places of a `Number`'s derivatives.
-inline constexpr int by_u = 0;
-inline constexpr int by_slope = 1;
-inline constexpr int by_curvature = 2;
-
-/// The unknowns of a mesh are u at all points, from left to right, and then two lifts for each interval.
-TERCET_FUNCTION constexpr Index points_of(Index intervals, int degree) { return (intervals * degree) + 1; }
-TERCET_FUNCTION constexpr Index unknowns_of(Index intervals, int degree) {
-  return points_of(intervals, degree) + (2 * intervals);
-}
 
 /// Something that depends on the change of u at the left end, the *level*, and on the change of its *rise*.
 struct Response {
@@ -71,33 +55,6 @@ struct Responses {
  private:
   TERCET_FUNCTION Line<double> line(Index interval, int which) const {
     return {data + (interval * interval_step) + (word_step * 3 * which), word_step};
-  }
-};
-
-/// An interval of a mesh. A side is 0 for the left and 1 for the right.
-struct Interval {
-  Index number;
-  double start;
-  double end;
-  double width;
-  Array<bool, 2> is_boundary;
-
-  TERCET_FUNCTION static Interval of(const Mesh& mesh, bool is_periodic, Index i) {
-    return {i,
-            mesh.edge(i),
-            mesh.edge(i + 1),
-            mesh.width(i),
-            {!is_periodic && i == 0, !is_periodic && i + 1 == mesh.intervals}};
-  }
-
-  /// Where the equation is evaluated. An inner end moves inwards by a few roundings, so that each side of a
-  /// jump sees its own coefficients.
-  template <int P>
-  TERCET_FUNCTION double x(const Basis<P>& basis, int j) const {
-    const auto nudge = [this](double edge) { return 4 * DBL_EPSILON * (std::fabs(edge) + width); };
-    if (j == 0) return is_boundary[0] ? start : start + nudge(start);
-    if (j == P) return is_boundary[1] ? end : end - nudge(end);
-    return start + (basis.points[j] * width);
   }
 };
 

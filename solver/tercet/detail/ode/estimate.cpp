@@ -1,5 +1,5 @@
-#include <tercet/detail/ode/element.hpp>
 #include <tercet/detail/ode/estimate.hpp>
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/start.hpp>
 
 #include <algorithm>

@@ -99,10 +99,9 @@ template <class Queue>
 Sampler formula_sampler(const Queue& queue, const Uploads<Queue>& uploads, const Program& program) {
   return [&queue, uploads, program](const Points& points) {
     if constexpr (is_host<Queue>) {
-      for_each(label, queue, ceil_div(points.count, dual_block), 2 * inline_points / dual_block,
-               [&](Index block) { evaluate_block(program, points, block * dual_block); });
+      evaluate_in_blocks(program, points);
     } else {
-      for_each(label, queue, points.count, 0, EvaluateFormula{program, points});
+      run_stage(queue, points.count, EvaluateFormula{program, points});
     }
   };
 }
@@ -111,7 +110,7 @@ Sampler formula_sampler(const Queue& queue, const Uploads<Queue>& uploads, const
 Number coefficients_of(const Formula& compiled) {
   std::array<Number, first_table + most_tables> variables{};
   for (int k = 0; k < 3; ++k) variables.at(k + 1) = Number::variable(0, k);
-  return formula::value_at<Number>(formula::code_of(compiled), variables);
+  return formula::value_at<Number>(formula::code_of(compiled), variables.data());
 }
 
 }  // namespace

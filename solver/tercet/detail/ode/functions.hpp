@@ -3,7 +3,7 @@
 #pragma once
 
 #include <tercet/bvp/equations.hpp>
-#include <tercet/detail/ode/element.hpp>
+#include <tercet/detail/ode/interval.hpp>
 
 #include <type_traits>
 

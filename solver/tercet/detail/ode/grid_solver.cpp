@@ -104,7 +104,8 @@ struct ErrorNear {
       return std::fabs(value - expected) / (1 + std::fabs(expected));
     };
     const Index piece = k / per_interval;
-    const double place = reference.mesh.edge(piece) +
+    const double place =
+        reference.mesh.edge(piece) +
         (reference.mesh.width(piece) * static_cast<double>(k % per_interval) / (per_interval - 1));
     const double x = std::fmin(place, grid.b);
     const Index i = grid.interval_at(x);

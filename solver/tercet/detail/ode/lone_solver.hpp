@@ -172,6 +172,7 @@ class LoneSolver {
     Terms<Degree> terms;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below.
     terms.has_flux = Equation::has_flux;
     Array<Number, 3> variables;
+    TERCET_UNROLL
     for (int j = 0; j <= Degree; ++j) {
       at(j, variables);
       terms.flux[j] = variables[by_slope];
@@ -183,6 +184,7 @@ class LoneSolver {
       terms.lifts[side] = unknowns_[points_of(n_, P) + (2 * interval.number) + side];
     curvatures_of(basis, interval.width, Equation::has_flux, differentiated, terms.lifts[0], terms.lifts[1],
                   curvature);
+    TERCET_UNROLL
     for (int j = 0; j <= Degree; ++j) {
       // The polynomials of degree 1 do not bend, so the next degree is linearised about the u'' of their
       // lifts.

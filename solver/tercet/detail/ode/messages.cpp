@@ -35,14 +35,16 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
               ", or the solution overflows; check the formulas, and that the factor on u'' is not zero, or "
               "give a guess at which they are finite"};
     case Ending::singular:
-      return {Cause::singular,
-              "the problem does not determine its solution to working precision: there are many or none, or "
-              "rounding errors change it completely; check the end conditions and any singular terms, or move a "
-              "parameter"};
+      return {
+          Cause::singular,
+          "the problem does not determine its solution to working precision: there are many or none, or "
+          "rounding errors change it completely; check the end conditions and any singular terms, or move a "
+          "parameter"};
     case Ending::resonant:
-      return {Cause::no_solution,
-              "there is no solution: to working precision the problem is at a resonance, and the source or the "
-              "end values excite it; change those or the interval, or move a parameter"};
+      return {
+          Cause::no_solution,
+          "there is no solution: to working precision the problem is at a resonance, and the source or the "
+          "end values excite it; change those or the interval, or move a parameter"};
     case Ending::unbalanced:
       return {
           Cause::no_solution,
@@ -56,10 +58,13 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
               ", but there its branch turns back; weaken the nonlinear terms by that factor, or give a guess "
               "near another branch"};
     case Ending::node_limit:
-      return {Cause::node_limit,
-              "the tolerance needs more than " + std::to_string(max_nodes) + " nodes" +
-                  (std::isnan(attempt.error) ? "" : ", with which the estimated error is " + error()) +
-                  "; allow more nodes, or loosen the tolerance"};
+      return {
+          Cause::node_limit,
+          (std::isnan(attempt.error) ? "the first mesh has more than " : "the tolerance needs more than ") +
+              std::to_string(max_nodes) + " nodes" +
+              (std::isnan(attempt.error) ? "" : ", with which the estimated error is " + error()) +
+              (std::isnan(attempt.error) ? "; allow more nodes"
+                                         : "; allow more nodes, or loosen the tolerance")};
     case Ending::rounding_limit:
       return {Cause::tolerance_too_tight, "rounding errors keep the estimated error at " + error() +
                                               "; loosen the tolerance beyond that"};
@@ -97,7 +102,9 @@ tercet::bvp::Report report_of(const Finding& finding, const tercet::bvp::Options
         "Newton's method did not converge from the guess, so this solution may be on another branch";
   }
   if (attempt.is_one_of_many) {
-    report.message = "the problem is at a resonance and has many solutions; this is the one that those of problems nearby approach";
+    report.message =
+        "the problem is at a resonance and has many solutions; this is the one that those of problems nearby "
+        "approach";
   }
   if (attempt || cause == Cause::node_limit || cause == Cause::tolerance_too_tight)
     report.error_estimate = attempt.error;

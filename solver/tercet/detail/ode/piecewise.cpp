@@ -1,5 +1,5 @@
 #include <tercet/detail/compensated.hpp>
-#include <tercet/detail/ode/element.hpp>
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/piecewise.hpp>
 
 #include <algorithm>

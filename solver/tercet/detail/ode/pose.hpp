@@ -1,15 +1,20 @@
 /// \file
-/// From a public equation and its ends to a `Problem`: all of a solve that is compiled with the user's
+/// From the public arguments to a `Problem` and a `Grid`: all of a solve that is compiled with the user's
 /// functors.
 #pragma once
 
 #include <tercet/bvp/formulas.hpp>
 #include <tercet/detail/arguments.hpp>
 #include <tercet/detail/ode/functions.hpp>
+#include <tercet/detail/ode/grid.hpp>
 #include <tercet/detail/ode/problem.hpp>
+#include <tercet/detail/ode/stage.hpp>
 #include <tercet/detail/ode/tiles.hpp>
 
+#include <optional>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 namespace tercet::detail::ode {
 
@@ -17,6 +22,27 @@ template <class Exec>
 auto queue_for(const Exec& exec) {
   expect_space<Exec>();
   return queue_of(whole_lines_space(exec));
+}
+
+template <class T>
+inline constexpr bool is_grid = std::is_integral_v<T> || Kokkos::is_view<T>::value;
+
+/// Waits for `queue`.
+template <class Queue, class Given>
+Grid grid_of([[maybe_unused]] const Queue& queue, const Given& given) {
+  if constexpr (std::is_integral_v<Given>) {
+    return {static_cast<Index>(given), {}};
+  } else {
+    static_assert(int(Given::rank) == 1 && std::is_same_v<typename Given::non_const_value_type, double>,
+                  "tercet: expected the nodes of a grid in a View of doubles of rank 1");
+    const auto count = static_cast<Index>(given.extent(0));
+    const auto stride = static_cast<Index>(given.stride(0));
+    std::vector<double> nodes = download<typename Given::memory_space>(
+        label, queue, given.data(), count > 0 ? ((count - 1) * stride) + 1 : 0);
+    for (Index i = 0; i < count; ++i) nodes[i] = nodes[i * stride];
+    nodes.resize(count);
+    return {count - 1, std::move(nodes)};
+  }
 }
 
 template <class Equation, bool IsFlux>
@@ -37,7 +63,7 @@ struct Evaluate {
 template <bool IsFlux, class Queue, class Equation>
 Sampler sampler_of(const Queue& queue, const Equation& equation) {
   return [&queue, &equation](const Points& points) {
-    for_each(label, queue, points.count, 2 * inline_points, Evaluate<Equation, IsFlux>{{equation}, points});
+    run_stage(queue, points.count, Evaluate<Equation, IsFlux>{{equation}, points});
   };
 }
 

@@ -48,7 +48,7 @@ struct Points {
   }
 };
 
-/// Queues the evaluation of a function at points that are in the memory of the problem's queue.
+/// Evaluates a function at points that are in the memory of the problem's queue, as `run_stage` does.
 using Sampler = std::function<void(const Points&)>;
 
 using Condition = std::function<tercet::bvp::Number(const tercet::bvp::Number&, const tercet::bvp::Number&)>;

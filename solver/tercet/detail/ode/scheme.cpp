@@ -1,5 +1,6 @@
 #include <tercet/detail/ode/kernels.hpp>
 #include <tercet/detail/ode/scheme.hpp>
+#include <tercet/detail/ode/stage.hpp>
 #include <tercet/detail/top_k/task.hpp>
 #include <tercet/monoid.hpp>
 
@@ -85,29 +86,38 @@ Iteration Scheme<Queue>::iterate(Piecewise& u, const Goal& goal) {
 template <class Queue>
 template <int P>
 void Scheme<Queue>::condense(double diffusion) {
-  // A slab stays in a CPU's cache from kernel to kernel, and fills a GPU.
-  const Index slab_points = is_host<Queue> ? Index{8192} * queue_.concurrency() : Index{1} << 22;
-  const Index most = std::min(mesh_.intervals, slab_points / (P + 1));
+  // Each thread of a CPU takes slabs that stay in its cache from stage to stage. One slab fills a GPU.
+  const Index most = std::min(mesh_.intervals, (is_host<Queue> ? Index{1024} : Index{1} << 22) / (P + 1));
+  const Index slabs = ceil_div(mesh_.intervals, most);
+  const Index workers = is_host<Queue> && slabs > 2 ? std::min<Index>(slabs, queue_.concurrency()) : 1;
   const Index words = Points::words * most * (P + 1);
-  auto* memory = work_.template reserve<double>(
-      label, queue_, std::max(problem_.flux ? 2 * words : words, Index{least_words}));
+  const Index each = problem_.flux ? 2 * words : words;
+  auto* memory = work_.template reserve<double>(label, queue_, std::max(workers * each, Index{least_words}));
   const Basis<P>& functions = basis<P>();
   std::copy_n(functions.points, P + 1, points_.data());
-  constexpr Index few = inline_points / (P + 1);
-  for (Index first = 0; first < mesh_.intervals; first += most) {
-    const Index count = std::min(most, mesh_.intervals - first);
-    const Slab slab{mesh_,
-                    problem_.is_periodic,
-                    first,
-                    unknowns_,
-                    diffusion,
-                    {memory, count * (P + 1)},
-                    {problem_.flux ? memory + words : nullptr, count * (P + 1)}};
-    for_each(label, queue_, count, few, PlacePoints<P>{functions, slab, mail_.template data<Mail>()->ends});
-    if (problem_.flux) problem_.flux(slab.flux);
-    for_each(label, queue_, count, few, PlaceCurvatures<P>{functions, slab});
-    problem_.equation(slab.equation);
-    for_each(label, queue_, count, few, Condense<P>{functions, slab, responses_});
+
+  const auto work = [&](Index worker) {
+    double* own = memory + (worker * each);
+    for (Index k = slabs * worker / workers; k < slabs * (worker + 1) / workers; ++k) {
+      const Index count = std::min(most, mesh_.intervals - (k * most));
+      const Slab slab{mesh_,
+                      problem_.is_periodic,
+                      k * most,
+                      unknowns_,
+                      diffusion,
+                      {own, count * (P + 1)},
+                      {problem_.flux ? own + words : nullptr, count * (P + 1)}};
+      run_stage(queue_, count, PlacePoints<P>{functions, slab, mail_.template data<Mail>()->ends});
+      if (problem_.flux) problem_.flux(slab.flux);
+      run_stage(queue_, count, PlaceCurvatures<P>{functions, slab});
+      problem_.equation(slab.equation);
+      run_stage(queue_, count, Condense<P>{functions, slab, responses_});
+    }
+  };
+  if constexpr (is_host<Queue>) {
+    for_each(label, queue_, workers, 1, work);
+  } else {
+    work(0);
   }
 }
 
@@ -174,14 +184,19 @@ Status Scheme<Queue>::solve_system() {
 template <class Queue>
 double Scheme<Queue>::sensitivity() {
   constexpr double unbounded = std::numeric_limits<double>::infinity();
-  const auto for_rows = [&](const auto& kernel) { for_each(label, queue_, system_.rows, inline_points, kernel); };
-  const auto size = [&] { return fold(system_.rows, Max<double>{}, Magnitude{system_.x.data, unknowns_, degree_}); };
+  const auto for_rows = [&](const auto& kernel) {
+    for_each(label, queue_, system_.rows, inline_points, kernel);
+  };
+  const auto size = [&] {
+    return fold(system_.rows, Max<double>{}, Magnitude{system_.x.data, unknowns_, degree_});
+  };
   for_rows(Perturb{system_, mesh_, degree_, unknowns_});
   for_rows(Extract{step_, system_.x.data, 1, 0});
   if (!solve_system()) return unbounded;
   const double response = size();
 
-  // A solver that pivots rounds the diagonal, and that limits what it can magnify. Its defect shows if it did.
+  // A solver that pivots rounds the diagonal, and that limits what it can magnify. Its defect shows if it
+  // did.
   for_rows(Extract{old_step_, system_.x.data, 1, 0});
   for_rows(FindDefect{system_, step_, old_step_});
   return solve_system() && size() <= response / 16 ? response : unbounded;

@@ -36,7 +36,8 @@ class Search {
     if (problem_.is_linear && attempt.ending == Ending::singular) examine_resonance();
     if (attempt.ending == Ending::not_finite && std::isnan(attempt.place)) {
       std::vector<double> unused(attempt.u.intervals());
-      attempt.place = audit(engine_, problem_, attempt.u.on(attempt.u.edges, high_degree), 1, 1, options_.check_points, unused)
+      attempt.place = audit(engine_, problem_, attempt.u.on(attempt.u.edges, high_degree), 1, 1,
+                            options_.check_points, unused)
                           .value_or(attempt.place);
     }
     return std::move(finding_);
@@ -84,8 +85,8 @@ class Search {
     }
   }
 
-  /// Multiplying u'' by a little more or less than 1 detunes a resonance. The two solutions are then either huge
-  /// and opposite, or on both sides of a solution.
+  /// Multiplying u'' by a little more or less than 1 detunes a resonance. The two solutions are then either
+  /// huge and opposite, or on both sides of a solution.
   void examine_resonance() {
     Demand demand = demand_;
     demand.tolerance = std::clamp(demand_.tolerance, 1e-9, 1e-6);
@@ -112,7 +113,8 @@ class Search {
     below.error = std::max(above.error, below.error) + (spread * std::max(spread, detuning));
     below.is_one_of_many = true;
     // Without a source, the solutions of interest are the others.
-    if (above && below && below.error <= options_.tolerance && size > options_.tolerance) finding_.attempt = std::move(below);
+    if (above && below && below.error <= options_.tolerance && size > options_.tolerance)
+      finding_.attempt = std::move(below);
   }
 
   /// Any other failure says more than that Newton's method diverged.
@@ -126,7 +128,7 @@ class Search {
     constexpr double rough = 1e-3;
     Continuation path;
     Attempt attempt;
-    
+
     for (int tries = 0; path.state() == Continuation::State::running && tries < 1000; ++tries) {
       const int steps = path.has_started() ? Goal::steps_from_nearby : Goal::steps_from_afar;
       attempt = adapt(engine_, problem_, u,
@@ -134,7 +136,7 @@ class Search {
       path.next(static_cast<bool>(attempt));
       if (!attempt) continue;
       ++finding_.continuation_steps;
-      
+
       u = attempt.u.on(attempt.u.edges, low_degree);
     }
     if (path.state() == Continuation::State::arrived) return attempt_from(u);

@@ -1,4 +1,4 @@
-#include <tercet/detail/ode/element.hpp>
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/messages.hpp>
 #include <tercet/detail/ode/start.hpp>
 

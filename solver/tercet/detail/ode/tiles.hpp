@@ -123,6 +123,12 @@ struct SweepTile {
   }
 };
 
+template <int Lanes>
+struct Interleaved {
+  const double* values;
+  TERCET_FUNCTION double operator()(int j, int lane) const { return values[(j * Lanes) + lane]; }
+};
+
 /// Tiles side by side on a CPU, so that it uses vectors and does not wait for each step of one.
 template <int Lanes, int PerInterval, class Source>
 void sweep_lanes(const TileJob& job, const Source& source, Index first) {
@@ -146,7 +152,7 @@ void sweep_lanes(const TileJob& job, const Source& source, Index first) {
   }
   values[0] = job.usable(first * stride, values[0]);
   last = job.usable(last_sample, last);
-  job.sweep<Lanes, PerInterval>(first, [&](int j, int lane) { return values[(j * Lanes) + lane]; });
+  job.sweep<Lanes, PerInterval>(first, Interleaved<Lanes>{values});
 }
 
 template <int PerInterval, class Queue, class Source>

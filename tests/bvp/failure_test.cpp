@@ -1,0 +1,140 @@
+// Problems that must not pass as solved, and arguments that are refused.
+#include <cmath>
+#include <limits>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bvp/typed.hpp"
+
+namespace bvp_test {
+namespace {
+
+/// To a tolerance and on grids.
+void expect_failure(const Typed& problem, Cause cause, const std::string& advice) {
+  EXPECT_TRUE(fails(problem.solve(), cause, advice)) << problem.equation;
+  EXPECT_TRUE(fails(problem.solve({0.1}), cause, advice)) << problem.equation;
+  EXPECT_TRUE(fails(problem.solve_on(100), cause, advice)) << problem.equation;
+  EXPECT_TRUE(fails(problem.solve_on(uneven_nodes(problem.a, problem.b, 30), 4), cause, advice))
+      << problem.equation;
+}
+
+TEST(BvpFailure, AResonanceHasNoSolution) {
+  expect_failure({"u'' = -u", 0, pi, "u = 0", "u = 1"}, Cause::no_solution, "resonance");
+  expect_failure({"u'' = -u", 0, pi, "u = 0", "u = 1e-6"}, Cause::no_solution, "resonance");
+  expect_failure({"u'' + (100*pi)^2*u = x", 0, 1, "u = 0", "u = 0"}, Cause::no_solution, "resonance");
+  expect_failure({"u'' + u = sin(x)", 0, 2 * pi, "", ""}, Cause::no_solution, "resonance");
+  // Here the ends alone are to blame, which no factor on u'' changes.
+  expect_failure({"u'' = 1", 0, 1, "u = 0", "u' = u"}, Cause::singular, "many or none");
+}
+
+TEST(BvpFailure, NearAResonanceRoundingDecides) {
+  EXPECT_TRUE(is_solved({"u'' = -u", 0, 3.141, "u = 0", "u = 1", "sin(x)/sin(3.141)"}));
+  const Typed nearer{"u'' = -u", 0, 3.14159265, "u = 0", "u = 1", "sin(x)/sin(3.14159265)"};
+  EXPECT_TRUE(fails(nearer.solve(), Cause::tolerance_too_tight, "loosen"));
+  EXPECT_TRUE(is_solved(nearer, 1e-4));
+}
+
+TEST(BvpFailure, OneOfManySolutionsComesWithAWarning) {
+  const Typed problem{
+      "u'' = -3*0.01*u/(0.01 + x^2)^2", -0.1, 0.1, "u = -sqrt(0.5)", "u = sqrt(0.5)", "x/sqrt(0.01 + x^2)"};
+  EXPECT_TRUE(is_solved(problem));
+  EXPECT_NE(problem.solve().message.find("many solutions"), std::string::npos);
+  expect_failure({"u'' = -u", 0, pi, "u = 0", "u = 0"}, Cause::singular, "many");
+}
+
+TEST(BvpFailure, BeyondAFoldThereIsNoSolution) {
+  // The fold is at 3.513830719, and 4 is 1.13836 times that.
+  expect_failure({"u'' = -4*exp(u)", 0, 1, "u = 0", "u = 0"}, Cause::no_solution, "1.138");
+  EXPECT_TRUE(
+      fails(Typed{"u'' = -3.5139*exp(u)", 0, 1, "u = 0", "u = 0"}.solve(), Cause::no_solution, "guess"));
+  EXPECT_TRUE(Typed({"u'' = -3.5138*exp(u)", 0, 1, "u = 0", "u = 0"}).solve());
+}
+
+TEST(BvpFailure, ASourceMustBalanceWhereNothingFixesTheLevel) {
+  expect_failure({"u'' = 1", 0, 1, "u' = 0", "u' = 0"}, Cause::no_solution, "balance");
+  expect_failure({"u'' = 1 - sin(x)", 0, 2 * pi, "", ""}, Cause::no_solution, "balance");
+  const Typed nearly{"u'' = 1e-6 + cos(x)", 0, pi, "u' = 0", "u' = 0"};
+  EXPECT_TRUE(fails(nearly.solve(), Cause::no_solution, "1.6e-06"));
+  EXPECT_TRUE(nearly.solve({1e-5}));
+}
+
+TEST(BvpFailure, AConditionThatCannotBeMetDoesNotConverge) {
+  expect_failure({"u'' = 0", 0, 1, "u = 0", "u^2 = -1"}, Cause::not_converged, "guess");
+  EXPECT_TRUE(fails(Typed{"u''^2 = -1", 0, 1, "u = 0", "u = 1"}.solve(), Cause::not_converged, "guess"));
+}
+
+TEST(BvpFailure, TheNodeLimitHolds) {
+  const Typed layer{"1e-7*u'' = u'", 0, 1, "u = 1", "u = 0"};
+  for (const Index limit : {2, 100, 500}) {
+    const Solution solution = layer.solve({1e-8, limit});
+    EXPECT_TRUE(fails(solution, Cause::node_limit, "more than " + std::to_string(limit) + " nodes"));
+    EXPECT_LE(solution.nodes, std::max<Index>(limit, 89));
+  }
+  EXPECT_TRUE(fails(Typed{"u'' = -1e14*u", 0, 1, "u = 0", "u = 1"}.solve({1e-8, 50'000}), Cause::node_limit,
+                    "allow"));
+}
+
+TEST(BvpFailure, AToleranceBelowRoundingIsTooTight) {
+  const Solution solution = Typed{"u'' = u", 0, 1, "u = 1", "u = 0"}.solve({1e-18});
+  EXPECT_TRUE(fails(solution, Cause::tolerance_too_tight, "loosen"));
+  EXPECT_LT(solution.error_estimate, 1e-13);
+}
+
+TEST(BvpFailure, WhatIsNotFiniteIsLocated) {
+  expect_failure({"u'' = sqrt(0.5 - x)", 0, 1, "u = 0", "u = 0"}, Cause::non_finite_value, "near x = 0.5");
+  EXPECT_TRUE(fails(Typed{"u'' = sqrt(abs(x - 0.3) - 1e-3)", 0, 1, "u = 0", "u = 0"}.solve(),
+                    Cause::non_finite_value, "not finite"));
+  EXPECT_TRUE(fails(Typed{"0*u'' + u' = 1", 0, 1, "u = 0", "u = 3"}.solve(), Cause::non_finite_value,
+                    "factor on u''"));
+  EXPECT_TRUE(
+      fails(Typed{"u'' = 1", 0, 1, "u = 0", "u = nan"}.solve(), Cause::non_finite_value, "end condition"));
+}
+
+TEST(BvpFailure, AnUnboundedSolutionIsNoSuccess) {
+  for (const char* equation : {"u'' = 1/x^2", "u'' = 1/(x - 0.3)^2", "u'' + 2*u'/x = 0"})
+    EXPECT_FALSE(Typed({equation, 0, 1, "u = 1", "u = 0"}).solve({1e-8, 20'000})) << equation;
+}
+
+TEST(BvpFailure, APlateauThatDiffusionAloneDecidesIsRightOrRefused) {
+  // It has the value of the end that is nearer to the turning point.
+  int solved = 0;
+  for (const char* eps : {"3e-3", "1e-4", "1e-7", "1e-11"}) {
+    for (int k = -9; k <= 9; k += 2) {
+      const Typed problem{eps + ("*u'' = (x - " + std::to_string(k * 0.107) + ")*u'"), -1, 1, "u = 1",
+                          "u = 2"};
+      const Solution solution = problem.solve({1e-4});
+      if (!solution) continue;
+      ++solved;
+      EXPECT_NEAR(solution.u(0), k < 0 ? 1 : 2, 1e-4) << problem.equation;
+    }
+  }
+  EXPECT_GT(solved, 0);
+}
+
+TEST(BvpFailure, BadArgumentsThrow) {
+  const auto problem = [](double a, double b) { return Typed{"u'' = u^2", a, b, "u = 1", "u = 0"}; };
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  for (const double b : {0.0, -1.0, infinity, std::nan(""), 1e-200})
+    EXPECT_THROW((void)problem(0, b).solve(), std::invalid_argument) << b;
+  const Typed good = problem(0, 1);
+  for (const double tolerance : {0.0, -1.0, infinity, std::nan("")})
+    EXPECT_THROW((void)good.solve({tolerance}), std::invalid_argument);
+  EXPECT_THROW((void)good.solve({1e-8, 1}), std::invalid_argument);
+  EXPECT_THROW((void)good.solve(with_guess("1/x")), std::invalid_argument);
+  EXPECT_THROW((void)good.solve_on(0), std::invalid_argument);
+  EXPECT_THROW((void)good.solve_on(Index{1} << 60), std::invalid_argument);
+  EXPECT_THROW((void)good.solve_on(10, 3), std::invalid_argument);
+  for (const std::vector<double>& nodes :
+       std::vector<std::vector<double>>{{}, {0}, {0, 0.5}, {0, 0.5, 0.5, 1}, {0, std::nan(""), 1}})
+    EXPECT_THROW((void)good.solve_on(nodes), std::invalid_argument) << nodes.size();
+}
+
+TEST(BvpFailure, AnExceptionFromProgressEndsTheSolve) {
+  bvp::Options options;
+  options.progress = [](const bvp::Progress& /*progress*/) { throw std::runtime_error("stop"); };
+  EXPECT_THROW((void)Typed({"u'' = u", 0, 1, "u = 1", "u = 0"}).solve(options), std::runtime_error);
+}
+
+}  // namespace
+}  // namespace bvp_test

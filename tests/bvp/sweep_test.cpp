@@ -1,0 +1,187 @@
+// Many problems in one call.
+#include <cmath>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "bvp/typed.hpp"
+
+namespace bvp_test {
+namespace {
+
+using Outcomes = Kokkos::View<bvp::Outcome*>;
+
+/// A formula of x, u, u', u'' and a parameter p, which has a value for each problem. One type serves most
+/// tests, since each takes seconds to compile.
+struct Family {
+  tercet::FormulaKernel<double> formula;
+  Kokkos::View<double*> parameters;
+
+  Family(const std::string& text, const std::vector<double>& values)
+      : formula(tercet::Formula(text, {"x", "u", "u'", "u''", "p"}).kernel()), parameters(view_of(values)) {}
+
+  KOKKOS_FUNCTION Number operator()(double x, Number u, Number slope, Number curvature, Index which) const {
+    return formula(x, u, slope, curvature, parameters(which));
+  }
+};
+
+struct Swept {
+  tercet::Status status;
+  Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> u;
+  Kokkos::View<bvp::Outcome*, Kokkos::HostSpace> outcomes;
+
+  [[nodiscard]] Index nodes() const { return static_cast<Index>(u.extent(1)); }
+  [[nodiscard]] double middle(Index which) const { return u(which, nodes() / 2); }
+};
+
+/// `run(u, outcomes)`, where u holds `height` sin(pi t) on entry.
+template <class Run>
+Swept swept(Index count, Index nodes, double height, const Run& run) {
+  const Kokkos::View<double**, Kokkos::LayoutRight> u("u", count, nodes);
+  const Kokkos::View<double**, Kokkos::LayoutRight, Kokkos::HostSpace> host("host", count, nodes);
+  for (Index k = 0; k < count * nodes; ++k)
+    host.data()[k] = height * std::sin(pi * static_cast<double>(k % nodes) / static_cast<double>(nodes - 1));
+  Kokkos::deep_copy(u, host);
+  const Outcomes outcomes("outcomes", count);
+  const tercet::Status status = run(u, outcomes);
+  Kokkos::deep_copy(host, u);
+  return {status, host, Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), outcomes)};
+}
+
+Swept sweep(const std::string& text, const std::vector<double>& values, Index nodes, int order = 2,
+            double right = 0, double height = 0) {
+  return swept(static_cast<Index>(values.size()), nodes, height, [&](const auto& u, const auto& outcomes) {
+    const bvp::Ends ends{0, 1, bvp::dirichlet(0), bvp::dirichlet(right)};
+    return bvp::sweep(Exec(), bvp::Nonlinear{Family(text, values)}, ends, u, outcomes, {order});
+  });
+}
+
+double bratu_peak(double lambda) {
+  double theta = 0;
+  for (int step = 0; step < 500; ++step) theta = std::sqrt(2 * lambda) * std::cosh(theta / 4);
+  return 2 * std::log(std::cosh(theta / 4));
+}
+
+TEST(BvpSweep, HasItsOrderAndEstimatesItsError) {
+  std::vector<double> lambdas(70);
+  for (std::size_t k = 0; k < lambdas.size(); ++k) lambdas[k] = 1 + (static_cast<double>(k) / 35);
+  for (const int order : {2, 4}) {
+    const Swept coarse = sweep("u'' + p*exp(u)", lambdas, 17, order);
+    const Swept fine = sweep("u'' + p*exp(u)", lambdas, 65, order);
+    ASSERT_TRUE(coarse.status && fine.status);
+    for (Index k = 0; k < 70; ++k) {
+      const double peak = bratu_peak(lambdas[k]);
+      const double error = std::abs(fine.middle(k) - peak);
+      EXPECT_NEAR(std::log2(std::abs(coarse.middle(k) - peak) / error) / 2, order, 0.1);
+      EXPECT_NEAR(fine.outcomes(k).error_estimate * (1 + peak) / error, 1, 0.2);
+      EXPECT_LE(fine.outcomes(k).newton_steps, 6);
+    }
+  }
+}
+
+TEST(BvpSweep, EstimatesAnEquationThatIsNotSolvedForTheSecondDerivative) {
+  const Swept result = sweep("u''^3 + u'' - exp(3*x) - exp(x)", {0}, 65, 2, std::exp(1) - 1);
+  const double error = std::abs(result.middle(0) - std::expm1(0.5)) / std::exp(0.5);
+  EXPECT_NEAR(result.outcomes(0).error_estimate / error, 1, 0.2);
+}
+
+TEST(BvpSweep, EachProblemHasItsOwnStatus) {
+  const Swept result = sweep("u'' + p*exp(u)", {1, 4, NAN, 3.5, 100}, 101);
+  EXPECT_EQ(result.status.cause, Cause::no_solution);
+  EXPECT_EQ(result.status.line, 1);
+  EXPECT_EQ(result.status.failed_lines, 3);
+  const std::vector<Cause> causes{Cause::ok, Cause::no_solution, Cause::non_finite_value, Cause::ok,
+                                  Cause::no_solution};
+  for (Index k = 0; k < 5; ++k) {
+    EXPECT_EQ(result.outcomes(k).cause, causes[k]) << k;
+    for (Index i = 0; i < 101; ++i) ASSERT_EQ(std::isnan(result.u(k, i)), causes[k] != Cause::ok);
+  }
+  EXPECT_NEAR(result.middle(0), bratu_peak(1), 1e-5);
+}
+
+TEST(BvpSweep, AResonanceIsNoSuccess) {
+  for (const int order : {2, 4}) {
+    const Swept result = sweep("u'' + p^2*u", {3, pi, 10, 2 * pi}, 101, order, 1);
+    for (Index k = 0; k < 4; ++k) EXPECT_EQ(result.outcomes(k).cause == Cause::ok, k % 2 == 0) << k;
+    EXPECT_EQ(result.outcomes(3).cause, Cause::node_limit);
+    EXPECT_NEAR(result.middle(2), std::sin(5) / std::sin(10), 0.02);
+  }
+}
+
+TEST(BvpSweep, TheGuessPicksTheBranch) {
+  EXPECT_NEAR(sweep("u'' + p*exp(u)", {1}, 201, 4, 0, 4).middle(0), 4.09146724618926, 1e-8);
+}
+
+TEST(BvpSweep, ContinuationStartsByItself) {
+  // A corner at x = 0.3, where u is -0.3.
+  const Swept result = sweep("p*u'' + 1 - u'^2", {0.1, -0.005}, 401, 4, 0.4);
+  ASSERT_TRUE(result.status) << to_string(result.status);
+  EXPECT_NEAR(result.u(1, 300), 0.15, 1e-6);
+  EXPECT_GT(result.outcomes(1).newton_steps, 2 * result.outcomes(0).newton_steps);
+}
+
+struct Conductivity {
+  KOKKOS_FUNCTION double operator()(double x, Index which) const {
+    return 1 + (static_cast<double>(which) * x);
+  }
+};
+
+struct Radiation {
+  KOKKOS_FUNCTION Number operator()(Number u, Number slope, Index which) const {
+    return slope + (u * u * u) - static_cast<double>(which);
+  }
+};
+
+TEST(BvpSweep, GivesWhatSingleSolvesDoOnAnUnevenGridInAnyLayout) {
+  const std::vector<double> nodes = uneven_nodes(0, 1, 40);
+  const Kokkos::View<double***, Kokkos::LayoutLeft> block("block", 2, 3, 41);
+  const Outcomes outcomes("outcomes", 3);
+  const bvp::Ends ends{0, 1, bvp::Robin{1, -1, 0}, Radiation{}};
+  ASSERT_TRUE(bvp::sweep(Exec(), bvp::Conservative{Conductivity{}, 2, 5}, ends, view_of(nodes),
+                         Kokkos::subview(block, 1, Kokkos::ALL, Kokkos::ALL), outcomes));
+  const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), block);
+  for (int k = 0; k < 3; ++k) {
+    const std::string p = std::to_string(k);
+    const Solution single =
+        Typed{"-((1 + " + p + "*x)*u')' + 2*u = 5", 0, 1, "u = u'", "u' + u^3 = " + p}.solve_on(nodes);
+    for (int i = 0; i <= 40; ++i) {
+      EXPECT_NEAR(host(1, k, i), single.u.value(i), 1e-12);
+      EXPECT_EQ(host(0, k, i), 0);
+    }
+  }
+}
+
+struct Wave {
+  KOKKOS_FUNCTION double operator()(double x) const { return std::sin(x); }
+};
+
+struct Absorption {
+  KOKKOS_FUNCTION double operator()(double /*x*/, Index which) const { return static_cast<double>(which); }
+};
+
+TEST(BvpSweep, PeriodicEnds) {
+  const Swept result = swept(3, 101, 0, [](const auto& u, const auto& outcomes) {
+    return bvp::sweep(Exec(), bvp::Linear{-1, 0, Absorption{}, Wave{}}, bvp::Periodic{0, 2 * pi}, u, outcomes,
+                      {4});
+  });
+  EXPECT_EQ(result.outcomes(0).cause, Cause::singular);
+  for (int k = 1; k < 3; ++k) {
+    EXPECT_NEAR(result.u(k, 25), 1.0 / (1 + k), 1e-7);
+    EXPECT_EQ(result.u(k, 0), result.u(k, 100));
+  }
+}
+
+TEST(BvpSweep, ShapesAreChecked) {
+  EXPECT_TRUE(sweep("u''", {}, 10).status);
+  EXPECT_THROW(sweep("u''", {1}, 1), std::invalid_argument);
+  EXPECT_THROW(sweep("u''", {1}, 10, 3), std::invalid_argument);
+  const bvp::Nonlinear equation{Family("u''", {1, 2})};
+  const bvp::Ends ends{0, 1, bvp::dirichlet(0), bvp::dirichlet(0)};
+  const Kokkos::View<double**> u("u", 2, 5);
+  EXPECT_THROW((void)bvp::sweep(Exec(), equation, ends, u, Outcomes("outcomes", 3)), std::invalid_argument);
+  EXPECT_THROW((void)bvp::sweep(Exec(), equation, ends, view_of({0, 1}), u, Outcomes("outcomes", 2)),
+               std::invalid_argument);
+}
+
+}  // namespace
+}  // namespace bvp_test
