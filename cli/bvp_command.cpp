@@ -122,7 +122,10 @@ bool run(const BvpArguments& arguments) {
   problem.options.progress = [&](const tercet::bvp::Progress& step) {
     progress.set(describe_progress(step));
   };
-  return solve_problem(problem, arguments.common.space, [&](const Solved& solved) {
+  // A mesh that adapts is too small to pay for a GPU's launches.
+  const Space space =
+      problem.is_adaptive() && !arguments.is_space_given ? Space::host : arguments.common.space;
+  return solve_problem(problem, space, [&](const Solved& solved) {
     return Delivery(arguments, problem, solved, progress).deliver(notes);
   });
 }

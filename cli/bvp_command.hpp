@@ -11,6 +11,7 @@ namespace cli {
 /// The arguments of `tercet bvp`, as typed.
 struct BvpArguments {
   CommonArguments common;
+  bool is_space_given = false;
   std::string ode;
   std::optional<std::string> on;
   std::optional<std::string> left;
@@ -23,6 +24,7 @@ struct BvpArguments {
 
   std::optional<std::string> tolerance;
   std::optional<std::string> max_nodes;
+  std::optional<std::string> check_points;
   std::optional<std::string> intervals;
   std::optional<std::string> grid;
   std::optional<std::string> order;

@@ -85,8 +85,7 @@ void declare(CLI::App& app, BvpArguments& arguments) {
   CLI::Option* right = add("--right", "COND", arguments.right, "The same at B");
   app.add_flag("--periodic", arguments.periodic, "Instead, the solution repeats")->excludes(left, right);
   add_repeated(app, "--set", arguments.set, "Give a name a value")->type_name("NAME=VALUE");
-  add_repeated(app, "--table", arguments.tables, "Give a name in the equation the samples x, value")
-      ->type_name("NAME=FILE");
+  add_repeated(app, "--table", arguments.tables, "Give a name the samples x, value")->type_name("NAME=FILE");
   add("--break", "X,X,...", arguments.breaks, "Points where a coefficient jumps or has a kink");
   add("--guess", "F", arguments.guess, "A function of x near the wanted solution");
   CLI::Option* tolerance =
@@ -96,9 +95,11 @@ void declare(CLI::App& app, BvpArguments& arguments) {
                                ->excludes(tolerance, most);
   add("--grid", "FILE", arguments.grid, "Or use the nodes in a file")->excludes(tolerance, most, intervals);
   add("--order", "2|4", arguments.order, "The order with --n or --grid; 2 by default");
+  add("--check-points", "N", arguments.check_points, "Look for narrow features at N points; 2048 by default");
   add("--exact", "F", arguments.exact, "The true solution, to measure the error by");
   add("--at", "X,X,...", arguments.at, "Print the solution at these points only");
   add("--plot", "FILE.svg", arguments.plot, "Draw the solution, the mesh and any error");
+  app.parse_complete_callback([&] { arguments.is_space_given = app.count("--space") > 0; });
   app.footer(
       R"help(The result has the columns x, u and u'. The solver works in double; --precision float rounds them.
 

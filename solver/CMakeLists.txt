@@ -42,15 +42,19 @@ tercet_add_cpu_kernels(solver tercet/detail/cpu/kernels.cpp tercet/detail/cpu/pa
 tercet_add_plain_objects(solver tercet_solver_host
   tercet/bvp/formulas.cpp
   tercet/detail/ode/adapt.cpp
+  tercet/detail/ode/analysis.cpp
   tercet/detail/ode/audit.cpp
   tercet/detail/ode/basis.cpp
   tercet/detail/ode/coefficients.cpp
+  tercet/detail/ode/continuation.cpp
   tercet/detail/ode/dual_blocks.cpp
   tercet/detail/ode/estimate.cpp
   tercet/detail/ode/grid.cpp
+  tercet/detail/ode/lifts.cpp
   tercet/detail/ode/messages.cpp
   tercet/detail/ode/notation.cpp
   tercet/detail/ode/piecewise.cpp
+  tercet/detail/ode/resonance.cpp
   tercet/detail/ode/search.cpp
   tercet/detail/ode/start.cpp)
 target_link_libraries(tercet_solver PUBLIC Tercet::core)

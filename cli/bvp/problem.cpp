@@ -2,7 +2,7 @@
 
 #include <array>
 #include <cmath>
-#include <memory>
+#include <functional>
 #include <string>
 #include <utility>
 
@@ -79,8 +79,8 @@ std::vector<double> points_of(const FormulaText& list, Interval interval, const 
   return points;
 }
 
-bvp::FormulaEquation equation_of(const BvpArguments& arguments, Interval interval,
-                                 const Parameters& parameters, Notes& notes) {
+bvp::Tables tables_of(const BvpArguments& arguments, Interval interval, const Parameters& parameters,
+                      Notes& notes) {
   bvp::Tables tables;
   for (const std::string& text : arguments.tables) {
     const Setting setting = split_setting(formula_in("--table", text), "NAME=FILE", variables());
@@ -90,31 +90,52 @@ bvp::FormulaEquation equation_of(const BvpArguments& arguments, Interval interva
     tables[setting.name] = read_coefficient(std::string(setting.right.text), setting.name, interval,
                                             arguments.common.reading, notes);
   }
-  std::vector<std::string> names;
-  for (const auto& named : tables) names.push_back(named.first);
+  return tables;
+}
 
-  bvp::FormulaEquation equation = pointing_into(
-      formula_in("--ode", arguments.ode),
-      [&](std::string_view text) { return bvp::FormulaEquation(text, parameters, std::move(tables)); });
-  for (const std::string& name : names) {
+bvp::FormulaEquation equation_of(const BvpArguments& arguments, const Parameters& parameters,
+                                 const bvp::Tables& tables, Notes& notes) {
+  bvp::FormulaEquation equation =
+      pointing_into(formula_in("--ode", arguments.ode),
+                    [&](std::string_view text) { return bvp::FormulaEquation(text, parameters, tables); });
+  for (const auto& [name, table] : tables) {
     if (equation.tables().count(name) == 0) notes.push_back("--ode does not use the table " + name);
   }
   return equation;
 }
 
+std::function<double(double)> guess_of(const FormulaText& text, const Parameters& parameters,
+                                       const bvp::Tables& tables) {
+  std::vector<std::string> names{"x"};
+  for (const auto& named : tables) names.push_back(named.first);
+  return [guess = compile(text, parse(text), names, parameters, hint_of_set), tables](double x) {
+    std::vector<double> point{x};
+    for (const auto& named : tables) point.push_back(named.second(x));
+    return guess.value(point);
+  };
+}
+
 std::optional<Conditions> conditions_of(const BvpArguments& arguments, Interval interval,
-                                        const Parameters& parameters) {
+                                        const Parameters& parameters, const bvp::Tables& tables) {
   if (!arguments.left || !arguments.right) return std::nullopt;
   const auto condition = [&](const FormulaText& whole, double x) {
-    return pointing_into(whole,
-                         [&](std::string_view text) { return bvp::FormulaCondition(text, x, parameters); });
+    Parameters known = parameters;
+    for (const auto& [name, table] : tables) known[name] = table(x);
+    return pointing_into(whole, [&](std::string_view text) { return bvp::FormulaCondition(text, x, known); });
   };
   return Conditions{condition(formula_in("--left", *arguments.left), interval.a),
                     condition(formula_in("--right", *arguments.right), interval.b)};
 }
 
-bvp::Options options_of(const BvpArguments& arguments, Interval interval, const Parameters& parameters) {
+bvp::Options options_of(const BvpArguments& arguments, Interval interval, const Parameters& parameters,
+                        const bvp::Tables& tables) {
   bvp::Options options;
+  // Each sample of a table starts an interval, which may be split.
+  for (const auto& named : tables) options.max_nodes += 32 * static_cast<Index>(named.second.x.size());
+  if (arguments.check_points) {
+    options.check_points =
+        evaluate_count(formula_in("--check-points", *arguments.check_points), 0, Index{1} << 26, parameters);
+  }
   if (arguments.tolerance)
     options.tolerance = evaluate_positive(formula_in("--tol", *arguments.tolerance), parameters);
   if (arguments.max_nodes) {
@@ -127,12 +148,7 @@ bvp::Options options_of(const BvpArguments& arguments, Interval interval, const 
     if (order != 2 && order != 4) throw BadFormula(text, 0, "expected 2 or 4 but found " + quote(text.text));
     options.order = static_cast<int>(order);
   }
-  if (arguments.guess) {
-    const tercet::Formula guess = function_of_x(formula_in("--guess", *arguments.guess), parameters);
-    options.guess = [kernel = std::make_shared<tercet::FormulaKernel<double>>(guess.kernel())](double x) {
-      return (*kernel)(x);
-    };
-  }
+  if (arguments.guess) options.guess = guess_of(formula_in("--guess", *arguments.guess), parameters, tables);
   if (arguments.breaks)
     options.breaks = points_of(formula_in("--break", *arguments.breaks), interval, parameters);
   return options;
@@ -149,10 +165,11 @@ BvpProblem problem_of(const BvpArguments& arguments, Notes& notes) {
   if (arguments.grid) grid = read_grid(*arguments.grid, given, arguments.common.reading, notes);
   const Interval interval = given ? *given : Interval{grid.front(), grid.back()};
 
-  BvpProblem problem{equation_of(arguments, interval, parameters, notes),
+  const bvp::Tables tables = tables_of(arguments, interval, parameters, notes);
+  BvpProblem problem{equation_of(arguments, parameters, tables, notes),
                      interval,
-                     conditions_of(arguments, interval, parameters),
-                     options_of(arguments, interval, parameters),
+                     conditions_of(arguments, interval, parameters, tables),
+                     options_of(arguments, interval, parameters, tables),
                      grid.empty() ? 0 : static_cast<Index>(grid.size()) - 1,
                      std::move(grid),
                      std::nullopt,

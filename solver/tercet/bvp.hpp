@@ -27,7 +27,8 @@ namespace tercet::bvp {
 /// conditions hold to that. Throws std::invalid_argument for a bad option, or unless a < b and both are
 /// finite.
 template <class Exec, class Equation, class Boundary>
-auto solve(const Exec& exec, const Equation& equation, const Boundary& ends, const Options& options = {}) {
+[[nodiscard]] auto solve(const Exec& exec, const Equation& equation, const Boundary& ends,
+                         const Options& options = {}) {
   const auto queue = detail::ode::queue_for(exec);
   return detail::ode::solve_adaptively(queue, detail::ode::pose(queue, equation, ends), options);
 }
@@ -37,8 +38,8 @@ auto solve(const Exec& exec, const Equation& equation, const Boundary& ends, con
 /// does, and for a grid that is not as described.
 template <class Exec, class Equation, class Boundary, class Grid,
           class = std::enable_if_t<detail::ode::is_grid<Grid>>>
-auto solve(const Exec& exec, const Equation& equation, const Boundary& ends, const Grid& grid,
-           const Options& options = {}) {
+[[nodiscard]] auto solve(const Exec& exec, const Equation& equation, const Boundary& ends, const Grid& grid,
+                         const Options& options = {}) {
   const auto queue = detail::ode::queue_for(exec);
   return detail::ode::solve_on_grid(queue, detail::ode::pose(queue, equation, ends),
                                     detail::ode::grid_of(queue, grid), options);

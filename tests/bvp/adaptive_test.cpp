@@ -121,15 +121,19 @@ TEST(BvpAdaptive, TheCorrectedSolutionHasOrderTwelve) {
 TEST(BvpAdaptive, TheDerivativeIsAsAccurate) {
   for (const Typed& problem : {Typed{"1e-4*u'' = u'", 0, 1, "u = 1", "u = 0", "1 - exp((x - 1)/1e-4)"},
                                Typed{"1e-6*u'' + x*u' = 0", -1, 1, "u = 0", "u = 2", "1 + erf(x/sqrt(2e-6))"},
+                               Typed{"1e-8*u'' = -u'", 0, 1, "u = 1", "u = 2", "2 - exp(-x/1e-8)"},
                                Typed{"u'' = 6*u^2", 0, 1, "u = 1", "u = 1/4", "1/(1 + x)^2"}}) {
     EXPECT_LE(problem.slope_error_of(problem.solve()), 1e-8) << problem.equation;
   }
+  // The slope of Thomas and Fermi's function at its singular end.
+  EXPECT_NEAR(Typed({"u'' = abs(u)^1.5/sqrt(x)", 0, 1e4, "u = 1", "u = 0"}).solve().u.derivative(0),
+              -1.588071022611, 1e-7);
 }
 
 TEST(BvpAdaptive, ALayerThatShowsOnlyInTheDerivativeIsResolved) {
   const Solution solution = Typed{"1e-10*u'' - u' = -1", 0, 1, "u = 0", "u' = 0"}.solve();
-  EXPECT_NEAR(solution.u.derivative(1), 0, 1e-3);
-  EXPECT_NEAR(solution.u.derivative(1 - 1e-8), 1, 1e-3);
+  EXPECT_NEAR(solution.u.derivative(1), 0, 1e-7);
+  EXPECT_NEAR(solution.u.derivative(1 - 1e-8), 1, 1e-7);
 }
 
 TEST(BvpAdaptive, TheMeshGathersInALayer) {
@@ -188,32 +192,62 @@ TEST(BvpAdaptive, JumpsNeedNotBeDeclared) {
   for (int k = 1; k < 30; ++k) {
     const std::string p = std::to_string(k / 31.0);
     const std::string step = "(x < " + p + " ? " + p + " - " + p + "^2/2 - x^2/2 : " + p + "*(1 - x))";
-    EXPECT_TRUE(is_solved({"-u'' = 100*(x < " + p + ")", 0, 1, "u' = 0", "u = 0", "100*" + step}, 1e-10));
-    const Typed wall{"((x < " + p + " ? 1 : 1e6)*u')' = 0",
-                     0,
-                     1,
-                     "u = 0",
-                     "u' = 1e-6",
+    EXPECT_TRUE(
+        is_solved({"-u'' = 100*(sqrt(x*x) < " + p + ")", 0, 1, "u' = 0", "u = 0", "100*" + step}, 1e-10));
+    const Typed wall{"((sqrt(x*x) < " + p + " ? 1 : 1e6)*u')' = 0",        0, 1, "u = 0", "u' = 1e-6",
                      "x < " + p + " ? x : " + p + " + (x - " + p + ")/1e6"};
     EXPECT_TRUE(is_solved(wall));
     EXPECT_LE(wall.slope_error_of(wall.solve()), 1e-8);
   }
   // Pivoting would lose the digits of the short intervals around this jump.
   EXPECT_TRUE(is_solved(
-      {"u'' + 4*u = 4*(x > 0.3)", 0, 1, "u = 0", "u = 1 - cos(1.4)", "(x > 0.3)*(1 - cos(2*(x - 0.3)))"},
+      {"u'' + 4*u = 4*(x*x > 0.09)", 0, 1, "u = 0", "u = 1 - cos(1.4)", "(x > 0.3)*(1 - cos(2*(x - 0.3)))"},
       1e-11));
 }
 
 TEST(BvpAdaptive, ANarrowSourceIsNotMissed) {
   for (const double centre : {700.0, 1033.3, 1871.0}) {
+    // sqrt(x*x) hides from the solver where the peak is.
     const Solution solution =
-        Typed{"-u'' = exp(-(x - " + std::to_string(centre) + ")^2)", 0, 2000, "u' = 0", "u = 0"}.solve();
+        Typed{"-u'' = exp(-(sqrt(x*x) - " + std::to_string(centre) + ")^2)", 0, 2000, "u' = 0", "u = 0"}
+            .solve();
     EXPECT_NEAR(solution.u.derivative(2000), -std::sqrt(pi), 1e-8) << centre;
   }
-  const Typed needle{"-u'' = exp(-((x - 0.41)/2e-6)^2)/2e-6", 0, 1, "u' = 0", "u = 0"};
+  const Typed needle{"-u'' = exp(-((sqrt(x*x) - 0.41)/2e-6)^2)/2e-6", 0, 1, "u' = 0", "u = 0"};
   bvp::Options options;
   options.check_points = 300'000;
   EXPECT_NEAR(needle.solve(options).u(0), 0.59 * std::sqrt(pi), 1e-8);
+}
+
+TEST(BvpAdaptive, AFormulaShowsWhereItsFeaturesAre) {
+  EXPECT_TRUE(is_solved({"u'' = exp(-x/3e-6)/9e-12", 0, 1, "u = 0", "u = 0", "exp(-x/3e-6) - 1 + x"}));
+  const Typed needle{"-u'' = exp(-((x - 0.3)/1e-7)^2)/(1e-7*sqrt(pi))", 0, 1, "u = 0", "u = 0"};
+  EXPECT_NEAR(needle.solve().u(0.5), 0.15, 1e-8);
+  const Typed film{"((x > 0.5 && 2*x < 1.0002 ? 1e-4 : 1)*u')' = 0", 0, 1, "u = 0", "u = 1"};
+  EXPECT_NEAR(film.solve().u(0.2), 0.2 / 1.9999, 1e-10);
+  EXPECT_NEAR(film.solve_on(10).u(0.2), 0.2 / 1.9999, 1e-10);
+  // That is no reason to evaluate it where it is 0/0.
+  EXPECT_LT(Typed({"u'' = (1 - cos(x))/x^2", -1, 1, "u = 0", "u = 0"}).solve().nodes, 200);
+}
+
+TEST(BvpAdaptive, ASolutionDoesNotPassThroughAPole) {
+  // By SciPy's solve_bvp.
+  EXPECT_NEAR(Typed({"u'' + 2*u'/x = 10*u/(u + 0.1)", 0, 1, "u' = 0", "u = 1"}).solve().u(0), 0.02279134562,
+              1e-9);
+  for (const char* equation : {"u'' = 5*u/(u + 0.01)", "u'' + 2*u'/x = 100*u/(u + 0.01)"})
+    EXPECT_NEAR(Typed({equation, 0, 1, "u' = 0", "u = 1"}).solve().u(0), 0, 1e-4) << equation;
+  // Newton's method finds a curve here that falls to -499. It may fail, but must not give that.
+  EXPECT_FALSE(Typed({"u'' = 1000*u/(u + 0.001)", 0, 1, "u' = 0", "u = 1"}).solve().u(0) < -1e-8);
+}
+
+TEST(BvpAdaptive, RadiationHasAPositiveTemperature) {
+  const Typed slab{"-50*u'' = 1e5",
+                   0,
+                   0.1,
+                   "50*u' = 5.67e-8*(u^4 - 300^4)",
+                   "-50*u' = 5.67e-8*(u^4 - 300^4)",
+                   "(5e3/5.67e-8 + 300^4)^0.25 + 1e3*x*(0.1 - x)"};
+  EXPECT_TRUE(is_solved(slab));
 }
 
 TEST(BvpAdaptive, ScalesDoNotMatter) {
@@ -231,6 +265,8 @@ TEST(BvpAdaptive, TheGuessPicksTheBranch) {
     EXPECT_NEAR(solution.u(0.5), 4.09146724618926, 1e-10) << guess;
     EXPECT_EQ(solution.message, "");
   }
+  EXPECT_GT(Typed({"u'' + sin(u) = 0", 0, 10, "u = 0", "u = 0"}).solve(with_guess("2*sin(pi*x/10)")).u(5), 3);
+  EXPECT_TRUE(bratu.solve(with_guess("sin(x)/x")));
   const Typed beam{"u'' + 400*sin(u) = 0", 0, 1, "u = 0", "u = 0"};
   const Solution third = beam.solve(with_guess("2*sin(5*pi*x)"));
   for (int k = 0; k < 5; ++k) EXPECT_GT(third.u(0.1 + (0.2 * k)) * (k % 2 == 0 ? 1 : -1), 1);
@@ -241,6 +277,9 @@ TEST(BvpAdaptive, ContinuationStartsByItself) {
       "1e-4*u'' + u'^2 = 1", 0,           1,
       "u = 1.745",           "u = 1.255", "1 + abs(x - 0.745) + 1e-4*log1p(exp(-2e4*abs(x - 0.745)))"};
   EXPECT_TRUE(is_solved(corner));
+  // This one is so sensitive to the factor that the steps must become tiny, though there is no fold.
+  EXPECT_TRUE(is_solved({"u'' - u^3 = 49e8*exp(7e4*(x - 1)) - exp(21e4*(x - 1))", 0, 1, "u = 0", "u' = 7e4",
+                         "exp(7e4*(x - 1))"}));
   bvp::Options options = with_guess("1.5");
   std::vector<bvp::Progress> reports;
   options.progress = [&](const bvp::Progress& progress) { reports.push_back(progress); };

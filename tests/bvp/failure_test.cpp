@@ -48,6 +48,8 @@ TEST(BvpFailure, BeyondAFoldThereIsNoSolution) {
   expect_failure({"u'' = -4*exp(u)", 0, 1, "u = 0", "u = 0"}, Cause::no_solution, "1.138");
   EXPECT_TRUE(
       fails(Typed{"u'' = -3.5139*exp(u)", 0, 1, "u = 0", "u = 0"}.solve(), Cause::no_solution, "guess"));
+  EXPECT_TRUE(
+      fails(Typed{"u'' = -4e-9*exp(1e9*u)", 0, 1, "u = 0", "u = 0"}.solve(), Cause::no_solution, "1.138"));
   EXPECT_TRUE(Typed({"u'' = -3.5138*exp(u)", 0, 1, "u = 0", "u = 0"}).solve());
 }
 
@@ -55,7 +57,11 @@ TEST(BvpFailure, ASourceMustBalanceWhereNothingFixesTheLevel) {
   expect_failure({"u'' = 1", 0, 1, "u' = 0", "u' = 0"}, Cause::no_solution, "balance");
   expect_failure({"u'' = 1 - sin(x)", 0, 2 * pi, "", ""}, Cause::no_solution, "balance");
   const Typed nearly{"u'' = 1e-6 + cos(x)", 0, pi, "u' = 0", "u' = 0"};
-  EXPECT_TRUE(fails(nearly.solve(), Cause::no_solution, "1.6e-06"));
+  EXPECT_TRUE(fails(nearly.solve(), Cause::no_solution, "3.1e-06"));
+  // In any units.
+  EXPECT_TRUE(fails(Typed{"u'' = 9e-18", 0, 1e9, "u' = 0", "u' = 0"}.solve(), Cause::no_solution, "balance"));
+  EXPECT_TRUE(fails(Typed{"u'' = 1e-3", 0, 1e-6, "u' = 0", "u' = 0"}.solve(), Cause::no_solution, "balance"));
+  EXPECT_TRUE(Typed({"u'' = 1e-9*cos(30*pi*x)", 0, 1, "u' = 0", "u' = 0"}).solve());
   EXPECT_TRUE(nearly.solve({1e-5}));
 }
 
@@ -94,6 +100,12 @@ TEST(BvpFailure, WhatIsNotFiniteIsLocated) {
 TEST(BvpFailure, AnUnboundedSolutionIsNoSuccess) {
   for (const char* equation : {"u'' = 1/x^2", "u'' = 1/(x - 0.3)^2", "u'' + 2*u'/x = 0"})
     EXPECT_FALSE(Typed({equation, 0, 1, "u = 1", "u = 0"}).solve({1e-8, 20'000})) << equation;
+}
+
+TEST(BvpFailure, ASingularEndAllowsOneCondition) {
+  EXPECT_TRUE(
+      fails(Typed{"u'' + 2*u'/x = 1", 0, 1, "u' = 1", "u = 1"}.solve(), Cause::singular, "end conditions"));
+  EXPECT_FALSE(Typed({"u'' + u'/x = 0", 0, 1, "u = 0", "u = 1"}).solve({1e-2, 20'000}));
 }
 
 TEST(BvpFailure, APlateauThatDiffusionAloneDecidesIsRightOrRefused) {

@@ -27,7 +27,7 @@ std::vector<Typed> smooth_problems() {
 /// `solve(n)` has n intervals.
 template <class Solve>
 void expect_order(const Typed& problem, int order, const Solve& solve) {
-  const int n = order == 2 ? 200 : 30;
+  const int n = order == 2 ? 200 : 60;
   const Solution coarse = solve(n);
   const Solution fine = solve(4 * n);
   ASSERT_TRUE(coarse && fine) << problem.equation << ": " << coarse.message << fine.message;
@@ -53,11 +53,12 @@ TEST(BvpGrid, OrdersOnUnevenGrids) {
 }
 
 TEST(BvpGrid, TheDerivativeHasTheSameOrder) {
-  const Typed problem = smooth_problems().at(1);
   for (const int order : {2, 4}) {
-    const double ratio = problem.slope_error_of(problem.solve_on(20, order)) /
-                         problem.slope_error_of(problem.solve_on(80, order));
-    EXPECT_GT(std::log2(ratio) / 2, order - 0.2);
+    for (const Typed& problem : {smooth_problems().at(1), smooth_problems().at(5)}) {
+      const double ratio = problem.slope_error_of(problem.solve_on(20, order)) /
+                           problem.slope_error_of(problem.solve_on(80, order));
+      EXPECT_GT(std::log2(ratio) / 2, order - 0.2) << problem.equation;
+    }
   }
 }
 

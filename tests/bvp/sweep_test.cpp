@@ -108,6 +108,13 @@ TEST(BvpSweep, AResonanceIsNoSuccess) {
   }
 }
 
+TEST(BvpSweep, AGridThatIsFarTooCoarseIsNoSuccess) {
+  const Swept result = sweep("p*u'' - u'", {1e-6, 0.1}, 257, 2, 1);
+  EXPECT_EQ(result.outcomes(0).cause, Cause::node_limit);
+  EXPECT_EQ(result.outcomes(1).cause, Cause::ok);
+  EXPECT_EQ(sweep("u'' - 1/x^2", {0}, 257).status.cause, Cause::node_limit);
+}
+
 TEST(BvpSweep, TheGuessPicksTheBranch) {
   EXPECT_NEAR(sweep("u'' + p*exp(u)", {1}, 201, 4, 0, 4).middle(0), 4.09146724618926, 1e-8);
 }

@@ -107,6 +107,24 @@ TEST_F(CliBvp, ARepeatedXIsAJump) {
   expect_values(answer(wall, "1 7\n0.3 7\n0.3 1\n0 1\n").at("at"), {3, 3.5});
 }
 
+TEST_F(CliBvp, ATableServesInAConditionAndAsAGuess) {
+  const std::string cooled = bvp("(k*u')' = 0", "0,1", "u = 3", "-k*u' = u") + "--at 1 --table k=-";
+  expect_values(answer(cooled, "0 2\n1 2\n").at("at"), {2});
+  const std::string upper = bvp("u'' + exp(u) = 0") + "--at 0.5 --table g=- --guess g";
+  expect_values(answer(upper, "0 0\n0.5 4\n1 0\n").at("at"), {4.09146724618926});
+}
+
+TEST_F(CliBvp, ALongTableRaisesTheNodeLimit) {
+  std::string table;
+  for (int k = 0; k <= 100'000; ++k) table += std::to_string(k) + " 2e-10\n";
+  expect_values(answer(bvp("-u'' = f", "0,1e5") + "--at 5e4 --table f=-", table).at("at"), {0.25});
+}
+
+TEST_F(CliBvp, MoreCheckPointsFindANarrowerFeature) {
+  const std::string needle = bvp("-u'' = exp(-((x*x - 0.09)/6e-6)^2)/(1e-5*sqrt(pi))") + "--at 0.5 ";
+  expect_values(answer(needle + "--check-points 1e5").at("at"), {0.15});
+}
+
 TEST_F(CliBvp, RefusesABadTableByItsFile) {
   const std::string command = bvp("u'' = f") + "--table f=rhs.txt ";
   const Refusals faults{{"0 1\n0.9 1\n", "rhs.txt: the table f goes from 0 to 0.9"},

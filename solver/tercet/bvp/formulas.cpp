@@ -1,11 +1,12 @@
 #include <tercet/bvp/formulas.hpp>
 #include <tercet/detail/formula/tokens.hpp>
+#include <tercet/detail/ode/analysis.hpp>
 #include <tercet/detail/ode/notation.hpp>
+#include <tercet/detail/ode/tables.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstdint>
 #include <stdexcept>
 #include <utility>
 
@@ -14,47 +15,6 @@ namespace {
 
 namespace formula = detail::formula;
 namespace ode = detail::ode;
-
-/// How a part of a formula depends on the unknown, which is u, u' and u''.
-struct Dependence {
-  enum class Kind : std::uint8_t { none, linear_with_constants, linear, nonlinear };
-  Kind kind = Kind::none;
-  bool has_x = false;
-};
-
-/// The `Machine` of `formula::run` that finds that.
-struct Analysis {
-  using Value = Dependence;
-  using Kind = Dependence::Kind;
-
-  static Value constant(const double* /*number*/) { return {}; }
-  static Value variable(int index, int /*slot*/) {
-    return 1 <= index && index <= 3 ? Value{Kind::linear_with_constants, false} : Value{Kind::none, true};
-  }
-
-  static Value apply(Operation operation, Value a, Value b, int /*slot*/) {
-    if (formula::is_unary(operation)) b = {};
-    Value result{std::max(a.kind, b.kind), a.has_x || b.has_x};
-    const bool is_sum = operation == Operation::add || operation == Operation::subtract;
-    if (result.kind == Kind::none || is_sum || operation == Operation::negate) return result;
-    if (operation == Operation::multiply && a.kind == Kind::none) std::swap(a, b);
-    const bool scales =
-        (operation == Operation::multiply || operation == Operation::divide) && b.kind == Kind::none;
-    if (!scales || b.has_x) result.kind = std::max(result.kind, scales ? Kind::linear : Kind::nonlinear);
-    return result;
-  }
-
-  static Value choose(Value condition, Value a, Value b, int slot) {
-    const Value either = apply(Operation::add, a, b, slot);
-    if (condition.kind != Kind::none) return {Kind::nonlinear, true};
-    return apply(Operation::multiply, either, condition, slot);
-  }
-};
-
-Dependence dependence_of(const Formula& compiled) {
-  const Analysis analysis;
-  return formula::run(formula::code_of(compiled), analysis);
-}
 
 bool uses(const Expression& expression, const std::string& name) {
   const std::vector<std::string> names = expression.names();
@@ -88,6 +48,10 @@ Formula compile_condition(std::string_view text, double x, const Formula::Parame
 
 }  // namespace
 
+double Table::operator()(double at) const {
+  return ode::TableView{x.data(), values.data(), static_cast<Index>(x.size())}(at);
+}
+
 FormulaEquation::FormulaEquation(std::string_view text, const Formula::Parameters& parameters, Tables tables)
     : tables_(std::move(tables)) {
   std::vector<std::string> variables{"x", "u", "u'", "u''"};
@@ -111,17 +75,16 @@ FormulaEquation::FormulaEquation(std::string_view text, const Formula::Parameter
   residual_.emplace(reading.residual, variables, parameters);
   if (reading.flux) flux_.emplace(*reading.flux, variables, parameters);
 
-  using Kind = Dependence::Kind;
-  const Dependence of_flux = flux_ ? dependence_of(*flux_) : Dependence{};
-  const Kind kind = std::max(dependence_of(*residual_).kind, of_flux.kind);
-  is_linear_ = kind <= Kind::linear;
-  has_constant_coefficients_ = kind <= Kind::linear_with_constants && !of_flux.has_x;
+  const ode::Analysis of_flux = flux_ ? ode::analyse(*flux_) : ode::Analysis{};
+  const ode::Dependence dependence = std::max(ode::analyse(*residual_).dependence, of_flux.dependence);
+  is_linear_ = dependence <= ode::Dependence::linear;
+  has_constant_coefficients_ = dependence <= ode::Dependence::linear_with_constants && !of_flux.has_x;
 }
 
 FormulaCondition::FormulaCondition(std::string_view text, double x, const Formula::Parameters& parameters)
     : x_(x),
       residual_(compile_condition(text, x, parameters)),
-      is_linear_(dependence_of(residual_).kind <= Dependence::Kind::linear) {}
+      is_linear_(ode::analyse(residual_).dependence <= ode::Dependence::linear) {}
 
 Number FormulaCondition::operator()(const Number& u, const Number& slope) const {
   const std::array<Number, 3> variables{x_, u, slope};

@@ -17,6 +17,9 @@ namespace tercet::bvp {
 struct Table {
   std::vector<double> x;
   std::vector<double> values;
+
+  /// For a table that is as described. Beyond its ends, its first and last lines go on.
+  double operator()(double at) const;
 };
 
 using Tables = std::map<std::string, Table>;

@@ -21,6 +21,8 @@ struct Samples {
   Kokkos::View<Index*, Memory>
       cuts;        ///< The nodes across which no polynomial reaches, with the first and last.
   int points = 0;  ///< That a polynomial passes through.
+  /// u' at the nodes, twice at an inner cut. If it is empty, u' is that of the polynomials.
+  Kokkos::View<double*, Memory> slopes;
 };
 
 }  // namespace tercet::detail::ode
@@ -37,8 +39,20 @@ class Curve {
   explicit Curve(const detail::ode::Samples<Memory>& samples) : samples_(samples) {}
 
   /// u(x) and u'(x), which are NaN outside the interval. At a jump, u' is that on the right.
-  KOKKOS_FUNCTION double operator()(double x) const { return jet(x).value; }
-  KOKKOS_FUNCTION double derivative(double x) const { return jet(x).slope; }
+  KOKKOS_FUNCTION double operator()(double x) const {
+    if (!holds(x)) return NAN;
+    const Stencil stencil = stencil_at(x);
+    if (x == samples_.b) return value(size() - 1);
+    return x == node(stencil.interval) ? value(stencil.interval)
+                                       : interpolate(stencil, samples_.values.data(), x).value;
+  }
+
+  KOKKOS_FUNCTION double derivative(double x) const {
+    if (!holds(x)) return NAN;
+    const Stencil stencil = stencil_at(x);
+    if (samples_.slopes.extent(0) == 0) return interpolate(stencil, samples_.values.data(), x).slope;
+    return interpolate(stencil, samples_.slopes.data() + stencil.piece, x).value;
+  }
 
   /// The count of nodes. The first is exactly a, and the last exactly b.
   KOKKOS_FUNCTION Index size() const { return static_cast<Index>(samples_.values.extent(0)); }
@@ -54,7 +68,7 @@ class Curve {
       return Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
     };
     return Curve<Kokkos::HostSpace>({samples_.a, samples_.b, mirror(samples_.nodes), mirror(samples_.values),
-                                     mirror(samples_.cuts), samples_.points});
+                                     mirror(samples_.cuts), samples_.points, mirror(samples_.slopes)});
   }
 
  private:
@@ -63,11 +77,18 @@ class Curve {
             samples_.nodes.extent(0) > 0 ? samples_.nodes.data() : nullptr};
   }
 
-  /// By the polynomial through the nearest nodes between two cuts, which passes through the two around `x`.
-  KOKKOS_FUNCTION detail::ode::Jet jet(double x) const {
-    if (size() == 0 || !(samples_.a <= x && x <= samples_.b)) return {NAN, NAN};
-    const detail::ode::Mesh grid = mesh();
-    const Index interval = grid.interval_at(x);
+  KOKKOS_FUNCTION bool holds(double x) const { return size() > 0 && samples_.a <= x && x <= samples_.b; }
+
+  /// The `count` nodes from `first` on, which are the nearest to `interval` in its `piece` between two cuts.
+  struct Stencil {
+    Index interval;
+    Index piece;
+    Index first;
+    int count;
+  };
+
+  KOKKOS_FUNCTION Stencil stencil_at(double x) const {
+    const Index interval = mesh().interval_at(x);
     const Index* cuts = samples_.cuts.data();
     const Index piece = detail::ode::last_not_above(
         static_cast<Index>(samples_.cuts.extent(0)) - 1, [cuts](Index k) { return cuts[k]; }, interval);
@@ -75,19 +96,21 @@ class Curve {
     const int count = available < samples_.points ? static_cast<int>(available) : samples_.points;
     Index first = interval + 1 - (count / 2);
     first = first + count > cuts[piece + 1] ? cuts[piece + 1] + 1 - count : first;
-    first = first < cuts[piece] ? cuts[piece] : first;
+    return {interval, piece, first < cuts[piece] ? cuts[piece] : first, count};
+  }
 
-    const double origin = grid.edge(interval);
-    const double unit = grid.width(interval);
-    const double* values = samples_.values.data();
+  KOKKOS_FUNCTION detail::ode::Jet interpolate(const Stencil& stencil, const double* values, double x) const {
+    const detail::ode::Mesh grid = mesh();
+    const double origin = grid.edge(stencil.interval);
+    const double unit = grid.width(stencil.interval);
     const auto place = [&](int j) {
-      return grid.edges != nullptr ? (grid.edges[first + j] - origin) / unit
-                                   : static_cast<double>(first + j - interval);
+      return grid.edges != nullptr ? (grid.edges[stencil.first + j] - origin) / unit
+                                   : static_cast<double>(stencil.first + j - stencil.interval);
     };
-    const detail::ode::Interpolant through(count, place, [&](int j) { return values[first + j]; });
+    const detail::ode::Interpolant through(stencil.count, place,
+                                           [&](int j) { return values[stencil.first + j]; });
     const detail::ode::Jet local = through((x - origin) / unit);
-    const bool is_node = x == origin || x == samples_.b;
-    return {is_node ? values[x == origin ? interval : interval + 1] : local.value, local.slope / unit};
+    return {local.value, local.slope / unit};
   }
 
   detail::ode::Samples<Memory> samples_;
@@ -95,7 +118,7 @@ class Curve {
 
 /// True if the problem was solved. If not, `u` has no nodes.
 template <class Memory>
-struct [[nodiscard]] Solution : Report {
+struct Solution : Report {
   Curve<Memory> u;
 
   explicit operator bool() const { return static_cast<bool>(status); }

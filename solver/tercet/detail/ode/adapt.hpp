@@ -39,15 +39,21 @@ enum class Ending : std::uint8_t {
 struct Attempt {
   Ending ending = Ending::diverged;
   Piecewise u;  ///< The last solution, or where Newton's method failed.
+  /// Its u' at the points of each interval, with digits that the values have lost. It may be empty.
+  std::vector<double> slopes;
   double error = std::numeric_limits<double>::quiet_NaN();
   double sensitivity = 0;  ///< The part of `error` that rounding causes.
   bool floats = false;
   bool is_one_of_many = false;  ///< At a resonance that the source does not excite.
-  double imbalance = 0;         ///< If it floats: by how much u' misses its condition, relative to 1 + |u'|.
+  double imbalance = 0;  ///< If it floats: the least by which u' misses its condition, over the largest |u'|.
   /// The x at which it is `not_finite`, or the factor on u'' at which it `turned_back`.
   double place = std::numeric_limits<double>::quiet_NaN();
 
   explicit operator bool() const { return ending == Ending::solved; }
+  /// To within `error`, if not to the tolerance.
+  [[nodiscard]] bool has_solution() const {
+    return ending == Ending::solved || ending == Ending::rounding_limit;
+  }
 };
 
 /// Starts from the mesh and the values of `start`, which has `low_degree`.

@@ -1,5 +1,4 @@
 #include <tercet/detail/ode/audit.hpp>
-#include <tercet/detail/ode/coefficients.hpp>
 #include <tercet/detail/ode/estimate.hpp>
 #include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/start.hpp>
@@ -29,163 +28,149 @@ std::vector<Interpolant> fluxes_on(Engine& engine, const Problem& problem, const
   }
   engine.sample(problem.flux, points);
   std::vector<Interpolant> fluxes;
-  for (k = 0; k < points.count; k += degree + 1)
-    fluxes.emplace_back(
-        degree + 1, [&](int j) { return u.points()[j]; }, [&](int j) { return points.values()[k + j]; });
+  for (k = 0; k < points.count; k += degree + 1) fluxes.push_back(u.through(points.values() + k));
   return fluxes;
 }
 
 /// A change of u on an interval has about this many times its own size as a slope, in units of the interval.
 constexpr double steepness = 8;
 
-/// Checks the even points of some intervals at a time, so that they stay in the cache.
+/// Checks some intervals at a time, so that their points stay in the cache.
 class Audit {
  public:
-  Audit(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance, double diffusion,
-        Index count)
-      : engine_(engine),
-        problem_(problem),
-        u_(u),
-        tolerance_(tolerance),
-        diffusion_(diffusion),
-        spacing_((problem.b - problem.a) / static_cast<double>(count)) {}
+  Audit(Engine& engine, const Problem& problem, const Piecewise& u, const Scrutiny& scrutiny)
+      : engine_(engine), problem_(problem), u_(u), scrutiny_(scrutiny), suspect_(problem.suspects.begin()) {}
 
-  /// Not if its own points are about as dense.
-  [[nodiscard]] bool wants(Index i) const {
-    return u_.width(i) > 4 * spacing_ && can_split(u_.edges[i], u_.edges[i + 1]);
-  }
-  [[nodiscard]] Index count_in(Index i) const {
-    return static_cast<Index>(std::ceil(u_.width(i) / spacing_));
+  /// Intervals are added from left to right.
+  void add(Index i) {
+    const double start = u_.edges[i];
+    const double width = u_.width(i);
+    // Even points, at no round number, unless the interval's own are about as dense.
+    const double share = width / (problem_.b - problem_.a) * static_cast<double>(scrutiny_.points);
+    const Index even = share > 4 ? static_cast<Index>(std::ceil(share)) : 0;
+    const auto first = static_cast<Index>(x_.size());
+    const double step = width / static_cast<double>(std::max<Index>(even, 1));
+    x_.resize(first + even);
+    for (Index k = 0; k < even; ++k) x_[first + k] = start + ((static_cast<double>(k) + 0.4812) * step);
+    for (; suspect_ != problem_.suspects.end() && *suspect_ < u_.edges[i + 1]; ++suspect_) {
+      if (*suspect_ > start && width > 1e-12 * (problem_.b - problem_.a)) x_.push_back(*suspect_);
+    }
+    if (size() > first && can_split(start, u_.edges[i + 1])) {
+      spans_.push_back({i, first, first + even, size()});
+    } else {
+      x_.resize(first);
+    }
   }
 
-  std::optional<double> check(const std::vector<Index>& intervals, Index count, std::vector<double>& local) {
-    HostPoints memory(count);
-    const Points points = memory.get();
-    std::vector<double> errors(count);
-    for_each_interval(intervals, [&](std::size_t place, Index first, Index each) {
-      const Index i = intervals[place];
-      const double per_width = 1 / u_.width(i);
-      for (Index k = 0; k < each; ++k) points.x()[first + k] = place_of(k, each);
-      u_.polynomial(i).evaluate(each, points.x() + first, points.argument(by_u) + first,
-                                points.argument(by_slope) + first, points.argument(by_curvature) + first);
-      for (Index k = first; k < first + each; ++k) {
-        points.x()[k] = u_.edges[i] + (points.x()[k] * u_.width(i));
-        points.argument(by_slope)[k] *= per_width;
-        points.argument(by_curvature)[k] *= per_width * per_width;
-      }
-    });
-    std::vector<double> conductivities(count, 1.0);
-    if (problem_.flux) check_flux(intervals, points, errors, conductivities);
-    for (Index k = 0; k < count; ++k) points.argument(by_curvature)[k] *= diffusion_;
+  [[nodiscard]] Index size() const { return static_cast<Index>(x_.size()); }
+
+  /// Checks the points that have been added, and forgets them.
+  std::optional<double> check(std::vector<double>& local) {
+    memory_.resize(Points::words * size());
+    const Points points{memory_.data(), size()};
+    errors_.assign(size(), 0);
+    conductivities_.assign(size(), 1);
+    for (const Span& span : spans_) place(span, points);
+    if (problem_.flux) check_flux(points);
+    for (Index k = 0; k < size(); ++k) points.argument(by_curvature)[k] *= scrutiny_.diffusion;
     engine_.sample(problem_.equation, points);
 
-    std::optional<double> fault;
-    for_each_interval(intervals, [&](std::size_t place, Index first, Index each) {
-      const Index i = intervals[place];
-      const double rate = steepness / u_.width(i);
-      for (Index k = first; k < first + each; ++k) {
-        if (points.values()[k] == 0 && errors[k] == 0) continue;
-        const auto weight = [&](int which) { return std::abs(points.derivatives(which)[k]); };
-        const double stiffness =
-            (((weight(by_curvature) * conductivities[k] * rate) + weight(by_slope)) * rate) + weight(by_u);
-        const double size = std::abs(points.argument(by_u)[k]);
-        const double allowed =
-            (tolerance_ * (1 + size)) + noise_of(std::max(size, std::abs(u_.values(i)[0])));
-        const double error = ((std::abs(points.values()[k]) / stiffness) + errors[k]) / allowed;
-        if (!fault && !std::isfinite(points.values()[k] + errors[k])) fault = points.x()[k];
-        local[i] = std::max(local[i], error);
+    for (const Span& span : spans_) {
+      for (Index k = span.first; k < span.end; ++k) {
+        // A suspect may well be a singular point.
+        if (std::isfinite(points.values()[k] + errors_[k])) {
+          local[span.interval] = std::max(local[span.interval], error_at(span.interval, points, k));
+        } else if (k < span.first_suspect) {
+          return x_[k];
+        }
       }
-    });
-    return fault;
+    }
+    x_.clear();
+    spans_.clear();
+    return {};
   }
 
  private:
-  /// From 0 to 1, and at no round number.
-  static double place_of(Index k, Index count) {
-    return (static_cast<double>(k) + 0.4812) / static_cast<double>(count);
-  }
+  /// The points of an interval.
+  struct Span {
+    Index interval;
+    Index first;
+    Index first_suspect;
+    Index end;
+  };
 
-  template <class Body>
-  void for_each_interval(const std::vector<Index>& intervals, const Body& body) const {
-    Index first = 0;
-    for (std::size_t place = 0; place < intervals.size(); first += count_in(intervals[place++]))
-      body(place, first, count_in(intervals[place]));
+  void place(const Span& span, const Points& points) const {
+    const double per_width = 1 / u_.width(span.interval);
+    for (Index k = span.first; k < span.end; ++k)
+      points.x()[k] = (x_[k] - u_.edges[span.interval]) * per_width;
+    u_.polynomial(span.interval)
+        .evaluate(span.end - span.first, points.x() + span.first, points.argument(by_u) + span.first,
+                  points.argument(by_slope) + span.first, points.argument(by_curvature) + span.first);
+    for (Index k = span.first; k < span.end; ++k) {
+      points.x()[k] = x_[k];
+      points.argument(by_slope)[k] *= per_width;
+      points.argument(by_curvature)[k] *= per_width * per_width;
+    }
   }
 
   /// Compares the flux with its polynomial, whose derivative takes the place of u''.
-  void check_flux(const std::vector<Index>& intervals, const Points& points, std::vector<double>& errors,
-                  std::vector<double>& conductivities) {
+  void check_flux(const Points& points) {
+    std::vector<Index> intervals(spans_.size());
+    std::transform(spans_.begin(), spans_.end(), intervals.begin(),
+                   [](const Span& span) { return span.interval; });
     const std::vector<Interpolant> fluxes = fluxes_on(engine_, problem_, u_, intervals);
     engine_.sample(problem_.flux, points);
-    for_each_interval(intervals, [&](std::size_t place, Index first, Index each) {
-      const double width = u_.width(intervals[place]);
-      for (Index k = first; k < first + each; ++k) {
-        const Jet flux = fluxes[place](place_of(k - first, each));
-        conductivities[k] = std::abs(points.derivatives(by_slope)[k]);
+    for (std::size_t s = 0; s < spans_.size(); ++s) {
+      const double width = u_.width(intervals[s]);
+      for (Index k = spans_[s].first; k < spans_[s].end; ++k) {
+        const Jet flux = fluxes[s]((x_[k] - u_.edges[intervals[s]]) / width);
+        conductivities_[k] = std::abs(points.derivatives(by_slope)[k]);
         const double stiffness =
-            (conductivities[k] * steepness / width) + std::abs(points.derivatives(by_u)[k]);
+            (conductivities_[k] * steepness / width) + std::abs(points.derivatives(by_u)[k]);
         const double miss = std::abs(points.values()[k] - flux.value);
-        errors[k] = miss == 0 ? 0 : miss / stiffness;
+        errors_[k] = miss == 0 ? 0 : miss / stiffness;
         points.argument(by_curvature)[k] = flux.slope / width;
       }
-    });
+    }
+  }
+
+  /// About the change of u in interval `i` that would mend point `k`, as a multiple of what is allowed.
+  [[nodiscard]] double error_at(Index i, const Points& points, Index k) const {
+    if (points.values()[k] == 0 && errors_[k] == 0) return 0;
+    const double rate = steepness / u_.width(i);
+    const auto weight = [&](int which) { return std::abs(points.derivatives(which)[k]); };
+    const double stiffness =
+        (((weight(by_curvature) * conductivities_[k] * rate) + weight(by_slope)) * rate) + weight(by_u);
+    const double size = std::abs(points.argument(by_u)[k]);
+    const double allowed =
+        (scrutiny_.tolerance * (1 + size)) + noise_of(std::max(size, std::abs(u_.values(i)[0])));
+    return ((std::abs(points.values()[k]) / stiffness) + errors_[k]) / allowed;
   }
 
   Engine& engine_;
   const Problem& problem_;
   const Piecewise& u_;
-  double tolerance_;
-  double diffusion_;
-  double spacing_;
+  const Scrutiny& scrutiny_;
+  std::vector<double>::const_iterator suspect_;
+  std::vector<Span> spans_;
+  std::vector<double> x_;
+  std::vector<double> errors_;  ///< Those that the flux shows.
+  std::vector<double> conductivities_;
+  std::vector<double> memory_;
 };
 
 }  // namespace
 
-std::optional<double> audit(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance,
-                            double diffusion, Index count, std::vector<double>& local) {
-  if (count == 0) return {};
-  Audit auditor(engine, problem, u, tolerance, diffusion, count);
-  std::vector<Index> batch;
-  Index points = 0;
+std::optional<double> audit(Engine& engine, const Problem& problem, const Piecewise& u,
+                            const Scrutiny& scrutiny, std::vector<double>& local) {
+  if (scrutiny.points == 0) return {};
+  Audit auditor(engine, problem, u, scrutiny);
   for (Index i = 0; i < u.intervals(); ++i) {
-    if (auditor.wants(i)) {
-      batch.push_back(i);
-      points += auditor.count_in(i);
-    }
-    if (points == 0 || (points < 256 && i + 1 < u.intervals())) continue;
-    if (const std::optional<double> fault = auditor.check(batch, points, local)) return fault;
-    batch.clear();
-    points = 0;
+    auditor.add(i);
+    if (auditor.size() == 0 || (auditor.size() < 256 && i + 1 < u.intervals())) continue;
+    if (const std::optional<double> fault = auditor.check(local)) return fault;
   }
   return {};
-}
-
-double audit_lifts(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance,
-                   std::vector<double>& local) {
-  const std::vector<Coefficients> all = coefficients_near(engine, problem, u);
-  double resistance = 0;
-  for (Index i = 0; i < u.intervals(); ++i) {
-    if (all[i].conductivity != 0) resistance += u.width(i) / std::abs(all[i].conductivity);
-  }
-  double most = 0;
-  for (Index i = 0; i < u.intervals(); ++i) {
-    const double* lifts = u.unknowns.data() + u.nodes() + (2 * i);
-    const double width = u.width(i);
-    // A singular end has no lift, and a solution that may never look smooth.
-    if (!can_split(u.edges[i], u.edges[i + 1]) || lifts[0] == 0 || lifts[1] == 0) continue;
-    const double size = std::abs(u.values(i)[0]);
-    const double stiffness = std::abs(all[i].drift) + std::abs(all[i].reaction);
-    const double slope = std::abs(u.values(i)[degree] - u.values(i)[0]) / width;
-    // The error of the flux that it passes on, whose effect can add up from end to end.
-    const double passed =
-        width * std::max(std::abs(lifts[0]), std::abs(lifts[1])) / (steepness * (1 + stiffness));
-    const double allowed_slope = (tolerance * slope) + (std::min(1.0, stiffness) * noise_of(size) / width);
-    const double allowed = (std::abs(all[i].conductivity) * allowed_slope) +
-                           (tolerance * std::min(problem.b - problem.a, 1 + size) / resistance);
-    local[i] = std::max(local[i], passed / allowed);
-    most = std::max(most, passed / allowed);
-  }
-  return most;
 }
 
 }  // namespace tercet::detail::ode

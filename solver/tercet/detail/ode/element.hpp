@@ -163,16 +163,19 @@ class Condensation {
     return {constant + sum.constant, weight(0) + sum.by_level, weight(P) + sum.by_rise};
   }
 
+  /// The change of a lift that meets the equation at its end.
+  TERCET_FUNCTION Response lift_at(int side) const {
+    const int j = side * P;
+    const Response left_over = respond(rows_[j][residual], [&](int m) { return rows_[j][m]; });
+    const double scale = -1 / terms_.equation[j].derivatives[by_curvature];
+    return {scale * left_over.constant, scale * left_over.by_level, scale * left_over.by_rise};
+  }
+
   TERCET_FUNCTION void store_end(const Responses& responses, int side) const {
     const int j = side * P;
-    const double outwards = side == 0 ? -1 : 1;
-    const auto& by = terms_.equation[j].derivatives;
     const auto& flux_by = terms_.flux[j].derivatives;
-    const Response left_over = respond(rows_[j][residual], [&](int m) { return rows_[j][m]; });
-    const double per_curvature = -1 / by[by_curvature];
-    Response lift{per_curvature * left_over.constant, per_curvature * left_over.by_level,
-                  per_curvature * left_over.by_rise};
-    double reach = outwards * basis_.weights[0] * interval_.width;
+    Response lift = lift_at(side);
+    double reach = (side == 0 ? -1 : 1) * basis_.weights[0] * interval_.width;
 
     Response flux{};
     if (interval_.is_boundary[side]) {
@@ -188,7 +191,8 @@ class Condensation {
       if constexpr (P >= low_degree) {
         // Upwinding, where convection enters an interval that is too long for diffusion to cross. A layer
         // that is not yet resolved then spoils its own interval alone. It is stable for odd P.
-        const double inflow = reach * (flux_by[by_u] - (per_curvature * by[by_slope])) / flux_by[by_slope];
+        const auto& by = terms_.equation[j].derivatives;
+        const double inflow = reach * (flux_by[by_u] + (by[by_slope] / by[by_curvature])) / flux_by[by_slope];
         if (inflow > 1) reach /= inflow;
       }
     }

@@ -17,7 +17,7 @@ struct Iteration {
   double size = 0;          ///< Of the last step.
   /// Whether the equations left a constant free. One value was then held, in place of one condition.
   bool floats = false;
-  double imbalance = 0;  ///< By how much u' then misses that condition.
+  double imbalance = 0;  ///< By how much u' then misses that condition, with its sign.
 
   explicit operator bool() const { return cause == Cause::ok; }
 };
@@ -33,6 +33,8 @@ class Engine {
 
   /// Runs Newton's method on the mesh of `u`, from its values, which it replaces.
   virtual Iteration iterate(Piecewise& u, const Goal& goal) = 0;
+  /// The last step of that, at all points.
+  virtual std::vector<double> latest_step() = 0;
   /// About how far rounding errors can move the latest solution, relative to 1 + |u|.
   virtual double sensitivity() = 0;
   /// Evaluates `function` at points that are in the host's memory.

@@ -1,3 +1,4 @@
+#include <tercet/detail/ode/analysis.hpp>
 #include <tercet/detail/ode/dual_blocks.hpp>
 #include <tercet/detail/ode/pose.hpp>
 #include <tercet/detail/scratch.hpp>
@@ -106,6 +107,20 @@ Sampler formula_sampler(const Queue& queue, const Uploads<Queue>& uploads, const
   };
 }
 
+void note_landmarks(const Formula& compiled, Problem& problem) {
+  const Analysis analysis = analyse(compiled);
+  const auto add = [](std::vector<double>& to, const std::vector<double>& points) {
+    to.insert(to.end(), points.begin(), points.end());
+  };
+  // A grid that is to stay uniform takes no nodes at the jumps of its source.
+  add(problem.constant_form ? problem.kinks : problem.jumps, analysis.jumps);
+  add(problem.kinks, analysis.kinks);
+  add(problem.suspects, analysis.suspects);
+  std::sort(problem.suspects.begin(), problem.suspects.end());
+  problem.suspects.erase(std::unique(problem.suspects.begin(), problem.suspects.end()),
+                         problem.suspects.end());
+}
+
 /// The coefficients of a formula in which they are constant.
 Number coefficients_of(const Formula& compiled) {
   std::array<Number, first_table + most_tables> variables{};
@@ -135,6 +150,8 @@ Problem problem_of_formulas(const Queue& queue, const FormulaEquation& equation)
         by[by_slope] + (by[by_curvature] * flux.derivatives[by_u]), by[by_u],
         pass_over_tiles(queue, FormulaSource{residual, static_cast<int>(equation.tables().size())})};
   }
+  note_landmarks(equation.residual(), problem);
+  if (equation.flux()) note_landmarks(*equation.flux(), problem);
   for (const auto& [name, table] : equation.tables()) {
     const std::vector<double>& x = table.x;
     problem.domain = {std::max(problem.domain[0], x.front()), std::min(problem.domain[1], x.back())};

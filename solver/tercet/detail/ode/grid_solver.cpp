@@ -72,7 +72,10 @@ struct SetStart {
     if (degree == 2) unknowns[(2 * i) + 1] = at(grid.edge(i) + (grid.width(i) / 2)).value;
     if (i + 1 == grid.intervals) unknowns[(i + 1) * degree] = at(is_periodic ? grid.a : grid.b).value;
     double* lifts = unknowns + points_of(grid.intervals, degree) + (2 * i);
-    lifts[0] = lifts[1] = degree == 1 && !has_flux ? left.curvature : 0;
+    // A straight piece has all its u'' in its lifts.
+    const bool is_straight = degree == 1 && !has_flux;
+    lifts[0] = is_straight ? left.curvature : 0;
+    lifts[1] = is_straight ? at(grid.edge(i + 1)).curvature : 0;
   }
 };
 
@@ -147,7 +150,7 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
       1 << 16, 4 * high_degree * static_cast<Index>(problem.kinks.size() + options.breaks.size()));
   const Finding finding = search(scheme, problem, options, 1e-11, std::min(budget, options.max_nodes));
   const Attempt& attempt = finding.attempt;
-  const bool has_reference = attempt || attempt.ending == Ending::rounding_limit;
+  const bool has_reference = attempt.has_solution();
 
   SolutionOn<Queue> solution{report_of(finding, options), {}};
   const bool is_toeplitz = grid.nodes.empty() && may_be_toeplitz(problem, options);
@@ -165,9 +168,10 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
                                 view_of(queue, grid.nodes),
                                 make_view<double, Queue>(solution.nodes),
                                 view_of(queue, cuts),
-                                options.order + 2};
+                                options.order + 2,
+                                {}};
   const Mesh mesh{problem.a, problem.b, grid.intervals, grid.nodes.empty() ? nullptr : samples.nodes.data()};
-  const Reference<Queue> reference(queue, attempt.error < 0.1 ? attempt.u : finding.guess);
+  const Reference<Queue> reference(queue, attempt.error < too_coarse ? attempt.u : finding.guess);
   double* values = samples.values.data();
   const Iteration iteration = is_toeplitz ? solve_toeplitz(queue, problem, mesh, options.order, values)
                                           : solve_general(queue, scheme, problem, mesh, options.order / 2,

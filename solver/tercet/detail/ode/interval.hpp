@@ -18,6 +18,9 @@ inline constexpr int by_u = 0;
 inline constexpr int by_slope = 1;
 inline constexpr int by_curvature = 2;
 
+/// A solution on a grid with a larger error than this is not to be trusted.
+inline constexpr double too_coarse = 0.1;
+
 /// The unknowns of a mesh are u at all points, from left to right, and then two lifts for each interval.
 TERCET_FUNCTION constexpr Index points_of(Index intervals, int degree) { return (intervals * degree) + 1; }
 TERCET_FUNCTION constexpr Index unknowns_of(Index intervals, int degree) {

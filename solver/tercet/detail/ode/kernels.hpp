@@ -128,7 +128,7 @@ struct MeasureImbalance {
     const Row row = row_of(system, assemble.responses, assemble.conditions, i);
     const double left_over =
         row.right - (row.lower * system.x[system.before(i)]) - (row.upper * system.x[system.after(i)]);
-    *imbalance = std::fabs(left_over / (i == 0 ? row.upper * mesh.width(0) : row.lower * mesh.width(i - 1)));
+    *imbalance = left_over / (i == 0 ? row.upper * mesh.width(0) : row.lower * mesh.width(i - 1));
   }
 };
 

@@ -59,7 +59,7 @@ class LoneSolver {
     if (cause == Cause::ok) {
       outcome.error_estimate = estimate();
       // Near a resonance, and beside a layer that the grid misses, the numbers would mean nothing.
-      if (!(outcome.error_estimate < 1)) outcome.cause = Cause::node_limit;
+      if (!(outcome.error_estimate < too_coarse)) outcome.cause = Cause::node_limit;
     }
     for (Index i = 0; i <= n_; ++i) u[i] = outcome.cause == Cause::ok ? unknowns_[i * P] : NAN;
     return outcome;

@@ -1,3 +1,4 @@
+#include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/messages.hpp>
 
 #include <cmath>
@@ -39,7 +40,7 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
           Cause::singular,
           "the problem does not determine its solution to working precision: there are many or none, or "
           "rounding errors change it completely; check the end conditions and any singular terms, or move a "
-          "parameter"};
+          "parameter; of a symmetric problem, solve one half"};
     case Ending::resonant:
       return {
           Cause::no_solution,
@@ -50,7 +51,8 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
           Cause::no_solution,
           "there is no solution: nothing fixes the level of u, so the integral of the source must equal what "
           "leaves through the ends, and it misses by " +
-              text_of(attempt.imbalance, 2) + " of 1 + |u'|; balance the source, or fix u at one end"};
+              text_of(attempt.imbalance, 2) +
+              " of the largest |u'|; balance the source, or fix u at one end"};
     case Ending::turned_back:
       return {
           Cause::no_solution,
@@ -97,7 +99,7 @@ tercet::bvp::Report report_of(const Finding& finding, const tercet::bvp::Options
   auto [cause, message] = explain(attempt, options.max_nodes);
   set_cause(cause, report);
   report.message = std::move(message);
-  if (attempt && finding.has_left_guess && options.guess) {
+  if (attempt && finding.has_left_guess) {
     report.message =
         "Newton's method did not converge from the guess, so this solution may be on another branch";
   }
@@ -126,7 +128,7 @@ void report_grid_failure(Cause cause, tercet::bvp::Report& report) {
 std::string warning_on_grid(double error) {
   if (std::isnan(error))
     return "the error on this grid is unknown, since the problem could not be solved to a tolerance";
-  if (error < 0.1) return {};
+  if (error < too_coarse) return {};
   return "the grid is too coarse for this problem: the estimated error is " + text_of(error, 2);
 }
 

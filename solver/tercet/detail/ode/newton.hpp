@@ -15,6 +15,7 @@ struct Goal {
   int most_steps;
   bool is_linear;
   double diffusion = 1;  ///< The factor on u''.
+  double noise = 1e-7;   ///< Steps below this that stop shrinking are rounding errors.
 
   /// From a guess, and from the solution of a problem nearby.
   static constexpr int steps_from_afar = 50;
@@ -60,14 +61,12 @@ class Newton {
  private:
   static constexpr double near = 0.5;
   static constexpr double far = 10;  ///< The longest move.
-  /// Steps below this that stop shrinking are rounding errors.
-  static constexpr double noise = 1e-7;
 
   TERCET_FUNCTION bool has_converged(double size, bool is_first) const {
     if (size <= goal_.tolerance) return true;
     if (is_first || damping_ < 1) return false;
     const double rate = size / std::fmin(last_, 1.0);
-    return size * rate <= goal_.tolerance || (rate >= 0.9 && size <= noise);
+    return size * rate <= goal_.tolerance || (rate >= 0.9 && size <= goal_.noise);
   }
 
   Goal goal_;
@@ -95,6 +94,12 @@ class Continuation {
   TERCET_FUNCTION double reached() const { return std::exp(reached_); }
   TERCET_FUNCTION bool has_started() const { return reached_ >= 0; }
 
+  /// Goes on after a stall, with far shorter steps.
+  TERCET_FUNCTION void persevere() {
+    state_ = State::running;
+    shortest_stride_ = 1e-9;
+  }
+
   /// Given how the problem with `factor()` went.
   TERCET_FUNCTION void next(bool was_solved) {
     if (was_solved) {
@@ -103,7 +108,7 @@ class Continuation {
       if (!has_just_failed_) stride_ = std::fmin(1.5 * stride_, longest_stride);
     } else if (has_started()) {
       stride_ = (reached_ - level_) / 3;
-      if (stride_ < shortest_stride) state_ = State::stalled;
+      if (stride_ < shortest_stride_) state_ = State::stalled;
     } else {
       level_ *= 2;
       if (level_ > highest_level) state_ = State::unstarted;
@@ -115,9 +120,10 @@ class Continuation {
 
  private:
   // All are logarithms of factors.
-  static constexpr double shortest_stride = 1e-4;
+
   static constexpr double longest_stride = 4;
   static constexpr double highest_level = 70;
+  double shortest_stride_ = 1e-4;
   double level_ = 2;
   double reached_ = -1;
   double stride_ = 1;

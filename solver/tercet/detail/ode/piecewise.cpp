@@ -15,24 +15,30 @@ const double* Piecewise::points() const {
   return degree == low_degree ? basis<low_degree>().points : basis<high_degree>().points;
 }
 
-Interpolant Piecewise::polynomial(Index i) const {
-  return {degree + 1, [t = points()](int j) { return t[j]; }, [u = values(i)](int j) { return u[j]; }};
+Interpolant Piecewise::through(const double* given) const {
+  return {degree + 1, [t = points()](int j) { return t[j]; }, [given](int j) { return given[j]; }};
 }
 
 Piecewise Piecewise::on(const std::vector<double>& new_edges, int new_degree) const {
   Index parent = 0;
-  Interpolant through = polynomial(0);
+  Interpolant piece = polynomial(0);
   return of(new_edges, new_degree, [&](Index i, double t) {
-    if (new_edges[i] >= edges[parent + 1]) through = polynomial(++parent);
+    if (new_edges[i] >= edges[parent + 1]) piece = polynomial(++parent);
     if (t == 1) return unknowns[nodes() - 1];
     const double offset = (new_edges[i] - edges[parent]) + (t * (new_edges[i + 1] - new_edges[i]));
-    return through(offset / width(parent)).value;
+    return piece(offset / width(parent)).value;
   });
 }
 
 double Piecewise::size() const {
   double largest = 0;
   for (Index k = 0; k < nodes(); ++k) largest = std::max(largest, std::abs(unknowns[k]));
+  return largest;
+}
+
+double Piecewise::distance_to(const Piecewise& other) const {
+  double largest = 0;
+  for (Index k = 0; k < nodes(); ++k) largest = std::max(largest, std::abs(unknowns[k] - other.unknowns[k]));
   return largest;
 }
 

@@ -34,14 +34,17 @@ struct Piecewise {
   /// The `degree` + 1 values of interval `i`, and where they are in it, from 0 to 1.
   [[nodiscard]] const double* values(Index i) const { return unknowns.data() + (i * degree); }
   [[nodiscard]] const double* points() const;
-  /// Of t.
-  [[nodiscard]] Interpolant polynomial(Index i) const;
+  /// Of t, through some such values.
+  [[nodiscard]] Interpolant through(const double* given) const;
+  [[nodiscard]] Interpolant polynomial(Index i) const { return through(values(i)); }
 
   /// The same function on a mesh that has all of these edges, as nearly as `new_degree` allows.
   [[nodiscard]] Piecewise on(const std::vector<double>& new_edges, int new_degree) const;
 
   /// The largest |u|.
   [[nodiscard]] double size() const;
+  /// The largest difference from a function on the same mesh, of the same degree.
+  [[nodiscard]] double distance_to(const Piecewise& other) const;
   void subtract_mean();
 
  private:

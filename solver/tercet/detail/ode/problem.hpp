@@ -76,12 +76,18 @@ struct Problem {
   /// Those that the equation knows of. A grid keeps its order across a kink, and needs a node at a jump.
   std::vector<double> kinks;
   std::vector<double> jumps;
+  std::vector<double> suspects;                       ///< In order: where it may have a narrow feature.
   std::array<double, 2> domain{-HUGE_VAL, HUGE_VAL};  ///< What its tables cover.
 };
 
 /// A condition at the given u and u', with its derivatives by them.
 inline tercet::bvp::Number condition_at(const Condition& condition, double u, double slope) {
   return condition(tercet::bvp::Number::variable(u, 0), tercet::bvp::Number::variable(slope, 1));
+}
+
+/// Whether the condition at an end, near the value `u`, says nothing of u'.
+inline bool gives_value(const Problem& problem, int side, double u) {
+  return !problem.is_periodic && condition_at(problem.conditions.at(side), u, 1).derivatives[1] == 0;
 }
 
 }  // namespace tercet::detail::ode

@@ -182,6 +182,12 @@ Status Scheme<Queue>::solve_system() {
 }
 
 template <class Queue>
+std::vector<double> Scheme<Queue>::latest_step() {
+  return download<typename Queue::memory_space>(label, queue_, old_step_,
+                                                points_of(mesh_.intervals, degree_));
+}
+
+template <class Queue>
 double Scheme<Queue>::sensitivity() {
   constexpr double unbounded = std::numeric_limits<double>::infinity();
   const auto for_rows = [&](const auto& kernel) {

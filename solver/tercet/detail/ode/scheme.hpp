@@ -35,6 +35,7 @@ class Scheme final : public Engine {
   Iteration iterate(const Goal& goal);
 
   Iteration iterate(Piecewise& u, const Goal& goal) override;
+  std::vector<double> latest_step() override;
   double sensitivity() override;
   void sample(const Sampler& function, const Points& points) override;
   std::vector<Index> worst(const std::vector<double>& errors, Index count) override;

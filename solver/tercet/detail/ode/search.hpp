@@ -15,7 +15,7 @@ struct Finding {
   Piecewise guess;
   std::vector<double> jumps;  ///< Inside the interval: those that were given, and those that were found.
   int continuation_steps = 0;
-  bool has_left_guess = false;  ///< Whether Newton's method from the guess failed.
+  bool has_left_guess = false;  ///< Whether it was found by other means than the user's guess or the line.
 };
 
 /// Solves to `tolerance` within `max_nodes`, which stand in place of those of `options`.

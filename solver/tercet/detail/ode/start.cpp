@@ -7,6 +7,7 @@
 #include <cfloat>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <stdexcept>
 
 namespace tercet::detail::ode {
@@ -39,6 +40,21 @@ double fit_line(const Problem& problem, EndValues& values) {
   return miss;
 }
 
+/// The value at which a condition holds for a level line, if there is one near 0 or 1.
+std::optional<double> level_of(const Condition& condition) {
+  for (double u : {0.0, 1.0}) {
+    for (int step = 0; step < 100 && std::isfinite(u); ++step) {
+      const Number at = condition_at(condition, u, 0);
+      if (at.derivatives[by_u] == 0) break;
+      const double size = 1 + std::abs(u);
+      const double distance = at.value / at.derivatives[by_u];
+      if (std::abs(distance) <= 1e-12 * size) return u;
+      u -= std::clamp(distance, -2 * size, 2 * size);
+    }
+  }
+  return {};
+}
+
 /// A stretch of x in which the flux changes by more than it does nearby.
 struct Bracket {
   std::array<double, 2> x;
@@ -68,10 +84,15 @@ std::vector<double> sample_flux(Engine& engine, const Problem& problem, const Gu
 }  // namespace
 
 Guess straight_line(const Problem& problem) {
-  EndValues best{0, 0};
+  if (problem.is_periodic) return [](double /*x*/) { return 0.0; };
+  // Starting level finds the root that is meant by a condition such as u' = u^4 - 300^4.
+  const std::optional<double> left = level_of(problem.conditions[0]);
+  const std::optional<double> right = level_of(problem.conditions[1]);
+  const EndValues level{left.value_or(right.value_or(0)), right.value_or(left.value_or(0))};
+  EndValues best = level;
   double least_miss = std::numeric_limits<double>::infinity();
-  for (EndValues values : {EndValues{0, 0}, EndValues{1, 1}, EndValues{0.5, 2}, EndValues{-0.5, -2}}) {
-    if (problem.is_periodic || least_miss <= 1e-6) break;
+  for (EndValues values : {level, EndValues{1, 1}, EndValues{0.5, 2}, EndValues{-0.5, -2}}) {
+    if (least_miss <= 1e-6) break;
     const double miss = fit_line(problem, values);
     if (!(miss < least_miss / 10)) continue;
     least_miss = miss;
@@ -83,12 +104,8 @@ Guess straight_line(const Problem& problem) {
 }
 
 Guess with_hump(const Problem& problem, const Guess& guess, double height) {
-  const auto is_given = [&](int side, double x) {
-    return !problem.is_periodic &&
-           condition_at(problem.conditions.at(side), guess(x), 1).derivatives[by_slope] == 0;
-  };
-  return [guess, height, a = problem.a, b = problem.b, left = is_given(0, problem.a),
-          right = is_given(1, problem.b)](double x) {
+  return [guess, height, a = problem.a, b = problem.b, left = gives_value(problem, 0, guess(problem.a)),
+          right = gives_value(problem, 1, guess(problem.b))](double x) {
     const double t = (x - a) / (b - a);
     return guess(x) + (height * (left ? 2 * t : 1) * (right ? 2 * (1 - t) : 1));
   };
@@ -162,7 +179,10 @@ std::vector<double> first_edges(const Problem& problem, std::vector<double> brea
 Piecewise fitted(const Problem& problem, std::vector<double> edges, const Guess& guess) {
   const auto value = [&](Index i, double t) {
     const double x = t == 1 ? edges[i + 1] : edges[i] + (t * (edges[i + 1] - edges[i]));
-    const double u = guess(x);
+    double u = guess(x);
+    // As sin(x)/x at 0.
+    if (std::isnan(u) && (x == problem.a || x == problem.b))
+      u = guess(x + (1e-9 * (edges[i + 1] - edges[i]) * (1 - (2 * t))));
     if (!std::isfinite(u))
       throw std::invalid_argument("tercet::bvp::solve: the guess is not finite at x = " + text_of(x));
     return u;

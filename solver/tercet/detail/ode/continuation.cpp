@@ -1,0 +1,60 @@
+#include <tercet/detail/ode/continuation.hpp>
+
+#include <array>
+#include <limits>
+#include <utility>
+
+namespace tercet::detail::ode {
+namespace {
+
+Piecewise as_start(const Attempt& attempt) { return attempt.u.on(attempt.u.edges, low_degree); }
+
+/// Whether the branch through `u` at `factor` is about to turn back. There it goes as a square root: it moves
+/// little, and much more in the last step than in the one before.
+bool is_fold(Engine& engine, const Problem& problem, const Piecewise& u, double factor, Index max_nodes) {
+  std::array<Attempt, 3> path;
+  for (int k = 0; k < 3; ++k) {
+    path.at(k) = adapt(engine, problem, k == 0 ? u : as_start(path.at(k - 1)),
+                       {1e-7, max_nodes, 0, factor * (1 + 1e-4 + (k * 5e-3))});
+    if (!path.at(k)) return false;
+  }
+  const auto move = [&](int k) {
+    return path.at(k + 1).u.distance_to(path.at(k).u.on(path.at(k + 1).u.edges, high_degree));
+  };
+  return move(0) > 1.4 * move(1) && move(0) < path[0].u.size() / 2;
+}
+
+}  // namespace
+
+Attempt continue_from(Engine& engine, const Problem& problem, Piecewise guess, double tolerance,
+                      Index max_nodes, int& steps) {
+  Continuation path;
+  Attempt attempt;
+  double sensitivity = 0;
+  bool has_persevered = false;
+  for (int tries = 0; path.state() == Continuation::State::running && tries < 1000; ++tries) {
+    const int newton_steps = path.has_started() ? Goal::steps_from_nearby : Goal::steps_from_afar;
+    attempt = adapt(engine, problem, guess,
+                    {tolerance, max_nodes, 0, path.factor(), newton_steps, 16 + (2 * guess.intervals())});
+    path.next(static_cast<bool>(attempt));
+    if (attempt) {
+      ++steps;
+      sensitivity = attempt.sensitivity;
+      guess = as_start(attempt);
+    }
+    if (path.state() != Continuation::State::stalled || std::exchange(has_persevered, true)) continue;
+    if (attempt.ending == Ending::diverged && is_fold(engine, problem, guess, path.reached(), max_nodes)) {
+      attempt.ending = Ending::turned_back;
+      attempt.place = path.reached();
+      return attempt;
+    }
+    path.persevere();
+  }
+  if (path.state() == Continuation::State::arrived) return attempt;
+  if (attempt.ending != Ending::node_limit)
+    attempt.ending = sensitivity > 1e-6 ? Ending::singular : Ending::diverged;
+  attempt.error = std::numeric_limits<double>::quiet_NaN();
+  return attempt;
+}
+
+}  // namespace tercet::detail::ode
