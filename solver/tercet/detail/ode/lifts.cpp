@@ -63,7 +63,10 @@ Roughness check_lifts(Engine& engine, const Problem& problem, const Piecewise& u
     // The rounding of u reaches the lifts through the reaction, and else only when it is rounded again.
     const double noise =
         DBL_EPSILON * ((4 * size * std::abs(all[i].reaction) / (1 + stiffness)) + (100 * noise_of(size)));
-    const double allowed_slope = (tolerance * slope) + (noise / width);
+    // An equation that is not linear in u' squares the rounding of that.
+    const double slope_noise = noise_of(size) / (8 * width);
+    const double bend = problem.is_linear ? 0 : std::min(1.0, 1e3 * std::abs(all[i].drift)) / (1 + slope);
+    const double allowed_slope = (tolerance * slope) + (noise / width) + (bend * slope_noise * slope_noise);
     const double allowed = (std::abs(all[i].conductivity) * allowed_slope) +
                            (tolerance * std::min(length, 1 + size) / reaches.back());
     local[i] = std::max(local[i], passed / allowed);
