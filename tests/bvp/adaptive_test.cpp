@@ -90,11 +90,11 @@ TEST(BvpTestSet, AgreesWithSciPyWhereThereIsNoClosedForm) {
 TEST(BvpTestSet, NoToleranceGivesAFalseSuccess) {
   for (const problems::Case& problem : problems::read("problems.tsv")) {
     if (!problem.exact || problem.name() == "cash16 at 0.00031") continue;
+    const auto exact = problem.exact->kernel();
     for (const double tolerance : {1e-1, 1e-4, 1e-13}) {
       const Solution solution = solve(problem, tolerance);
       if (solution) {
-        EXPECT_LE(problems::error_of(solution.u, solution.u, problem.exact->kernel(), 1), tolerance)
-            << problem.name();
+        EXPECT_LE(problems::error_of(solution.u, solution.u, exact, 1), tolerance) << problem.name();
       } else {
         EXPECT_LT(tolerance, 1e-10) << problem.name();
         EXPECT_TRUE(fails(solution, Cause::tolerance_too_tight, "loosen")) << problem.name();
@@ -190,12 +190,16 @@ TEST(BvpAdaptive, AFreeConstantGivesZeroMean) {
 
 TEST(BvpAdaptive, JumpsNeedNotBeDeclared) {
   for (int k = 1; k < 30; ++k) {
-    const std::string p = std::to_string(k / 31.0);
-    const std::string step = "(x < " + p + " ? " + p + " - " + p + "^2/2 - x^2/2 : " + p + "*(1 - x))";
-    EXPECT_TRUE(
-        is_solved({"-u'' = 100*(sqrt(x*x) < " + p + ")", 0, 1, "u' = 0", "u = 0", "100*" + step}, 1e-10));
-    const Typed wall{"((sqrt(x*x) < " + p + " ? 1 : 1e6)*u')' = 0",        0, 1, "u = 0", "u' = 1e-6",
-                     "x < " + p + " ? x : " + p + " + (x - " + p + ")/1e6"};
+    // sqrt(x*x) hides from the solver where the jump is.
+    const auto at_place = [&](std::string text) {
+      while (text.find('P') != std::string::npos) text.replace(text.find('P'), 1, std::to_string(k / 31.0));
+      return text;
+    };
+    EXPECT_TRUE(is_solved({at_place("-u'' = 100*(sqrt(x*x) < P)"), 0, 1, "u' = 0", "u = 0",
+                           at_place("100*(x < P ? P - P^2/2 - x^2/2 : P*(1 - x))")},
+                          1e-10));
+    const Typed wall{at_place("((sqrt(x*x) < P ? 1 : 1e6)*u')' = 0"), 0, 1, "u = 0", "u' = 1e-6",
+                     at_place("x < P ? x : P + (x - P)/1e6")};
     EXPECT_TRUE(is_solved(wall));
     EXPECT_LE(wall.slope_error_of(wall.solve()), 1e-8);
   }

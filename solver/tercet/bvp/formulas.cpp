@@ -61,7 +61,7 @@ FormulaEquation::FormulaEquation(std::string_view text, const Formula::Parameter
   }
   const ode::Reading reading = ode::read_equation(text, {variables.begin() + 1, variables.end()});
   // With every table, so that a fault is reported beside all the names that there are.
-  residual_.emplace(reading.residual, variables, parameters);
+  residual_ = Formula(reading.residual, variables, parameters);
   if (reading.flux) flux_.emplace(*reading.flux, variables, parameters);
   if (!uses(reading.residual, "u''")) throw FormulaError(1, "an equation of second order, with u''", "none");
 
@@ -72,11 +72,11 @@ FormulaEquation::FormulaEquation(std::string_view text, const Formula::Parameter
   variables.erase(std::remove_if(variables.begin() + 4, variables.end(), is_unused), variables.end());
   if (tables_.size() > ode::most_tables)
     throw std::invalid_argument("tercet::bvp::FormulaEquation: expected at most 12 tables");
-  residual_.emplace(reading.residual, variables, parameters);
+  residual_ = Formula(reading.residual, variables, parameters);
   if (reading.flux) flux_.emplace(*reading.flux, variables, parameters);
 
   const ode::Analysis of_flux = flux_ ? ode::analyse(*flux_) : ode::Analysis{};
-  const ode::Dependence dependence = std::max(ode::analyse(*residual_).dependence, of_flux.dependence);
+  const ode::Dependence dependence = std::max(ode::analyse(residual_).dependence, of_flux.dependence);
   is_linear_ = dependence <= ode::Dependence::linear;
   has_constant_coefficients_ = dependence <= ode::Dependence::linear_with_constants && !of_flux.has_x;
 }

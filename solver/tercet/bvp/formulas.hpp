@@ -44,7 +44,7 @@ class FormulaEquation {
   [[nodiscard]] bool has_constant_coefficients() const { return has_constant_coefficients_; }
 
   /// What is to be zero. Its variables are x, u, u', u'' or the derivative of the flux, and then the tables.
-  [[nodiscard]] const Formula& residual() const { return *residual_; }
+  [[nodiscard]] const Formula& residual() const { return residual_; }
   /// With the same variables, if the equation has one.
   [[nodiscard]] const std::optional<Formula>& flux() const { return flux_; }
   /// Those that the text uses.
@@ -52,7 +52,7 @@ class FormulaEquation {
 
  private:
   Tables tables_;
-  std::optional<Formula> residual_;
+  Formula residual_{Expression()};
   std::optional<Formula> flux_;
   bool is_linear_ = false;
   bool has_constant_coefficients_ = false;

@@ -211,7 +211,7 @@ inline constexpr bool
 template <class Exec, class Monoid, class Items>
 auto source_of(const Items& items) {
   expect_monoid<Monoid>();
-  const auto source = Sources<Items>::template of<Exec>(items);
+  auto source = Sources<Items>::template of<Exec>(items);
   if constexpr (Kokkos::is_view<Items>::value && is_monoid<Monoid>) {
     using T = typename Items::non_const_value_type;
     if constexpr (takes_copy<Monoid, T>) {

@@ -14,8 +14,8 @@
 namespace tercet::detail::ode {
 
 struct Demand {
-  double tolerance;
-  Index max_nodes;
+  double tolerance{};
+  Index max_nodes{};
   Index check_points = 0;
   double diffusion = 1;  ///< The factor on u''.
   int newton_steps = Goal::steps_from_afar;

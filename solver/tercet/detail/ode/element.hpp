@@ -113,7 +113,7 @@ class Condensation {
       const double second = terms_.has_flux ? 0 : by[by_curvature] * per_width_ * per_width_;
       Row& row = rows_[j];
       for (int m = 1; m < P; ++m) row[m] = (second * basis_.curvature[j][m]) + (first * basis_.slope[j][m]);
-      if (0 < j && j < P) row[j] += by[by_u];
+      if (j != 0 && j != P) row[j] += by[by_u];
       row[0] = by[by_u];
       row[P] = first + (by[by_u] * basis_.points[j]);
       row[residual] = terms_.equation[j].value;

@@ -72,9 +72,9 @@ class Uploads {
     const formula::Program& code = formula::program_of(compiled);
     Program program{
         {place(code.instructions), static_cast<int>(code.instructions.size()), place(code.constants)}, {}};
-    TableView* view = program.tables;
+    int k = 0;
     for (const auto& [name, table] : tables)
-      *view++ = {place(table.x), place(table.values), static_cast<Index>(table.x.size())};
+      program.tables[k++] = {place(table.x), place(table.values), static_cast<Index>(table.x.size())};
     return program;
   }
 
@@ -97,14 +97,15 @@ class Uploads {
 };
 
 template <class Queue>
-Sampler formula_sampler(const Queue& queue, const Uploads<Queue>& uploads, const Program& program) {
-  return [&queue, uploads, program](const Points& points) {
-    if constexpr (is_host<Queue>) {
-      evaluate_in_blocks(program, points);
-    } else {
+Sampler formula_sampler([[maybe_unused]] const Queue& queue, [[maybe_unused]] const Uploads<Queue>& uploads,
+                        const Program& program) {
+  if constexpr (is_host<Queue>) {
+    return [program](const Points& points) { evaluate_in_blocks(program, points); };
+  } else {
+    return [&queue, uploads, program](const Points& points) {
       run_stage(queue, points.count, EvaluateFormula{program, points});
-    }
-  };
+    };
+  }
 }
 
 void note_landmarks(const Formula& compiled, Problem& problem) {

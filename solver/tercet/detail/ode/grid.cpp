@@ -22,7 +22,7 @@ std::string exactly(double value) { return text_of(value, 17); }
 
 void require_interval(const char* call, double a, double b) {
   const auto interval = [&] { return "the interval is [" + exactly(a) + ", " + exactly(b) + "]"; };
-  if (!(a < b && std::isfinite(b - a))) refuse(call, interval() + " but must be finite, with a < b");
+  if (!std::isfinite(b - a) || a >= b) refuse(call, interval() + " but must be finite, with a < b");
   if (!can_split(a, a + ((b - a) / 64)) || b - a > 1e100)
     refuse(call, interval() + ", which doubles cannot resolve");
 }
@@ -58,7 +58,7 @@ void require_problem(const char* call, const Problem& problem, const tercet::bvp
     refuse(call, "the tables cover [" + text_of(problem.domain[0]) + ", " + text_of(problem.domain[1]) +
                      "] but the interval is [" + text_of(problem.a) + ", " + text_of(problem.b) + "]");
   }
-  if (!(options.tolerance > 0 && std::isfinite(options.tolerance)))
+  if (!std::isfinite(options.tolerance) || options.tolerance <= 0)
     refuse(call, "the tolerance is " + text_of(options.tolerance) + " but must be positive and finite");
   if (options.max_nodes < 2)
     refuse(call, "max_nodes is " + std::to_string(options.max_nodes) + " but must be at least 2");

@@ -58,12 +58,12 @@ class Reference {
 /// For degree 1 or 2. A linear problem starts from zero.
 struct SetStart {
   Mesh grid;
-  int degree;
+  int degree{};
   Polynomials start;
-  bool is_linear;
-  bool has_flux;
-  bool is_periodic;
-  double* unknowns;
+  bool is_linear{};
+  bool has_flux{};
+  bool is_periodic{};
+  double* unknowns{};
 
   KOKKOS_FUNCTION void operator()(Index i) const {
     const auto at = [&](double x) { return is_linear ? Jet{} : start(x); };
@@ -116,11 +116,15 @@ struct ErrorNear {
   }
 };
 
-bool may_be_toeplitz(const Problem& problem, const Options& options) {
-  const auto is_inside = [&](double x) { return problem.a < x && x < problem.b; };
-  return problem.is_linear && problem.constant_form &&
-         std::none_of(options.breaks.begin(), options.breaks.end(), is_inside) &&
-         std::none_of(problem.jumps.begin(), problem.jumps.end(), is_inside);
+/// Null unless a uniform grid would take the Toeplitz path.
+const ConstantForm* toeplitz_form(const Problem& problem, const Options& options) {
+  const auto has_inner = [&](const std::vector<double>& points) {
+    return std::any_of(points.begin(), points.end(),
+                       [&](double x) { return problem.a < x && x < problem.b; });
+  };
+  if (!problem.is_linear || !problem.constant_form || has_inner(options.breaks) || has_inner(problem.jumps))
+    return nullptr;
+  return &*problem.constant_form;
 }
 
 /// Writes u at the nodes.
@@ -147,13 +151,14 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
   require_grid(call, problem.a, problem.b, grid, options.order);
   Scheme<Queue> scheme(queue, problem, options);
   const Index budget = std::max<Index>(
-      1 << 16, 4 * high_degree * static_cast<Index>(problem.kinks.size() + options.breaks.size()));
+      1 << 16, Index{4} * high_degree * static_cast<Index>(problem.kinks.size() + options.breaks.size()));
   const Finding finding = search(scheme, problem, options, 1e-11, std::min(budget, options.max_nodes));
   const Attempt& attempt = finding.attempt;
   const bool has_reference = attempt.has_solution();
 
   SolutionOn<Queue> solution{report_of(finding, options), {}};
-  const bool is_toeplitz = grid.nodes.empty() && may_be_toeplitz(problem, options);
+  const ConstantForm* form = grid.nodes.empty() ? toeplitz_form(problem, options) : nullptr;
+  const bool is_toeplitz = form != nullptr;
   const std::vector<Index> cuts = add_breaks(problem.a, problem.b, finding.jumps, grid);
   solution.method = is_toeplitz ? tercet::bvp::Method::toeplitz : tercet::bvp::Method::tridiagonal;
   solution.order = options.order;
@@ -173,7 +178,7 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
   const Mesh mesh{problem.a, problem.b, grid.intervals, grid.nodes.empty() ? nullptr : samples.nodes.data()};
   const Reference<Queue> reference(queue, attempt.error < too_coarse ? attempt.u : finding.guess);
   double* values = samples.values.data();
-  const Iteration iteration = is_toeplitz ? solve_toeplitz(queue, problem, mesh, options.order, values)
+  const Iteration iteration = is_toeplitz ? solve_toeplitz(queue, problem, *form, mesh, options.order, values)
                                           : solve_general(queue, scheme, problem, mesh, options.order / 2,
                                                           reference.polynomials(), values);
   solution.newton_steps = scheme.newton_steps() + (is_toeplitz ? 1 : 0);
@@ -206,8 +211,10 @@ double bytes_on_grid(const Problem& problem, Index intervals, const Options& opt
   require_interval(call, problem.a, problem.b);
   require_grid(call, problem.a, problem.b, {std::min<Index>(intervals, 1), {}}, options.order);
   // Beside the solution. A grid with breaks has its nodes twice, and a long system has a little workspace.
-  const double words = may_be_toeplitz(problem, options) ? toeplitz_words(problem, intervals, options.order)
-                                                         : scheme_words(options.order / 2) + 3;
+  const ConstantForm* form = toeplitz_form(problem, options);
+  const double words = form != nullptr
+                           ? toeplitz_words(*form, {problem.a, problem.b, intervals}, options.order)
+                           : scheme_words(options.order / 2) + 3;
   return sizeof(double) * (1 + words) * (static_cast<double>(intervals) + 1);
 }
 

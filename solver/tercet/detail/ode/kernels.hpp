@@ -13,12 +13,12 @@ namespace tercet::detail::ode {
 /// The intervals from `first` on, and their points.
 struct Slab {
   Mesh mesh;
-  bool is_periodic;
-  Index first;
-  const double* unknowns;
-  double diffusion;
-  Points equation;
-  Points flux;  ///< Without data if there is none.
+  bool is_periodic{};
+  Index first{};
+  const double* unknowns{};
+  double diffusion{};
+  Points equation{};
+  Points flux{};  ///< Without data if there is none.
 };
 
 /// Sets x, u and u' at the points. Notes u and u' at the two ends of the mesh in `ends`.
@@ -26,7 +26,7 @@ template <int P>
 struct PlacePoints {
   Basis<P> basis;
   Slab slab;
-  Jet* ends;
+  Jet* ends{};
 
   KOKKOS_FUNCTION void operator()(Index k) const {
     const Interval interval = Interval::of(slab.mesh, slab.is_periodic, slab.first + k);
@@ -73,7 +73,7 @@ template <int P>
 struct Condense {
   Basis<P> basis;
   Slab slab;
-  Responses responses;
+  Responses responses{};
 
   KOKKOS_FUNCTION void operator()(Index k) const {
     const Interval interval = Interval::of(slab.mesh, slab.is_periodic, slab.first + k);
@@ -118,9 +118,9 @@ struct Pin {
 /// By how much u' misses the condition that `Pin` replaced. The fluxes add up Lobatto's rule for the source,
 /// so for Poisson's equation this is the integral of the source less what leaves through the ends.
 struct MeasureImbalance {
-  Assemble assemble;
+  Assemble assemble{};
   Mesh mesh;
-  double* imbalance;
+  double* imbalance{};
 
   KOKKOS_FUNCTION void operator()(Index /*item*/) const {
     const System& system = assemble.system;
@@ -176,10 +176,10 @@ struct AddMultiple {
 /// Replaces the latest step by a right side of the size of rounding errors. That has the step's signs, since
 /// the step is nearly the direction that is magnified most, if any is magnified much.
 struct Perturb {
-  System system;
+  System system{};
   Mesh mesh;
-  int degree;
-  const double* unknowns;
+  int degree{};
+  const double* unknowns{};
 
   KOKKOS_FUNCTION void operator()(Index i) const {
     const double u = unknowns[i * degree];
@@ -210,7 +210,7 @@ struct FindDefect {
 
 /// |values[i]| / (1 + |scales[i * step]|), or without scales, |values[i]|.
 struct Magnitude {
-  const double* values;
+  const double* values{};
   const double* scales = nullptr;
   int step = 0;
 

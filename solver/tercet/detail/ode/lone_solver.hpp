@@ -16,12 +16,12 @@ namespace tercet::detail::ode {
 /// The problems of a sweep, and the threads that take them in turn.
 struct Shift {
   Mesh grid;
-  bool is_periodic;
-  int degree;
-  Index problems;
+  bool is_periodic{};
+  int degree{};
+  Index problems{};
   Lines<double> u;
-  Line<tercet::bvp::Outcome> outcomes;
-  Index workers;
+  Line<tercet::bvp::Outcome> outcomes{};
+  Index workers{};
   Lines<double> memory;  ///< `words` for each worker.
 
   [[nodiscard]] Index words() const {

@@ -87,7 +87,7 @@ Expression difference_of_sides(std::string text) {
     const Expression left = parse_part(text, 0, equals);
     return left - parse_part(text, equals + 1, text.size());
   }
-  const Expression whole = Expression::parse(text);
+  Expression whole = Expression::parse(text);
   if (whole.operation() != Operation::equal) return whole;
   const std::vector<Expression> sides = whole.operands();
   return sides[0] - sides[1];

@@ -21,7 +21,7 @@ auto make_view(Index count) {
 /// Waits.
 template <class T, class Queue>
 auto view_of(const Queue& queue, const std::vector<T>& values) {
-  const auto view = make_view<T, Queue>(static_cast<Index>(values.size()));
+  auto view = make_view<T, Queue>(static_cast<Index>(values.size()));
   copy_bytes<typename Queue::memory_space, Kokkos::HostSpace>(label, queue, view.data(), values.data(),
                                                               values.size() * sizeof(T));
   return view;

@@ -36,8 +36,8 @@ double* Scheme<Queue>::prepare(const Mesh& mesh, int degree) {
   degree_ = degree;
   solver_.reset();
   const Index n = mesh.intervals;
-  double* next = memory_.template reserve<double>(
-      label, queue_, std::max((n + 1) * scheme_words(degree), Index{least_words}));
+  auto* next = memory_.template reserve<double>(label, queue_,
+                                                std::max((n + 1) * scheme_words(degree), Index{least_words}));
   const auto take = [&](Index count) { return std::exchange(next, next + count); };
   unknowns_ = take(unknowns_of(n, degree));
   step_ = take(unknowns_of(n, degree));

@@ -44,9 +44,8 @@ class Scheme final : public Engine {
   /// The fold of `item(i)` for i in [0, count). Waits.
   template <class Monoid, class Item>
   auto fold(Index count, const Monoid& monoid, const Item& item) {
-    const auto items = generated(count, item);
-    const PieceFold<Queue, Monoid, decltype(generated(count, item))> folding{
-        queue_, monoid, items, {items.layout, 0}};
+    auto items = generated(count, item);
+    const PieceFold<Queue, Monoid, decltype(items)> folding{queue_, monoid, items, {items.layout, 0}};
     using Total = TotalOf<Monoid>;
     auto* total = total_.template reserve<Total>(label, queue_, 1);
     const auto work = static_cast<Index>(folding.reduce_bytes(folding.part) / sizeof(Total));
@@ -60,7 +59,7 @@ class Scheme final : public Engine {
   struct Mail {
     Array<Jet, 2> ends;
     Status status;
-    double imbalance;
+    double imbalance{};
   };
 
   /// Writes the step from the present unknowns to `step_`.

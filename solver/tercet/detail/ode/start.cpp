@@ -136,7 +136,8 @@ std::vector<double> jumps_of_flux(Engine& engine, const Problem& problem, const 
       bracket.flux.at(side) = middles[k];
     }
     const auto is_smooth = [](const Bracket& bracket) {
-      return !(bracket.change() > bracket.first_change / 4 && bracket.change() < 4 * bracket.first_change);
+      const double kept = bracket.change() / bracket.first_change;
+      return !std::isfinite(kept) || kept < 0.25 || kept > 4;
     };
     open.erase(std::remove_if(open.begin(), open.end(), is_smooth), open.end());
   }

@@ -12,10 +12,10 @@ namespace tercet::detail::ode {
 
 /// The arguments of `bvp::sweep`.
 struct Family {
-  double a;
-  double b;
-  bool is_periodic;
-  int order;
+  double a{};
+  double b{};
+  bool is_periodic{};
+  int order{};
   Grid grid;
   Footprint u;
   Footprint outcomes;

@@ -30,16 +30,16 @@ struct TileStep {
 
 struct TileJob {
   Mesh samples;  ///< The nodes, and for fourth order the midpoints too.
-  Index intervals;
-  int tile;  ///< The intervals in each but the last.
+  Index intervals{};
+  int tile{};  ///< The intervals in each but the last.
   /// The weights of the source, in an interval's load on each end: at that end, and at the midpoint.
-  double of_end;
-  Array<double, 2> of_middle;
-  Array<TileStep, longest_tile> steps;
+  double of_end{};
+  Array<double, 2> of_middle{};
+  Array<TileStep, longest_tile> steps{};
 
-  Array<double*, 2> loads;  ///< On the left and the right end of each tile.
-  const double* ends;       ///< u at the ends of the tiles, or null in the first pass.
-  double* u;
+  Array<double*, 2> loads{};  ///< On the left and the right end of each tile.
+  const double* ends{};       ///< u at the ends of the tiles, or null in the first pass.
+  double* u{};
 
   TERCET_FUNCTION int samples_per_interval() const { return samples.intervals == intervals ? 1 : 2; }
   TERCET_FUNCTION Index tiles() const { return ceil_div(intervals, tile); }

@@ -134,14 +134,14 @@ Toeplitz<double> matrix_of(const Stencil& stencil, const std::array<Number, 2>& 
 
 }  // namespace
 
-double toeplitz_words(const Problem& problem, Index intervals, int order) {
+double toeplitz_words(const ConstantForm& form, const Mesh& grid, int order) {
   // Two loads and a value for each tile, and as much again for a solver that pivots.
-  return 6.0 / Stencil(problem.constant_form.value(), {problem.a, problem.b, intervals}, order).job.tile;
+  return 6.0 / Stencil(form, grid, order).job.tile;
 }
 
 template <class Queue>
-Iteration solve_toeplitz(const Queue& queue, const Problem& problem, const Mesh& grid, int order, double* u) {
-  const ConstantForm& form = problem.constant_form.value();
+Iteration solve_toeplitz(const Queue& queue, const Problem& problem, const ConstantForm& form,
+                         const Mesh& grid, int order, double* u) {
   Stencil stencil(form, grid, order);
   TileJob& job = stencil.job;
   const Index tiles = job.tiles();
