@@ -7,6 +7,7 @@ warm, with Jacobians by differences, which is its default. Each gets the median 
 import argparse
 import csv
 import json
+import resource
 import statistics
 import subprocess
 import time
@@ -22,6 +23,7 @@ from scipy.integrate import solve_bvp
 
 TOLERANCE = 1e-8
 MAX_NODES = 200_000
+MAX_BYTES = 8 << 30  # SciPy's sparse LU can fill any memory on a problem that it fails.
 FUNCTIONS = ("abs", "cos", "cosh", "exp", "log", "log1p", "pi", "sin", "sinh", "sqrt")
 
 Row = dict[str, str]
@@ -52,14 +54,17 @@ def run_scipy(row: Row, eps: float) -> Run:
     u = np.linspace(left, right, x.size) if row["guess"] == "-" else function_of(row["guess"], "x", eps)(x)
     guess = np.vstack([u, np.gradient(u, x)])
     start = time.perf_counter()
-    result = solve_bvp(
-        lambda x, y: np.vstack([y[1], rhs(x, y[0], y[1])]),
-        lambda ya, yb: np.array([ya[0] - left, yb[0] - right]),
-        x,
-        guess,
-        tol=TOLERANCE,
-        max_nodes=MAX_NODES,
-    )
+    try:
+        result = solve_bvp(
+            lambda x, y: np.vstack([y[1], rhs(x, y[0], y[1])]),
+            lambda ya, yb: np.array([ya[0] - left, yb[0] - right]),
+            x,
+            guess,
+            tol=TOLERANCE,
+            max_nodes=MAX_NODES,
+        )
+    except (MemoryError, SystemError):
+        return Run(time.perf_counter() - start, False, None)
     seconds = time.perf_counter() - start
     if row["exact"] == "-" or not result.success:
         return Run(seconds, bool(result.success), None)
@@ -107,6 +112,7 @@ def main() -> int:
     parser.add_argument("problems", type=Path, help="a table such as tests/bvp/problems.tsv")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", RuntimeWarning)
+    resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
 
     lines = [line for line in arguments.problems.read_text().splitlines() if not line.startswith("#")]
     results: dict[str, list[tuple[Run, Run]]] = {"eps": [], "hard_eps": []}

@@ -18,7 +18,7 @@ Json absent_solution(bool has_exact);
 /// After a failure, its message ends with the options that may help.
 Answer answer_of(const BvpProblem& problem, const Solved& solved, const std::optional<Errors>& errors);
 
-/// As in "adaptive mesh, order 12, 89 nodes".
+/// As in "adaptive mesh, order 14, 105 nodes".
 std::string describe_method(const BvpProblem& problem, const tercet::bvp::Report& report);
 
 /// The lines under the summary of a success.

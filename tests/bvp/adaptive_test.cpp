@@ -103,19 +103,19 @@ TEST(BvpTestSet, NoToleranceGivesAFalseSuccess) {
   }
 }
 
-TEST(BvpAdaptive, TheCorrectedSolutionHasOrderTwelve) {
+TEST(BvpAdaptive, TheCorrectedSolutionHasOrderFourteen) {
   // A tolerance that nothing can miss, and too few nodes for the one that is tried first, leave the mesh as
   // it is.
-  const Typed problem{"u'' + u' = 40*cos(40*x) - 1600*sin(40*x)", 0, 1, "u = 0", "u = sin(40)", "sin(40*x)"};
+  const Typed problem{"u'' + u' = 70*cos(70*x) - 4900*sin(70*x)", 0, 1, "u = 0", "u = sin(70)", "sin(70*x)"};
   const auto error_with = [&](int intervals) {
-    bvp::Options options{1e9, (11 * intervals) + 1};
+    bvp::Options options{1e9, (13 * intervals) + 1};
     for (int i = 1; i < intervals; ++i) options.breaks.push_back(static_cast<double>(i) / intervals);
     const Solution solution = problem.solve(options);
     EXPECT_EQ(solution.nodes, options.max_nodes);
-    EXPECT_EQ(solution.order, 12);
+    EXPECT_EQ(solution.order, 14);
     return problem.error_of(solution);
   };
-  EXPECT_NEAR(std::log2(error_with(8) / error_with(16)), 12, 0.7);
+  EXPECT_NEAR(std::log2(error_with(8) / error_with(16)), 14, 0.7);
 }
 
 TEST(BvpAdaptive, TheDerivativeIsAsAccurate) {

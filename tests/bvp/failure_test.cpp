@@ -75,7 +75,7 @@ TEST(BvpFailure, TheNodeLimitHolds) {
   for (const Index limit : {2, 100, 500}) {
     const Solution solution = layer.solve({1e-8, limit});
     EXPECT_TRUE(fails(solution, Cause::node_limit, "more than " + std::to_string(limit) + " nodes"));
-    EXPECT_LE(solution.nodes, std::max<Index>(limit, 89));
+    EXPECT_LE(solution.nodes, std::max<Index>(limit, 105));
   }
   EXPECT_TRUE(fails(Typed{"u'' = -1e14*u", 0, 1, "u = 0", "u = 1"}.solve({1e-8, 50'000}), Cause::node_limit,
                     "allow"));
@@ -116,6 +116,7 @@ TEST(BvpFailure, APlateauThatDiffusionAloneDecidesIsRightOrRefused) {
       const Typed problem{eps + ("*u'' = (x - " + std::to_string(k * 0.107) + ")*u'"), -1, 1, "u = 1",
                           "u = 2"};
       const Solution solution = problem.solve({1e-4});
+      EXPECT_NE(solution.status.cause, Cause::node_limit) << problem.equation;
       if (!solution) continue;
       ++solved;
       EXPECT_NEAR(solution.u(0), k < 0 ? 1 : 2, 1e-4) << problem.equation;

@@ -121,6 +121,9 @@ class Adaptation {
   /// Ends the attempt if it has succeeded, or if a finer mesh would not help.
   std::optional<Ending> judge() {
     if (errors_.of_u > no_digits && low_.intervals() > demand_.patience) return Ending::diverged;
+    // Rounding errors that are magnified without bound look like features, on any mesh.
+    if (worst_ > 1 && errors_.of_u > no_digits && low_.intervals() > 4096 && engine_.sensitivity() > 1)
+      return Ending::singular;
     if (worst_ > 1) return {};
     correction_ = engine_.latest_step();
     attempt_.sensitivity = engine_.sensitivity();

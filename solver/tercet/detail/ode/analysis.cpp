@@ -55,7 +55,8 @@ struct Analyst {
   Part choose(Part condition, Part a, Part b, int slot) const {
     Part either = apply(Operation::add, a, b, slot);
     either.offset = either.slope = condition.offset = condition.slope = NAN;
-    if (condition.dependence != Dependence::none) return {Dependence::nonlinear, true};
+    if (condition.dependence != Dependence::none)
+      return {Dependence::nonlinear, either.has_x || condition.has_x};
     return apply(Operation::multiply, either, condition, slot);
   }
 

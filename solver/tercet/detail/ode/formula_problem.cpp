@@ -110,6 +110,7 @@ Sampler formula_sampler([[maybe_unused]] const Queue& queue, [[maybe_unused]] co
 
 void note_landmarks(const Formula& compiled, Problem& problem) {
   const Analysis analysis = analyse(compiled);
+  problem.has_x = problem.has_x || analysis.has_x;
   const auto add = [](std::vector<double>& to, const std::vector<double>& points) {
     to.insert(to.end(), points.begin(), points.end());
   };
@@ -151,6 +152,7 @@ Problem problem_of_formulas(const Queue& queue, const FormulaEquation& equation)
         by[by_slope] + (by[by_curvature] * flux.derivatives[by_u]), by[by_u],
         pass_over_tiles(queue, FormulaSource{residual, static_cast<int>(equation.tables().size())})};
   }
+  problem.has_x = false;
   note_landmarks(equation.residual(), problem);
   if (equation.flux()) note_landmarks(*equation.flux(), problem);
   for (const auto& [name, table] : equation.tables()) {

@@ -8,8 +8,8 @@
 namespace tercet::detail::ode {
 
 /// The degrees of the two solutions on an adaptive mesh. Convection needs them odd: see element.hpp.
-inline constexpr int low_degree = 7;
-inline constexpr int high_degree = 11;
+inline constexpr int low_degree = 9;
+inline constexpr int high_degree = 13;
 
 /// A value and its first two derivatives.
 struct Jet {

@@ -72,6 +72,7 @@ struct Problem {
   Sampler equation;
   Sampler flux;            ///< Empty if there is none.
   bool is_linear = false;  ///< With its end conditions.
+  bool has_x = true;       ///< If not, it has no feature that could hide between the nodes.
   std::optional<ConstantForm> constant_form;
   /// Those that the equation knows of. A grid keeps its order across a kink, and needs a node at a jump.
   std::vector<double> kinks;

@@ -22,7 +22,7 @@ class Search {
   Finding run() {
     Guess guess = zero;
     if (!problem_.is_linear) guess = options_.guess ? options_.guess : straight_line(problem_);
-    std::vector<double> breaks = jumps_of_flux(engine_, problem_, guess, options_.check_points);
+    std::vector<double> breaks = jumps_of_flux(engine_, problem_, guess, demand_.check_points);
     const auto add = [&](const std::vector<double>& more) {
       breaks.insert(breaks.end(), more.begin(), more.end());
     };
@@ -143,7 +143,8 @@ class Search {
 
 Finding search(Engine& engine, const Problem& problem, const tercet::bvp::Options& options, double tolerance,
                Index max_nodes) {
-  return Search(engine, problem, options, {tolerance, max_nodes, options.check_points}).run();
+  return Search(engine, problem, options, {tolerance, max_nodes, problem.has_x ? options.check_points : 0})
+      .run();
 }
 
 }  // namespace tercet::detail::ode
