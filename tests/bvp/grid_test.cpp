@@ -144,6 +144,11 @@ TEST(BvpGrid, ACoarseGridComesWithAWarning) {
   EXPECT_NE(unknown.message.find("unknown"), std::string::npos);
 }
 
+TEST(BvpGrid, AnUnboundedSolutionIsNoSuccess) {
+  for (const char* equation : {"u'' = 1/(x - 0.3)^2", "u'' = 1/(x - 0.3)", "u'' = 1/x^2"})
+    EXPECT_FALSE(Typed({equation, 0, 1, "u = 0", "u = 0"}).solve_on(1001)) << equation;
+}
+
 TEST(BvpGrid, ASchemeThatFailsSaysSo) {
   EXPECT_TRUE(fails(Typed{"u'' + 8*u = 1", 0, 1, "u = 0", "u = 0"}.solve_on(2), Cause::singular, "grid"));
   EXPECT_TRUE(

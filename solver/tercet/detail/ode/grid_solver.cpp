@@ -167,6 +167,12 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
   solution.error_estimate = std::numeric_limits<double>::quiet_NaN();
   // A grid would give numbers for a problem that has no solution, or that may have none.
   if (!has_reference && (attempt.ending != Ending::node_limit || attempt.floats)) return solution;
+  if (!has_reference && attempt.error >= too_coarse) {
+    solution.message =
+        "solutions on ever finer meshes do not agree to one digit, so there may be none; check any singular "
+        "terms";
+    return solution;
+  }
 
   const Samples<Memory> samples{problem.a,
                                 problem.b,
