@@ -1,7 +1,8 @@
 find_package(benchmark REQUIRED)
 find_package(LAPACK REQUIRED)
 
-add_executable(tercet_bench main.cpp batch_bench.cpp general_bench.cpp host_peers.cpp solve_bench.cpp)
+add_executable(tercet_bench main.cpp arrays.cpp batch_bench.cpp case.cpp general_bench.cpp host_peers.cpp race.cpp
+                            range_bench.cpp residual.cpp solve_bench.cpp trial.cpp)
 tercet_target_settings(tercet_bench)
 target_link_libraries(tercet_bench PRIVATE tercet_paper_problems benchmark::benchmark LAPACK::LAPACK)
 

@@ -2,11 +2,9 @@
 
 #include <tercet/detail/launch.hpp>
 
-#include <algorithm>
 #include <cstring>
 
 #include "problems.hpp"
-#include "timing.hpp"
 
 namespace bench {
 
@@ -15,15 +13,7 @@ using tercet::Index;
 /// The limit of a solve: the time to read and write a line once. It is the faster of a Kokkos loop and the
 /// system's own copy, which on a CPU is `memcpy` on every thread.
 template <class Exec, class View>
-class Copy {
- public:
-  void measure(const Exec& exec, int repeats, const View& from, const View& to) {
-    loop_.measure(exec, repeats, [&] { by_loop(exec, from, to); });
-    system_.measure(exec, repeats, [&] { by_system(exec, from, to); });
-  }
-
-  [[nodiscard]] double median() { return std::min(loop_.median(), system_.median()); }
-
+struct Copy {
   static void by_loop(const Exec& exec, const View& from, const View& to) {
     Kokkos::parallel_for(
         "bench::copy", paper::all_rows(exec, static_cast<Index>(from.size())),
@@ -43,10 +33,6 @@ class Copy {
       Kokkos::deep_copy(exec, to, from);
     }
   }
-
- private:
-  Times loop_;
-  Times system_;
 };
 
 }  // namespace bench

@@ -1,197 +1,257 @@
 /// \file
-/// The peers for a batch on an NVIDIA GPU.
+/// The peers on an NVIDIA GPU.
 #include <cusparse.h>
 #include <Kokkos_Core.hpp>
-#include <tercet/detail/launch.hpp>
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
-#include <memory>
-#include <utility>
+#include <string>
+#include <vector>
 
-#include "batch_peers.hpp"
-#include "grid.hpp"
 #include "peers.hpp"
 #include "problems.hpp"
+#include "unfit.hpp"
 
 namespace bench {
 namespace {
 
 using Device = Kokkos::Cuda;
 
-/// Writes the three diagonals that cuSPARSE takes for every line, laid out like the right sides. The entries
-/// that fall outside the matrix must be 0.
-using Fill = std::function<void(const Grid&, const Diagonals<Device>&)>;
+/// cuSPARSE's calls for a scalar type, and the queries for their workspaces.
+template <class Scalar>
+struct Cusparse;
 
-void fill_diagonals(const Device& exec, const Symmetric& matrix, const Grid& grid,
-                    const Diagonals<Device>& diagonals) {
-  const Index rows = grid.rows();
-  const Index stride = grid.stride();
-  Kokkos::parallel_for(
-      "bench::diagonals", paper::all_rows(exec, grid.size()), KOKKOS_LAMBDA(Index i) {
-        const Index row = i / stride % rows;
-        diagonals.lower(i) = row == 0 ? 0 : matrix.off_diagonal;
-        diagonals.middle(i) = row == 0 ? matrix.first_diagonal : matrix.diagonal;
-        diagonals.upper(i) = row == rows - 1 ? 0 : matrix.off_diagonal;
-      });
-}
-
-void fill_diagonals(const Device& exec, const Diagonals<Device>& matrix, const Grid& grid,
-                    const Diagonals<Device>& diagonals) {
-  const Index rows = grid.rows();
-  const Index stride = grid.stride();
-  Kokkos::parallel_for(
-      "bench::diagonals", paper::all_rows(exec, grid.size()), KOKKOS_LAMBDA(Index i) {
-        const Index row = i / stride % rows;
-        diagonals.lower(i) = row == 0 ? 0 : matrix.lower(i);
-        diagonals.middle(i) = matrix.middle(i);
-        diagonals.upper(i) = row == rows - 1 ? 0 : matrix.upper(i);
-      });
-}
-
-template <class Matrix>
-Fill fill_from(const Device& exec, const Matrix& matrix) {
-  return [=](const Grid& grid, const Diagonals<Device>& diagonals) {
-    fill_diagonals(exec, matrix, grid, diagonals);
+#define BENCH_CUSPARSE(letter, Scalar, Theirs)                                                               \
+  template <>                                                                                                \
+  struct Cusparse<Scalar> {                                                                                  \
+    static Theirs* cast(Scalar* values) { return reinterpret_cast<Theirs*>(values); }                        \
+    static auto line(bool pivots) {                                                                          \
+      return pivots ? cusparse##letter##gtsv2 : cusparse##letter##gtsv2_nopivot;                             \
+    }                                                                                                        \
+    static auto line_bytes(bool pivots) {                                                                    \
+      return pivots ? cusparse##letter##gtsv2_bufferSizeExt : cusparse##letter##gtsv2_nopivot_bufferSizeExt; \
+    }                                                                                                        \
+    static auto strided() { return cusparse##letter##gtsv2StridedBatch; }                                    \
+    static auto strided_bytes() { return cusparse##letter##gtsv2StridedBatch_bufferSizeExt; }                \
+    static auto interleaved() { return cusparse##letter##gtsvInterleavedBatch; }                             \
+    static auto interleaved_bytes() { return cusparse##letter##gtsvInterleavedBatch_bufferSizeExt; }         \
   };
+BENCH_CUSPARSE(S, float, float)
+BENCH_CUSPARSE(D, double, double)
+BENCH_CUSPARSE(C, Kokkos::complex<float>, cuComplex)
+BENCH_CUSPARSE(Z, Kokkos::complex<double>, cuDoubleComplex)
+
+/// A call that cuSPARSE declines leaves the case without that peer. Any other error fails the case.
+void expect_success(cusparseStatus_t status) {
+  if (status == CUSPARSE_STATUS_SUCCESS) return;
+  const std::string name = cusparseGetErrorName(status);
+  if (status == CUSPARSE_STATUS_NOT_SUPPORTED || status == CUSPARSE_STATUS_INSUFFICIENT_RESOURCES)
+    throw Unfit("returns " + name);
+  throw std::runtime_error("cuSPARSE returned " + name);
 }
 
-/// Tercet's least speedup, over the faster of the batch solvers if they have a name together, or else each.
-struct Target {
-  double least_speedup;
-  const char* together = nullptr;
+/// One handle for all cases, on the stream of the default instance.
+cusparseHandle_t handle() {
+  static const cusparseHandle_t shared = [] {
+    cusparseHandle_t made = nullptr;
+    expect_success(cusparseCreate(&made));
+    Kokkos::push_finalize_hook([made] { cusparseDestroy(made); });
+    expect_success(cusparseSetStream(made, Device().cuda_stream()));
+    return made;
+  }();
+  return shared;
+}
 
-  [[nodiscard]] BatchPeer::Facts facts(const char* name, const Grid& layout) const {
-    return {name, together != nullptr ? together : name, least_speedup, layout};
+/// Writes copies of the diagonals, laid out like the right sides. The entries outside the matrix must be 0.
+template <class Scalar>
+struct WriteDiagonals {
+  System<Scalar> system;
+  Scalar* lower;
+  Scalar* middle;
+  Scalar* upper;
+  Index rows;
+  Index stride;
+  Index pitch;
+  int copies;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const Index row = i / stride % rows;
+    for (int k = 0; k < copies; ++k) {
+      lower[k * pitch + i] = row == 0 ? Scalar(0) : system.lower_at(i);
+      middle[k * pitch + i] = system.middle_at(i, row == 0);
+      upper[k * pitch + i] = row == rows - 1 ? Scalar(0) : system.upper_at(i);
+    }
   }
 };
 
-/// gtsv2, which pivots, on one line. It leaves its diagonals alone.
-class OneLine final : public BatchPeer {
+/// The diagonals and the workspace of a peer.
+template <class Scalar>
+class Operands {
  public:
-  OneLine(const Device& exec, const Fill& fill, const Target& target, int rows)
-      : BatchPeer(target.facts("gtsv2", Grid::line(rows))),
-        session_(exec),
-        rows_(rows),
-        a_(allocate_diagonals(exec, rows)) {
-    fill(facts().layout, a_);
-    std::size_t bytes = 0;
-    expect_zero("gtsv2_bufferSizeExt",
-                cusparseDgtsv2_bufferSizeExt(session_.handle(), rows, 1, a_.lower.data(), a_.middle.data(),
-                                             a_.upper.data(), a_.middle.data(), rows, &bytes));
-    session_.reserve(bytes);
+  Operands(const System<Scalar>& system, const Grid& grid, int slots = 1)
+      : system_(system), grid_(grid), a_(Device(), slots * pitch_of(grid.size())) {
+    write(slots);
   }
 
-  void solve(double* x) override {
-    expect_zero("gtsv2", cusparseDgtsv2(session_.handle(), rows_, 1, a_.lower.data(), a_.middle.data(),
-                                        a_.upper.data(), x, rows_, session_.work()));
+  void write(int slots) const {
+    Kokkos::parallel_for("bench::diagonals", paper::all_rows(Device(), grid_.size()),
+                         WriteDiagonals<Scalar>{system_, a_.lower.data(), a_.middle.data(), a_.upper.data(),
+                                                grid_.rows(), grid_.stride(), pitch_of(grid_.size()), slots});
+  }
+
+  void reserve(std::size_t bytes) { work_ = Array<char>(Device(), static_cast<Index>(bytes)); }
+
+  auto* lower(Index start = 0) const { return Cusparse<Scalar>::cast(a_.lower.data() + start); }
+  auto* middle(Index start = 0) const { return Cusparse<Scalar>::cast(a_.middle.data() + start); }
+  auto* upper(Index start = 0) const { return Cusparse<Scalar>::cast(a_.upper.data() + start); }
+  void* work() const { return work_.data(); }
+
+ private:
+  System<Scalar> system_;
+  Grid grid_;
+  Diagonals<Scalar> a_;
+  Array<char> work_;
+};
+
+/// gtsv2 or gtsv2_nopivot, on one line or on contiguous lines that share a matrix. It leaves the matrix
+/// alone.
+template <class Scalar>
+class OneMatrix final : public Peer<Scalar> {
+ public:
+  OneMatrix(const System<Scalar>& system, const Grid& grid, bool pivots)
+      : rows_(checked_rows(grid)),
+        lines_(static_cast<int>(grid.lines())),
+        pivots_(pivots),
+        a_(system, Grid::line(rows_)) {
+    const std::size_t bytes = bytes_for(rows_);
+    if (rows_ > (1 << 22)) {  // A size that has overflowed is out of proportion to that for fewer rows.
+      const double share =
+          static_cast<double>(bytes) / rows_ / static_cast<double>(bytes_for(1 << 22)) * 0x1p22;
+      if (share < 0.7 || share > 4) throw Unfit(overflows);
+    }
+    a_.reserve(bytes);
+  }
+
+  void solve(Scalar* x, int /*slot*/) override {
+    expect_success(Calls::line(pivots_)(handle(), rows_, lines_, a_.lower(), a_.middle(), a_.upper(),
+                                        Calls::cast(x), rows_, a_.work()));
   }
 
  private:
-  CusparseSession session_;
+  using Calls = Cusparse<Scalar>;
+  static constexpr const char* overflows = "overflows 32 bits in sizing its workspace";
+
+  static int checked_rows(const Grid& grid) {
+    if (grid.size() >= (1 << 27)) throw Unfit(overflows);
+    return static_cast<int>(grid.rows());
+  }
+
+  std::size_t bytes_for(int rows) const {
+    std::size_t bytes = 0;
+    expect_success(Calls::line_bytes(pivots_)(handle(), rows, lines_, a_.lower(), a_.middle(), a_.upper(),
+                                              a_.middle(), rows, &bytes));
+    return bytes;
+  }
+
   int rows_;
-  Diagonals<Device> a_;
+  int lines_;
+  bool pivots_;
+  Operands<Scalar> a_;
 };
 
 /// gtsv2StridedBatch, on contiguous lines. It leaves its diagonals alone.
-class StridedBatch final : public BatchPeer {
+template <class Scalar>
+class StridedBatch final : public Peer<Scalar> {
  public:
-  StridedBatch(const Device& exec, const Fill& fill, const Target& target, int rows, int lines)
-      : BatchPeer(target.facts("strided", Grid::contiguous(rows, lines))),
-        session_(exec),
-        rows_(rows),
-        lines_(lines),
-        lines_per_call_(std::clamp(rows_per_call / rows, 1, lines)),
-        a_(allocate_diagonals(exec, facts().layout.size())) {
-    fill(facts().layout, a_);
+  StridedBatch(const System<Scalar>& system, const Grid& grid)
+      : rows_(static_cast<int>(grid.rows())),
+        lines_(static_cast<int>(grid.lines())),
+        lines_per_call_(std::clamp(rows_per_call / rows_, 1, lines_)),
+        a_(system, grid) {
     std::size_t bytes = 0;
-    expect_zero("gtsv2StridedBatch_bufferSizeExt",
-                cusparseDgtsv2StridedBatch_bufferSizeExt(session_.handle(), rows, a_.lower.data(),
-                                                         a_.middle.data(), a_.upper.data(), a_.middle.data(),
-                                                         lines_per_call_, rows, &bytes));
-    session_.reserve(bytes);
+    expect_success(Calls::strided_bytes()(handle(), rows_, a_.lower(), a_.middle(), a_.upper(), a_.middle(),
+                                          lines_per_call_, rows_, &bytes));
+    a_.reserve(bytes);
   }
 
-  void solve(double* x) override {
+  void solve(Scalar* x, int /*slot*/) override {
     for (int line = 0; line < lines_; line += lines_per_call_) {
       const Index start = Index{line} * rows_;
-      expect_zero("gtsv2StridedBatch", cusparseDgtsv2StridedBatch(
-                                           session_.handle(), rows_, a_.lower.data() + start,
-                                           a_.middle.data() + start, a_.upper.data() + start, x + start,
-                                           std::min(lines_per_call_, lines_ - line), rows_, session_.work()));
+      expect_success(Calls::strided()(handle(), rows_, a_.lower(start), a_.middle(start), a_.upper(start),
+                                      Calls::cast(x + start), std::min(lines_per_call_, lines_ - line), rows_,
+                                      a_.work()));
     }
   }
 
  private:
+  using Calls = Cusparse<Scalar>;
+
   /// The gtsv2 family can overflow in sizing its workspace for 2^27 rows. This many still fill a GPU for
   /// milliseconds.
   static constexpr int rows_per_call = 1 << 25;
 
-  CusparseSession session_;
   int rows_;
   int lines_;
   int lines_per_call_;
-  Diagonals<Device> a_;
+  Operands<Scalar> a_;
 };
 
 /// gtsvInterleavedBatch by Thomas's algorithm, on lines side by side. It may overwrite its diagonals.
-class InterleavedBatch final : public BatchPeer {
+template <class Scalar>
+class InterleavedBatch final : public Peer<Scalar> {
  public:
-  InterleavedBatch(const Device& exec, Fill fill, const Target& target, int rows, int lines)
-      : BatchPeer(target.facts("interleaved", Grid::interleaved(rows, lines))),
-        session_(exec),
-        fill_(std::move(fill)),
-        rows_(rows),
-        lines_(lines),
-        a_(allocate_diagonals(exec, facts().layout.size())) {
+  InterleavedBatch(const System<Scalar>& system, const Grid& grid, int slots)
+      : rows_(static_cast<int>(grid.rows())),
+        lines_(static_cast<int>(grid.lines())),
+        pitch_(pitch_of(grid.size())),
+        a_(system, grid, slots) {
     std::size_t bytes = 0;
-    expect_zero("gtsvInterleavedBatch_bufferSizeExt",
-                cusparseDgtsvInterleavedBatch_bufferSizeExt(session_.handle(), thomas, rows, a_.lower.data(),
-                                                            a_.middle.data(), a_.upper.data(),
-                                                            a_.middle.data(), lines, &bytes));
-    session_.reserve(bytes);
+    expect_success(Calls::interleaved_bytes()(handle(), thomas, rows_, a_.lower(), a_.middle(), a_.upper(),
+                                              a_.middle(), lines_, &bytes));
+    a_.reserve(bytes);
   }
 
-  void restore() override { fill_(facts().layout, a_); }
+  void restore(int slots) override { a_.write(slots); }
 
-  void solve(double* x) override {
-    expect_zero("gtsvInterleavedBatch",
-                cusparseDgtsvInterleavedBatch(session_.handle(), thomas, rows_, a_.lower.data(),
-                                              a_.middle.data(), a_.upper.data(), x, lines_, session_.work()));
+  void solve(Scalar* x, int slot) override {
+    const Index start = slot * pitch_;
+    expect_success(Calls::interleaved()(handle(), thomas, rows_, a_.lower(start), a_.middle(start),
+                                        a_.upper(start), Calls::cast(x), lines_, a_.work()));
   }
 
  private:
+  using Calls = Cusparse<Scalar>;
   static constexpr int thomas = 0;
 
-  CusparseSession session_;
-  Fill fill_;
   int rows_;
   int lines_;
-  Diagonals<Device> a_;
+  Index pitch_;
+  Operands<Scalar> a_;
 };
-
-BatchPeers batch_solvers(const Device& exec, const Fill& fill, const Target& target, const Grid& grid) {
-  const auto rows = static_cast<int>(grid.rows());
-  const auto lines = static_cast<int>(grid.lines());
-  BatchPeers peers;
-  peers.push_back(std::make_unique<StridedBatch>(exec, fill, target, rows, lines));
-  peers.push_back(std::make_unique<InterleavedBatch>(exec, fill, target, rows, lines));
-  return peers;
-}
 
 }  // namespace
 
-BatchPeers make_peers(const Device& exec, const Symmetric& matrix, const Grid& grid) {
-  return batch_solvers(exec, fill_from(exec, matrix), {3.5, "cusparse"}, grid);
-}
-
-BatchPeers make_peers(const Device& exec, const Diagonals<Device>& matrix, const Grid& grid) {
-  const Fill fill = fill_from(exec, matrix);
-  if (grid.lines() > 1) return batch_solvers(exec, fill, {1}, grid);
-  BatchPeers peers;
-  peers.push_back(std::make_unique<OneLine>(exec, fill, Target{5}, static_cast<int>(grid.rows())));
+template <class Scalar>
+std::vector<Candidate<Scalar>> peers_for(const Device& /*space*/, const System<Scalar>& system,
+                                         const Grid& grid, int slots) {
+  const Grid contiguous = Grid::contiguous(grid.rows(), grid.lines());
+  const bool is_line = grid.lines() == 1;
+  const bool is_small = grid.size() <= (1 << 22);  // Beyond, a solver has no chance outside its own use.
+  std::vector<Candidate<Scalar>> peers;
+  if (is_line) peers.push_back(candidate<OneMatrix<Scalar>>("gtsv2", system, contiguous, true));
+  if (system.needs_pivoting) return peers;
+  if (is_line || (system.is_constant() && is_small))
+    peers.push_back(candidate<OneMatrix<Scalar>>("gtsv2_nopivot", system, contiguous, false));
+  if (!is_line || is_small) peers.push_back(candidate<StridedBatch<Scalar>>("strided", system, contiguous));
+  if (is_line) return peers;
+  peers.push_back(candidate<InterleavedBatch<Scalar>>("interleaved", system,
+                                                      Grid::interleaved(grid.rows(), grid.lines()), slots));
+  for (Candidate<Scalar>& peer : peers) peer.family = "cusparse";
   return peers;
 }
+
+#define BENCH_INSTANTIATE(Space, Scalar) \
+  template std::vector<Candidate<Scalar>> peers_for(const Space&, const System<Scalar>&, const Grid&, int);
+BENCH_INSTANTIATE_SCALARS(Device)
 
 }  // namespace bench

@@ -1,15 +1,15 @@
 /// \file
-/// The peers for a batch on a CPU.
+/// The peers on a CPU.
 #include <Kokkos_Core.hpp>
 
 #include <algorithm>
-#include <memory>
+#include <stdexcept>
+#include <string>
 #include <vector>
 
-#include "batch_peers.hpp"
-#include "grid.hpp"
+#include "lapack.hpp"
+#include "line_blocks.hpp"
 #include "peers.hpp"
-#include "problems.hpp"
 
 #ifdef BENCH_WITH_KOKKOS_KERNELS
 #include <KokkosBatched_Pttrs.hpp>
@@ -25,7 +25,7 @@ void openblas_set_num_threads(int count);
 namespace bench {
 namespace {
 
-using Host = Kokkos::DefaultHostExecutionSpace;
+using tercet::detail::given;
 
 /// Stops OpenBLAS from using a pool of threads of its own. One built on OpenMP already adds none inside a
 /// parallel region, and to limit it would limit Kokkos too.
@@ -36,200 +36,206 @@ void keep_lapack_on_calling_thread() {
 #endif
 }
 
-/// Gives each thread an equal share of the lines. LAPACK needs contiguous lines, so others pass through
-/// buffers that stay in cache, a block of neighbours at a time.
-class LineBlocks {
- public:
-  struct Block {
-    Index start;  ///< Of its first line in the arrays.
-    Index count;
-    Index thread;
-  };
+void expect_zero(const char* call, int info) {
+  if (info != 0) throw std::runtime_error(std::string(call) + " returned " + std::to_string(info));
+}
 
-  /// Each thread has `buffers` buffers of `width` lines.
-  LineBlocks(const Host& exec, const Grid& grid, Index buffers, Index width)
-      : exec_(exec),
-        rows_(grid.rows()),
-        lines_(grid.lines()),
-        stride_(grid.stride()),
-        threads_(exec.concurrency()),
-        buffers_(buffers),
-        width_(width),
-        room_(are_contiguous() ? 0 : threads_ * buffers * width * pitch()) {
-    keep_lapack_on_calling_thread();
+/// L D Lᴴ, from ?pttrf, of a constant matrix that is real and positive definite.
+template <class Scalar>
+struct DefiniteFactors {
+  DefiniteFactors(const System<Scalar>& system, Index rows)
+      : n(static_cast<int>(rows)), d(Host(), rows), e(Host(), rows) {
+    const auto real = [](Scalar value) { return static_cast<Real<Scalar>>(given(value).real()); };
+    std::fill_n(d.data(), n, real(system.diagonal));
+    std::fill_n(e.data(), n, system.off_diagonal);
+    d.data()[0] = real(system.first_diagonal);
+    int info = 0;
+    Lapack<Scalar>::pttrf(&n, d.data(), e.data(), &info);
+    expect_zero("pttrf", info);
   }
 
-  [[nodiscard]] bool are_contiguous() const { return stride_ == 1; }
-
-  /// Between the lines of a block, as LAPACK sees them. A buffer is padded, so that they fall in different
-  /// cache sets.
-  [[nodiscard]] Index pitch() const { return are_contiguous() ? rows_ : rows_ + cache_line; }
-
-  template <class Solve>
-  void for_each(const char* label, const Solve& solve) const {
-    Kokkos::parallel_for(label, paper::all_rows(exec_, threads_), [&](Index thread) {
-      const Index end = lines_ * (thread + 1) / threads_;
-      for (Index line = lines_ * thread / threads_; line < end;) {
-        const Index place = line % stride_;
-        const Index count = are_contiguous() ? end - line : std::min({end - line, stride_ - place, width_});
-        solve(Block{(line - place) * rows_ + place, count, thread});
-        line += count;
-      }
-    });
-  }
-
-  /// The block's lines of `array`, `pitch()` apart: where they lie, or else in the buffer with that number.
-  double* gather(const Block& block, double* array, Index buffer) {
-    if (are_contiguous()) return array + block.start;
-    double* lines = room_.data() + (block.thread * buffers_ + buffer) * width_ * pitch();
-    for_each_entry(block, array, lines, [](const double& entry, double& held) { held = entry; });
-    return lines;
-  }
-
-  void scatter(const Block& block, double* array, double* lines) const {
-    if (are_contiguous()) return;
-    for_each_entry(block, array, lines, [](double& entry, const double& held) { entry = held; });
-  }
-
- private:
-  static constexpr Index cache_line = 8;  ///< In doubles.
-  static constexpr Index rows_ahead = 4;  ///< How far to prefetch: hardware does not follow long strides.
-
-  /// Pairs the entries of a block, in the order of memory, with their places in a buffer.
-  template <class Move>
-  void for_each_entry(const Block& block, double* array, double* lines, const Move& move) const {
-    double* first = array + block.start;  // NOLINT(misc-const-correctness): some moves write.
-    const Index step = pitch();
-    for (Index row = 0; row < rows_; ++row) {
-      const double* ahead = first + std::min(row + rows_ahead, rows_ - 1) * stride_;
-      for (Index k = 0; k < block.count; k += cache_line) __builtin_prefetch(ahead + k);
-      for (Index k = 0; k < block.count; ++k) move(first[row * stride_ + k], lines[k * step + row]);
+  void solve(Scalar* x, int lines, int pitch) const {
+    int info = 0;
+    if constexpr (is_complex<Scalar>) {
+      Lapack<Scalar>::pttrs("L", &n, &lines, d.data(), e.data(), x, &pitch, &info, 1);
+    } else {
+      Lapack<Scalar>::pttrs(&n, &lines, d.data(), e.data(), x, &pitch, &info);
     }
   }
 
-  Host exec_;
-  Index rows_;
-  Index lines_;
-  Index stride_;
-  Index threads_;
-  Index buffers_;
-  Index width_;
-  std::vector<double> room_;
+  int n;
+  Array<Real<Scalar>> d;
+  Array<Scalar> e;
 };
 
-class ThreadedPttrs final : public BatchPeer {
- public:
-  ThreadedPttrs(const Host& exec, const Symmetric& matrix, const Grid& grid)
-      : BatchPeer({Lapack::name, Lapack::name, 2, grid}),
-        lapack_(exec, matrix, static_cast<int>(grid.rows())),
-        blocks_(exec, grid, 1, 64) {}
+/// P L U, from ?gttrf, of any constant matrix.
+template <class Scalar>
+struct PivotedFactors {
+  PivotedFactors(const System<Scalar>& system, Index rows)
+      : n(static_cast<int>(rows)), a(Host(), rows), second(Host(), rows), pivots(Host(), rows) {
+    std::fill_n(a.lower.data(), n, system.off_diagonal);
+    std::fill_n(a.middle.data(), n, system.diagonal);
+    std::fill_n(a.upper.data(), n, system.off_diagonal);
+    a.middle.data()[0] = system.first_diagonal;
+    int info = 0;
+    Lapack<Scalar>::gttrf(&n, a.lower.data(), a.middle.data(), a.upper.data(), second.data(), pivots.data(),
+                          &info);
+    expect_zero("gttrf", info);
+  }
 
-  void solve(double* x) override {
-    blocks_.for_each("bench::dpttrs", [&](const LineBlocks::Block& block) {
-      double* lines = blocks_.gather(block, x, 0);
-      lapack_.solve(lines, static_cast<int>(block.count), static_cast<int>(blocks_.pitch()));
+  void solve(Scalar* x, int lines, int pitch) const {
+    int info = 0;
+    Lapack<Scalar>::gttrs("N", &n, &lines, a.lower.data(), a.middle.data(), a.upper.data(), second.data(),
+                          pivots.data(), x, &pitch, &info, 1);
+  }
+
+  int n;
+  Diagonals<Scalar> a;
+  Array<Scalar> second;
+  Array<int> pivots;
+};
+
+/// ?pttrs or ?gttrs. A call that fails shows in the residual.
+template <class Scalar, class Factors>
+class Factored final : public Peer<Scalar> {
+ public:
+  Factored(const System<Scalar>& system, const Grid& grid, Index threads)
+      : factors_(system, grid.rows()), blocks_(grid, threads, 1, 64) {}
+
+  void solve(Scalar* x, int /*slot*/) override {
+    blocks_.for_each("bench::factored", [&](const auto& block) {
+      Scalar* lines = blocks_.gather(block, x, 0);
+      factors_.solve(lines, static_cast<int>(block.count), static_cast<int>(blocks_.pitch()));
       blocks_.scatter(block, x, lines);
     });
   }
 
  private:
-  Lapack lapack_;
-  LineBlocks blocks_;
+  Factors factors_;
+  LineBlocks<Scalar> blocks_;
 };
 
-/// dgtsv overwrites its diagonals, so unless they pass through buffers it is given copies.
-class ThreadedGtsv final : public BatchPeer {
+/// ?gtsv overwrites its diagonals, so unless they pass through buffers it is given copies.
+template <class Scalar>
+class Gtsv final : public Peer<Scalar> {
  public:
-  ThreadedGtsv(const Host& exec, const Diagonals<Host>& matrix, const Grid& grid)
-      : BatchPeer({"dgtsv", "dgtsv", 4, grid}),
-        exec_(exec),
-        blocks_(exec, grid, 4, 16),
-        matrix_(matrix),
-        given_(blocks_.are_contiguous() ? allocate_diagonals(exec, grid.size()) : matrix) {}
-
-  void restore() override {
-    if (!blocks_.are_contiguous()) return;
-    Kokkos::deep_copy(exec_, given_.lower, matrix_.lower);
-    Kokkos::deep_copy(exec_, given_.middle, matrix_.middle);
-    Kokkos::deep_copy(exec_, given_.upper, matrix_.upper);
+  Gtsv(const System<Scalar>& system, const Grid& grid, Index threads, int slots)
+      : system_(system),
+        grid_(grid),
+        blocks_(grid, threads, 4, 16),
+        copies_(Host(), (blocks_.are_contiguous() ? slots : 1) * pitch_of(grid.size())) {
+    write(1);
   }
 
-  /// A line that dgtsv finds singular shows in the residual.
-  void solve(double* x) override {
-    const auto n = static_cast<int>(facts().layout.rows());
+  void restore(int slots) override {
+    if (blocks_.are_contiguous()) write(slots);
+  }
+
+  /// A line that ?gtsv finds singular shows in the residual.
+  void solve(Scalar* x, int slot) override {
+    const auto n = static_cast<int>(grid_.rows());
     const int one = 1;
-    blocks_.for_each("bench::dgtsv", [&](const LineBlocks::Block& block) {
-      double* lower = blocks_.gather(block, given_.lower.data(), 0);
-      double* middle = blocks_.gather(block, given_.middle.data(), 1);
-      double* upper = blocks_.gather(block, given_.upper.data(), 2);
-      double* lines = blocks_.gather(block, x, 3);
+    const Index copy = blocks_.are_contiguous() ? slot * pitch_of(grid_.size()) : 0;
+    blocks_.for_each("bench::gtsv", [&](const auto& block) {
+      Scalar* lower = blocks_.gather(block, copies_.lower.data() + copy, 0);
+      Scalar* middle = blocks_.gather(block, copies_.middle.data() + copy, 1);
+      Scalar* upper = blocks_.gather(block, copies_.upper.data() + copy, 2);
+      Scalar* lines = blocks_.gather(block, x, 3);
       for (Index line = 0; line < block.count; ++line) {
         const Index start = line * blocks_.pitch();
         int info = 0;
-        dgtsv_(&n, &one, lower + start + 1, middle + start, upper + start, lines + start, &n, &info);
+        Lapack<Scalar>::gtsv(&n, &one, lower + start + 1, middle + start, upper + start, lines + start, &n,
+                             &info);
       }
       blocks_.scatter(block, x, lines);
     });
   }
 
  private:
-  Host exec_;
-  LineBlocks blocks_;
-  Diagonals<Host> matrix_;
-  Diagonals<Host> given_;
+  void write(int slots) {
+    Fill<Host, Scalar>::copies(system_.lower, copies_.lower.data(), grid_.size(), slots);
+    Fill<Host, Scalar>::copies(system_.middle, copies_.middle.data(), grid_.size(), slots);
+    Fill<Host, Scalar>::copies(system_.upper, copies_.upper.data(), grid_.size(), slots);
+  }
+
+  System<Scalar> system_;
+  Grid grid_;
+  LineBlocks<Scalar> blocks_;
+  Diagonals<Scalar> copies_;
 };
 
 #ifdef BENCH_WITH_KOKKOS_KERNELS
-/// SerialPttrs on LAPACK's factors, a line per iteration of a parallel_for, each where it lies.
-class KernelsPttrs final : public BatchPeer {
+/// SerialPttrs on LAPACK's factors, on each line where it lies.
+template <class Scalar>
+class KernelsPttrs final : public Peer<Scalar> {
  public:
-  KernelsPttrs(const Host& exec, const Symmetric& matrix, const Grid& grid)
-      : BatchPeer({"SerialPttrs", "SerialPttrs", 1, grid}),
-        exec_(exec),
-        factors_(exec, matrix, static_cast<int>(grid.rows())) {}
+  KernelsPttrs(const System<Scalar>& system, const Grid& grid, Index threads)
+      : grid_(grid), threads_(threads), factors_(system, grid.rows()) {}
 
-  void solve(double* x) override {
+  void solve(Scalar* x, int /*slot*/) override {
     using Pttrs =
         KokkosBatched::SerialPttrs<KokkosBatched::Uplo::Lower, KokkosBatched::Algo::Pttrs::Unblocked>;
-    const Grid& grid = facts().layout;
-    const Index rows = grid.rows();
-    const Index stride = grid.stride();
-    const Shaped<Host, const double*> d(factors_.diagonal(), rows);
-    const Shaped<Host, const double*> e(factors_.off_diagonal(), rows - 1);
-    const auto lines = paper::all_rows(exec_, grid.lines());
-    if (stride == 1) {
-      Kokkos::parallel_for("bench::SerialPttrs", lines, [=](Index line) {
-        Pttrs::invoke(d, e, Shaped<Host, double*>(x + line * rows, rows));
-      });
-    } else {
-      const Shaped<Host, double***> field(x, grid.lines() / stride, rows, stride);
-      Kokkos::parallel_for("bench::SerialPttrs", lines, [=](Index line) {
-        Pttrs::invoke(d, e, Kokkos::subview(field, line / stride, Kokkos::ALL(), line % stride));
-      });
-    }
+    const Index rows = grid_.rows();
+    const Index lines = grid_.lines();
+    const Index stride = grid_.stride();
+    const Shaped<Host, Real<Scalar>*> d(factors_.d.data(), rows);
+    const Shaped<Host, Scalar*> e(factors_.e.data(), rows - 1);
+    const Shaped<Host, Scalar***> field(x, lines / stride, rows, stride);
+    on_threads("bench::SerialPttrs", threads_, [&](Index thread) {
+      const Index end = lines * (thread + 1) / threads_;
+      for (Index line = lines * thread / threads_; line < end; ++line) {
+        if (stride == 1) {
+          Pttrs::invoke(d, e, Shaped<Host, Scalar*>(x + line * rows, rows));
+        } else {
+          Pttrs::invoke(d, e, Kokkos::subview(field, line / stride, Kokkos::ALL(), line % stride));
+        }
+      }
+    });
   }
 
  private:
-  Host exec_;
-  Lapack factors_;
+  Grid grid_;
+  Index threads_;
+  DefiniteFactors<Scalar> factors_;
 };
 #endif
 
+/// All the threads that have a line, and also one alone if the batch is so small that a fork may not pay.
+std::vector<Index> thread_counts(const Host& space, const Grid& grid) {
+  const Index most = std::min<Index>(space.concurrency(), grid.lines());
+  if (most > 1 && grid.size() <= (1 << 20)) return {1, most};
+  return {most};
+}
+
 }  // namespace
 
-BatchPeers make_peers(const Host& exec, const Symmetric& matrix, const Grid& grid) {
-  BatchPeers peers;
-  peers.push_back(std::make_unique<ThreadedPttrs>(exec, matrix, grid));
+template <class Scalar>
+std::vector<Candidate<Scalar>> peers_for(const Host& space, const System<Scalar>& system, const Grid& grid,
+                                         int slots) {
+  keep_lapack_on_calling_thread();
+  const std::string prefix = Lapack<Scalar>::prefix;
+  const bool is_real = given(system.off_diagonal).imag() == 0 && given(system.diagonal).imag() == 0;
+  std::vector<Candidate<Scalar>> peers;
+  for (const Index threads : thread_counts(space, grid)) {
+    if (!system.is_constant()) {
+      peers.push_back(candidate<Gtsv<Scalar>>(prefix + "gtsv", system, grid, threads, slots));
+    } else if (!is_real) {
+      peers.push_back(
+          candidate<Factored<Scalar, PivotedFactors<Scalar>>>(prefix + "gttrs", system, grid, threads));
+    } else {
+      peers.push_back(
+          candidate<Factored<Scalar, DefiniteFactors<Scalar>>>(prefix + "pttrs", system, grid, threads));
 #ifdef BENCH_WITH_KOKKOS_KERNELS
-  peers.push_back(std::make_unique<KernelsPttrs>(exec, matrix, grid));
+      if (grid.lines() > 1 || grid.rows() <= (1 << 20))  // On a long line it is the same loop as LAPACK's.
+        peers.push_back(candidate<KernelsPttrs<Scalar>>("SerialPttrs", system, grid, threads));
 #endif
+    }
+  }
   return peers;
 }
 
-BatchPeers make_peers(const Host& exec, const Diagonals<Host>& matrix, const Grid& grid) {
-  BatchPeers peers;
-  peers.push_back(std::make_unique<ThreadedGtsv>(exec, matrix, grid));
-  return peers;
-}
+#define BENCH_INSTANTIATE(Space, Scalar) \
+  template std::vector<Candidate<Scalar>> peers_for(const Space&, const System<Scalar>&, const Grid&, int);
+BENCH_INSTANTIATE_SCALARS(Host)
 
 }  // namespace bench

@@ -5,9 +5,8 @@
 
 #include <string>
 
-#include "batch_bench.hpp"
-#include "general_bench.hpp"
-#include "solve_bench.hpp"
+#include "lists.hpp"
+#include "report.hpp"
 
 int main(int argc, char** argv) {
   const Kokkos::ScopeGuard kokkos(argc, argv);
@@ -19,7 +18,8 @@ int main(int argc, char** argv) {
   bench::register_solves();
   bench::register_batches();
   bench::register_general();
+  bench::register_range();
   benchmark::RunSpecifiedBenchmarks();
   benchmark::Shutdown();
-  return 0;
+  return bench::exit_status("tercet_bench");
 }

@@ -22,6 +22,7 @@
 
 #include "arguments.hpp"
 #include "known_system.hpp"
+#include "problems.hpp"
 #include "timing.hpp"
 
 #ifdef BENCH_WITH_SCALAPACK

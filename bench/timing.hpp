@@ -9,11 +9,6 @@
 
 namespace bench {
 
-/// Short solves are timed in runs that outlast the clock's own cost, yet keep repeated solves finite.
-inline int repeats_for(tercet::Index rows) {
-  return static_cast<int>(std::clamp<tercet::Index>(4096 / rows, 1, 32));
-}
-
 /// The times of one operation.
 class Times {
  public:
