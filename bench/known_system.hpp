@@ -143,14 +143,14 @@ class StoredSystem {
     reserve(x_, size());
     for_all(exec, size(), [&](Index i) { b_(i) = system.right_side(in_whole(i)); });
     if (!system.varies()) return;
-    reserve(diagonals_.lower, size());
-    reserve(diagonals_.middle, size());
-    reserve(diagonals_.upper, size());
+    reserve(lower_, size());
+    reserve(middle_, size());
+    reserve(upper_, size());
     for_all(exec, size(), [&](Index i) {
       const KnownSystem::Row row = system.row(in_whole(i));
-      diagonals_.lower(i) = row.lower;
-      diagonals_.middle(i) = row.diagonal;
-      diagonals_.upper(i) = row.upper;
+      lower_(i) = row.lower;
+      middle_(i) = row.diagonal;
+      upper_(i) = row.upper;
     });
   }
 
@@ -163,31 +163,31 @@ class StoredSystem {
   [[nodiscard]] Index size() const { return grid_.size(); }
   [[nodiscard]] Shaped<Memory, double*> b() const { return Shaped<Memory, double*>(b_.data(), size()); }
   [[nodiscard]] Shaped<Memory, double*> x() const { return Shaped<Memory, double*>(x_.data(), size()); }
-  [[nodiscard]] const Diagonals<Memory>& diagonals() const { return diagonals_; }
 
   template <class Where>
   [[nodiscard]] auto plan(const Where& where) const {
     const tercet::Axis axis{grid_.axis};
     if (!system_.varies()) {
-      return with_shape<Memory, double>(
+      return with_shape<Memory>(
           grid_,
-          [&](const auto& shape) { return tercet::Plan(where, toeplitz(system_.entries), shape, axis); }, x_);
+          [&](const auto& shape) { return tercet::Plan(where, toeplitz(system_.entries), shape, axis); },
+          x_.data());
     }
-    return with_shape<Memory, double>(
+    return with_shape<Memory>(
         grid_,
         [&](const auto& shape, const auto& lower, const auto& diagonal, const auto& upper) {
           const tercet::Tridiagonal matrix(lower, diagonal, upper);
           return tercet::Plan(where, system_.form == Form::declared ? matrix.dominant() : matrix, shape,
                               axis);
         },
-        x_, diagonals_.lower, diagonals_.middle, diagonals_.upper);
+        x_.data(), lower_.data(), middle_.data(), upper_.data());
   }
 
   template <class Plan>
   void solve(Plan& plan, bool in_place) const {
-    with_shape<Memory, double>(
+    with_shape<Memory>(
         grid_, [&](const auto& right, const auto& solution) { plan.solve(right, solution); },
-        in_place ? x_ : b_, x_);
+        (in_place ? x_ : b_).data(), x_.data());
   }
 
   /// Copies the right side to `x`, for a solve in place.
@@ -223,7 +223,9 @@ class StoredSystem {
   Index begin_ = 0;
   Flat<Memory, double> b_;
   Flat<Memory, double> x_;
-  Diagonals<Memory> diagonals_;
+  Flat<Memory, double> lower_;
+  Flat<Memory, double> middle_;
+  Flat<Memory, double> upper_;
 };
 
 }  // namespace bench
