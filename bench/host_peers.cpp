@@ -234,8 +234,10 @@ std::vector<Candidate<Scalar>> peers_for(const Host& space, const System<Scalar>
   return peers;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types.
 #define BENCH_INSTANTIATE(Space, Scalar) \
   template std::vector<Candidate<Scalar>> peers_for(const Space&, const System<Scalar>&, const Grid&, int);
+// NOLINTEND(bugprone-macro-parentheses)
 BENCH_INSTANTIATE_SCALARS(Host)
 
 }  // namespace bench

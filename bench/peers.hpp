@@ -37,7 +37,7 @@ template <class Scalar>
 struct Candidate {
   std::string name;
   std::string family;  ///< The name that it shares with peers that count as one; or else its own.
-  Grid layout;         ///< Where it takes the lines, and a variable matrix, to be.
+  Grid layout{};       ///< Where it takes the lines, and a variable matrix, to be.
   std::function<std::unique_ptr<Peer<Scalar>>()> make;  ///< Throws `Unfit` if the problem is too large.
 };
 

@@ -75,9 +75,9 @@ std::vector<EnteredPeer> enter_peers(Race& race, System<Scalar> system, const Gr
     try {
       const std::shared_ptr<Peer<Scalar>> peer = one.make();
       const auto solve = [=](int slot) { peer->solve(x + slot * pitch_of(size), slot); };
-      const auto restore = [=](int count) {
-        peer->restore(count);
-        Fill<Space, Scalar>::copies(b, x, size, count);
+      const auto restore = [=](int used) {
+        peer->restore(used);
+        Fill<Space, Scalar>::copies(b, x, size, used);
       };
       Times& times = race.enter({solve, restore, true, {}});
       const double error = BackwardError<Space, Scalar>::of(system, one.layout, b, x);
@@ -125,7 +125,7 @@ Outcome Trial<Space, Scalar>::race(const Solve& solve, const std::function<void(
   Contender tercet;
   tercet.run = [&](int /*slot*/) { solve(b(), x()); };
   if (test_.in_place) {
-    tercet.restore = [&](int count) { Fill<Space, Scalar>::copies(b(), x(), size, count); };
+    tercet.restore = [&](int used) { Fill<Space, Scalar>::copies(b(), x(), size, used); };
     tercet.run = [&](int slot) { solve(x() + slot * pitch_of(size), x() + slot * pitch_of(size)); };
   }
   Times& ours = contest.enter(tercet);

@@ -33,7 +33,7 @@ inline constexpr Goals goals = is_host<Exec> ? Goals{1.1, 1.6, 0} : Goals{1.05, 
 
 /// Registers `run(test, arguments...)` as a case of the host or of the device.
 template <class Exec, class Run, class... Arguments>
-void add(const std::string& name, const Case& test, Run run, const Arguments&... arguments) {
+void add(const std::string& name, const Case& test, const Run& run, const Arguments&... arguments) {
   add_case((is_host<Exec> ? "host/" : "device/") + name, test,
            [=](const Case& given) { return run(given, arguments...); });
 }
