@@ -179,14 +179,14 @@ constexpr const char* transcendental =
     "exp(-(x*x + y*y)/2)*sin(3*x + y) + log(1 + x*y)*cos(x - 2*y) - sqrt(x + y)/(x*y + 4) + (x - 0.75)*(y + "
     "1.25)*x*y";
 
-BENCHMARK_CAPTURE(formula_points, arithmetic, arithmetic)
-    ->UseManualTime()
-    ->Iterations(7)
-    ->Unit(benchmark::kMillisecond);
-BENCHMARK_CAPTURE(formula_points, transcendental, transcendental)
-    ->UseManualTime()
-    ->Iterations(7)
-    ->Unit(benchmark::kMillisecond);
+// NOLINTNEXTLINE(cert-err58-cpp, bugprone-throwing-static-initialization)
+[[maybe_unused]] const bool registered = [] {
+  register_case("formula_points/arithmetic", 7,
+                [](benchmark::State& state) { formula_points(state, arithmetic); });
+  register_case("formula_points/transcendental", 7,
+                [](benchmark::State& state) { formula_points(state, transcendental); });
+  return true;
+}();
 
 }  // namespace
 }  // namespace bench

@@ -25,6 +25,10 @@ using tercet::Operation;
 constexpr int program_count = 10'000;
 constexpr int case_count = 10'000;
 
+/// The peer would take a CPU ten seconds, and the target is for a GPU. So on a CPU it only checks some
+/// scores.
+constexpr int peer_count = tercet::detail::is_host<Exec> ? 200 : program_count;
+
 /// Random formulas of 15 to 25 operations in x and y, of which a fifth are sin, cos or exp if
 /// `with_functions`.
 std::vector<tercet::Formula> random_formulas(bool with_functions) {
@@ -62,7 +66,7 @@ struct ThreadPerProgram {
 
   KOKKOS_FUNCTION void operator()(const Kokkos::TeamPolicy<Exec>::member_type& member) const {
     const int program = (member.league_rank() * team) + member.team_rank();
-    if (program >= program_count) return;
+    if (program >= peer_count) return;
     const auto code = tables.code(program);
     Real sum = 0;
     for (Index i = 0; i < tables.case_count; ++i) {
@@ -92,16 +96,14 @@ void time_scores(benchmark::State& state, bool with_functions) {
   Times times;
   for ([[maybe_unused]] auto iteration : state) state.SetIterationTime(times.measure(exec, 1, run));
   state.counters["ns/pair"] = times.median() * 1e9 / program_count / case_count;
-  // The peer would take a CPU ten seconds, and the target is for a GPU.
-  if (tercet::detail::is_host<Exec>) return;
 
   // The peer's programs are on the device beforehand, while each of our calls uploads them.
   const formula::HostTables<Real> host(
       {population, tercet::detail::footprint(cases), tercet::detail::footprint(targets), true});
   const formula::DeviceTables<Real, Exec> device(exec, host, false);
-  const Kokkos::View<Real*> theirs("theirs", program_count);
+  const Kokkos::View<Real*> theirs("theirs", peer_count);
   using Peer = ThreadPerProgram<Real>;
-  const Kokkos::TeamPolicy<Exec> policy(exec, (program_count + Peer::team - 1) / Peer::team, Peer::team);
+  const Kokkos::TeamPolicy<Exec> policy(exec, (peer_count + Peer::team - 1) / Peer::team, Peer::team);
   Times peer;
   for (int k = 0; k < 3; ++k) {
     peer.measure(exec, 1,
@@ -110,11 +112,17 @@ void time_scores(benchmark::State& state, bool with_functions) {
 
   const auto got = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, ours);
   const auto wanted = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, theirs);
-  for (int p = 0; p < program_count; ++p) {
+  int differing = 0;
+  for (int p = 0; p < peer_count; ++p) {
     const Real tolerance = case_count * std::numeric_limits<Real>::epsilon() * std::fmin(got(p), wanted(p));
-    if (got(p) == wanted(p) || std::abs(got(p) - wanted(p)) <= tolerance) continue;
-    throw std::runtime_error("the scores of program " + std::to_string(p) + " differ");
+    const bool agrees = got(p) == wanted(p) || std::abs(got(p) - wanted(p)) <= tolerance;
+    if (!agrees) ++differing;
   }
+  // A CPU's blocks have elementary functions of their own, whose last bits a few random programs magnify.
+  const int most_differing = with_functions && tercet::detail::is_host<Exec> ? peer_count / 10 : 0;
+  if (differing > most_differing) throw std::runtime_error(std::to_string(differing) + " scores differ");
+  state.counters["differing"] = differing;
+  if (peer_count < program_count) return;
   Label label;
   label.at_least("x_thread_per_program", 10,
                  state.counters["x_thread_per_program"] = peer.median() / times.median());

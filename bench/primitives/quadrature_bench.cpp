@@ -2,7 +2,6 @@
 /// Adaptive integrals beside GSL's QAGS, alone and many at once, and the trapezoid rule on 2^30 panels.
 #include <tercet/quadrature.hpp>
 
-#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <memory>
@@ -56,6 +55,12 @@ class Qags {
 
 double mixed_error(double value, double exact) { return std::abs(value - exact) / (1 + std::abs(exact)); }
 
+/// An error over its target is a wrong answer.
+void judge_error(benchmark::State& state, Label& label, const char* what, double most, double error) {
+  label.at_most(what, most, error);
+  if (!(error <= most)) fail(state, std::string("the ") + what + " is over its bound");
+}
+
 void battery_row(benchmark::State& state) {
   const Exec exec;
   const battery::Case& row = battery::cases.at(state.range(0) - 1);
@@ -65,12 +70,12 @@ void battery_row(benchmark::State& state) {
   for ([[maybe_unused]] auto iteration : state) {
     state.SetIterationTime(ours.measure(exec, 1, [&] { result = tercet::integrate(exec, f, row.a, row.b); }));
   }
-  if (!result.status) state.SkipWithError(to_string(result.status).c_str());
+  if (!result.status) fail(state, to_string(result.status));
   state.counters["us"] = 1e6 * ours.median();
   state.counters["evaluations"] = static_cast<double>(result.evaluations);
   state.counters["error"] = mixed_error(result.value, row.value);
   Label label;
-  label.at_most("error", tolerance, mixed_error(result.value, row.value));
+  judge_error(state, label, "error", tolerance, mixed_error(result.value, row.value));
   std::string verdict;
 #ifdef BENCH_WITH_GSL
   Qags qags;
@@ -109,7 +114,7 @@ void many_integrals(benchmark::State& state) {
   const Kokkos::View<tercet::Integral<double>*> results("results", f.count);
   const auto integrate = [&] {
     if (!tercet::integrate(exec, f, 0, 1, results, {tolerance, tolerance, state.range(1)}))
-      state.SkipWithError("failed");
+      fail(state, "failed");
   };
   integrate();
   Times ours;
@@ -119,14 +124,15 @@ void many_integrals(benchmark::State& state) {
   double error = 0;
   double evaluations = 0;
   for (Index i = 0; i < f.count; ++i) {
-    error = std::max(error, mixed_error(found(i).value, f.integral(i)));
+    const double one = mixed_error(found(i).value, f.integral(i));
+    if (one > error || std::isnan(one)) error = one;
     evaluations += static_cast<double>(found(i).evaluations);
   }
   const auto count = static_cast<double>(f.count);
   state.counters["us_each"] = 1e6 * ours.median() / count;
   state.counters["evaluations_each"] = evaluations / count;
   Label label;
-  label.at_most("error", tolerance, error);
+  judge_error(state, label, "error", tolerance, error);
   state.SetLabel(label.text());
 #ifdef BENCH_WITH_GSL
   const Kokkos::DefaultHostExecutionSpace host;
@@ -171,7 +177,7 @@ void trapezoid(benchmark::State& state) {
   state.counters["relative_error"] = error;
   state.counters["ns_per_point"] = 1e9 * times.median() / static_cast<double>(result.evaluations);
   Label label;
-  label.at_most("relative_error", std::is_same_v<Real, float> ? 2e-7 : 3e-16, error);
+  judge_error(state, label, "relative_error", std::is_same_v<Real, float> ? 2e-7 : 3e-16, error);
   state.SetLabel(label.text());
 }
 
@@ -196,7 +202,7 @@ void samples(benchmark::State& state) {
     }));
     sums.measure(exec, 1, [&] { sum = tercet::reduce(exec, y); });
   }
-  if (!(mixed_error(value, sum - 1) < 1e-15)) state.SkipWithError("wrong value");
+  if (!(mixed_error(value, sum - 1) < 1e-15)) fail(state, "wrong value");
   state.counters["sums"] = ours.median() / sums.median();
 }
 

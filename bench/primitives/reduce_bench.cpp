@@ -47,7 +47,7 @@ void beside_the_limit(benchmark::State& state, const Values& values, double word
     state.SetIterationTime(times.measure(exec, 1, call));
   }
   if (!is_right()) {
-    state.SkipWithError("the result is wrong");
+    fail(state, "the result is wrong");
     return;
   }
 

@@ -165,7 +165,7 @@ void measure(benchmark::State& state, Data data, const Targets& targets) {
   [[maybe_unused]] const double seconds =
       race_a_sum(state, problem.items, [&](const auto& /*flat*/) { problem.solve(); });
   if (!problem.is_solved()) {
-    state.SkipWithError("wrong answer");
+    fail(state, "wrong answer");
     return;
   }
 
@@ -175,7 +175,7 @@ void measure(benchmark::State& state, Data data, const Targets& targets) {
     PartialSort peer(problem);
     const auto race = [&](const std::string& name, Index threads, double target) {
       const double speed_up = peer.seconds(threads) / seconds;
-      if (!peer.agrees_with(problem.values.data())) state.SkipWithError("std::partial_sort disagrees");
+      if (!peer.agrees_with(problem.values.data())) fail(state, "std::partial_sort disagrees");
       state.counters[name] = speed_up;
       label.at_least(name, target, speed_up);
     };
@@ -203,7 +203,7 @@ void top_k_accumulator(benchmark::State& state) {
              [&](const auto& flat) { best = tercet::reduce(Exec(), flat, Best::Monoid{}); });
   for (int place = 0; place < 10; ++place) {
     if (best.index(place) != indices(0, place)) {
-      state.SkipWithError("wrong answer");
+      fail(state, "wrong answer");
       return;
     }
   }
