@@ -110,12 +110,13 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the tercet program")
     parser.add_argument("problems", type=Path, help="a table such as tests/bvp/problems.tsv")
+    parser.add_argument("--quick", action="store_true", help="leave out the hard parameters, which take SciPy minutes")
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", RuntimeWarning)
     resource.setrlimit(resource.RLIMIT_DATA, (MAX_BYTES, MAX_BYTES))
 
     lines = [line for line in arguments.problems.read_text().splitlines() if not line.startswith("#")]
-    results: dict[str, list[tuple[Run, Run]]] = {"eps": [], "hard_eps": []}
+    results: dict[str, list[tuple[Run, Run]]] = {"eps": []} if arguments.quick else {"eps": [], "hard_eps": []}
     print(f"{'problem':12} {'eps':8} {'Tercet':>13} {'':13} {'SciPy ' + scipy.__version__:>13}")
     for row in csv.DictReader(lines, delimiter="\t"):
         for kind, pairs in results.items():
@@ -123,7 +124,8 @@ def main() -> int:
                 pairs.append((median_run(run_tercet, arguments.program, row, eps), median_run(run_scipy, row, eps)))
                 print(f"{row['id']:12} {eps:<8g} {describe(pairs[-1][0])} {describe(pairs[-1][1])}", flush=True)
     summarise("usual", results["eps"])
-    summarise("hard", results["hard_eps"])
+    if not arguments.quick:
+        summarise("hard", results["hard_eps"])
     return 0 if all(own.is_right for pairs in results.values() for own, _ in pairs) else 1
 
 
