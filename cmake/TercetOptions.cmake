@@ -23,6 +23,7 @@ endmacro()
 tercet_optional_part(TERCET_BUILD_CLI "Build the tercet program" CLI11 nlohmann_json)
 tercet_optional_part(TERCET_BUILD_EXAMPLES "Build the examples")
 tercet_optional_part(TERCET_BUILD_TESTS "Build the tests" GTest LAPACK Eigen3)
+tercet_optional_part(TERCET_BUILD_PAPER "Build the study of the paper" LAPACK Eigen3)
 
 # Tercet calls only MPI's C interface. Whether to have the old C++ bindings too is an enclosing project's choice.
 if(PROJECT_IS_TOP_LEVEL)
