@@ -145,6 +145,7 @@ string(JOIN : only_uncut Large* TridiagonalFailure.AZeroPivotIsNamed* Tridiagona
 add_subdirectory(bvp)
 add_subdirectory(core)
 add_subdirectory(hybrid)
+add_subdirectory(paper)
 if(TERCET_BUILD_MPI)
   add_subdirectory(mpi)
 endif()
