@@ -71,7 +71,7 @@ class TeamRuns : public testing::TestWithParam<int> {
     job.route = detail::Route::pivoting;
     job.is_fallback = true;
     Stage<detail::Pivoted>(Host(), batch).queue(job);
-    diagnosis.queue(job.matrix, true);
+    diagnosis.queue(job.matrix, true, guard.spoiler(job.task.x));
 
     Result result{guard.status(Host(), diagnosis.status()), Method::automatic, b, {}};
     for (std::size_t line = 0; line < given.lines; ++line) {

@@ -30,6 +30,24 @@ struct Complex {
   }
 };
 
+/// A complex number for arithmetic with real coefficients: the first factor of a product is taken to be real.
+template <class Part>
+struct ComplexByReal {
+  using value_type = Part;
+  Part re;
+  Part im;
+
+  TERCET_FUNCTION Part real() const { return re; }
+  TERCET_FUNCTION Part imag() const { return im; }
+
+  TERCET_FUNCTION friend ComplexByReal operator+(const ComplexByReal& a, const ComplexByReal& b) {
+    return {a.re + b.re, a.im + b.im};
+  }
+  TERCET_FUNCTION friend ComplexByReal operator*(const ComplexByReal& a, const ComplexByReal& b) {
+    return {a.re * b.re, a.re * b.im};
+  }
+};
+
 template <class Value, class = void>
 struct ValueTraits {
   using Part = Value;
@@ -62,7 +80,7 @@ TERCET_FUNCTION Value value_of(const PartOf<Value>& re, [[maybe_unused]] const P
 /// Zero where `value` is finite, else NaN.
 template <class Value>
 TERCET_FUNCTION PartOf<Value> zero_if_finite(const Value& value) {
-  const PartOf<Value> zero{};
+  PartOf<Value> zero{};
   if constexpr (parts_of<Value> == 2) {
     return (value.real() * zero) + (value.imag() * zero);
   } else {

@@ -38,6 +38,23 @@ struct TellSlots {
   }
 };
 
+/// The workers of a kernel that looks after failed lines. Each crew takes a line at a time. Nearly always
+/// none finds anything to do, so there are few.
+struct Crews {
+  Index lines = 0;
+  Index count = 0;
+  Index size = 0;
+
+  template <class Exec>
+  static Crews of(const Batch& batch) {
+    constexpr Index workers = is_host<Exec> ? 1 : 8192;
+    const Index count = std::min(batch.lines(), workers);
+    return {batch.lines(), count, std::min(batch.rows(), workers / count)};
+  }
+
+  [[nodiscard]] Index workers() const { return count * size; }
+};
+
 /// Owns the `Alarm` of a batch, and draws the consequences when it is raised.
 template <class Exec, class Scalar>
 class FiniteGuard {
@@ -54,17 +71,18 @@ class FiniteGuard {
     return alarm_;
   }
 
-  /// Queues the filling with NaN of the lines that have raised the alarm by then, so that none is half
+  struct Spoil;
+
+  /// The kernel that fills with NaN the lines that have raised the alarm by then, so that none is half
   /// solved. `extents` is by slot, or null if every line has every row.
-  void spoil(const Exec& exec, const Lines<Scalar>& x, const Extent* extents = nullptr) const {
-    // Nearly always every worker finds nothing to do, so there are few.
-    constexpr Index workers = is_host<Exec> ? 1 : 4096;
-    const Index crews = std::min(batch_.lines(), workers);
-    const Index crew = std::min(batch_.rows(), workers / crews);
+  Spoil spoiler(const Lines<Scalar>& x, const Extent* extents = nullptr) const {
     constexpr auto nan = std::numeric_limits<PartOf<Scalar>>::quiet_NaN();
-    for_each(
-        "tercet::spoil", exec, crews * crew, 1,
-        Spoil{x, extents, batch_.rows(), batch_.lines(), crews, crew, alarm_, value_of<Scalar>(nan, nan)});
+    return {x, extents, batch_.rows(), Crews::of<Exec>(batch_), alarm_, value_of<Scalar>(nan, nan)};
+  }
+
+  void spoil(const Exec& exec, const Lines<Scalar>& x) const {
+    const Spoil kernel = spoiler(x);
+    for_each("tercet::spoil", exec, kernel.crews.workers(), 1, kernel);
   }
 
   /// Queues the setting of `flag` if the latest alarm has been raised.
@@ -93,24 +111,22 @@ class FiniteGuard {
 
   [[nodiscard]] std::size_t bytes() const { return bytes_of(latest_, by_slot_); }
 
-  /// Each crew of workers takes a line at a time.
   struct Spoil {
     Lines<Scalar> x;
     const Extent* extents = nullptr;
     Index rows = 0;
-    Index lines = 0;
-    Index crews = 0;
-    Index crew = 0;
+    Crews crews;
     Alarm alarm;
     Scalar nan{};
 
     KOKKOS_FUNCTION void operator()(Index worker) const {
       if (*alarm.latest != alarm.solve) return;
-      for (Index slot = worker / crew; slot < lines; slot += crews) {
+      for (Index slot = worker / crews.size; slot < crews.lines; slot += crews.count) {
         if (alarm.by_slot[slot] != static_cast<std::uint32_t>(alarm.solve)) continue;
         const Line<Scalar> line = x[slot];
         const Extent extent = extents == nullptr ? Extent{0, rows} : extents[slot];
-        for (Index row = extent.begin + (worker % crew); row < extent.end; row += crew) line[row] = nan;
+        for (Index row = extent.begin + (worker % crews.size); row < extent.end; row += crews.size)
+          line[row] = nan;
       }
     }
   };

@@ -59,6 +59,8 @@ class Pass {
 
   /// Neither allocates nor waits.
   virtual void queue(const Task<Scalar>& task) = 0;
+  /// Whether its kernels fill with NaN the lines for which they raise the alarm, which saves a launch.
+  [[nodiscard]] virtual bool spoils_failed_lines() const { return false; }
   [[nodiscard]] virtual std::size_t bytes() const = 0;
 };
 

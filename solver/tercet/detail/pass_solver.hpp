@@ -79,13 +79,15 @@ class PassSolver final : public Solver<Scalar> {
   void solve(const Lines<const Scalar>& b, const Lines<Scalar>& x) override {
     if (!guard_) return;
     Task<Scalar> task{{}, backward_ ? x.reversed(rows_) : x, {}, guard_->next_alarm()};
+    bool is_spoiled = true;
     for (const auto& step : schedule_.steps) {
       task.b = step.input == Input::x ? x.as_const() : b;
       if (backward_) task.b = task.b.reversed(rows_);
       task.selection = {routes_.data(), step.route};
       step.pass->queue(task);
+      is_spoiled = is_spoiled && step.pass->spoils_failed_lines();
     }
-    guard_->spoil(exec_, x);
+    if (!is_spoiled) guard_->spoil(exec_, x);
     if (schedule_.epilogue != nullptr) schedule_.epilogue->queue(task);
   }
 

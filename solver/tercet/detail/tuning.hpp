@@ -4,7 +4,7 @@
 
 namespace tercet::detail::tuning {
 
-/// A CPU's tile. Half of this costs the scan join 8% more time; twice this gains nothing.
+/// A CPU's tile. Half of this costs the tree join 8% more time; twice this gains nothing.
 inline constexpr int host_tile_bytes = 16384;
 
 /// Up to this many rows, the calling thread does a kernel's work rather than wake the others.
@@ -12,6 +12,15 @@ inline constexpr int host_inline_rows = 8192;
 
 /// Up to this many rows, a CPU uses `ShortPass`. At this length it is 15 to 40% faster than a tile.
 inline constexpr int short_rows = 192;
+
+/// A CPU solves the tree of each line with plain numbers if the batch has up to `narrow_rows` real numbers,
+/// and too few lines for a vector. Of lines that are one tile anyway, `narrow_lines` are enough.
+inline constexpr int narrow_rows = 8192;
+inline constexpr int narrow_lines = 4;
+
+/// With variable coefficients, a few lines of up to this many rows are each folded across the lanes of a
+/// vector.
+inline constexpr int folded_rows = 4096;
 
 /// A GPU's team is this many groups of this many threads.
 inline constexpr int team_group = 16;

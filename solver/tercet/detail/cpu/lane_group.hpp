@@ -73,8 +73,9 @@ class LaneGroup {
     const Strip<Real>& strip = strip_of(job, k);
     const bool is_matrix = k < strips - 1;
     const Index step = is_matrix ? job.matrix.step_of(strip) : strip.reals.stride;
-    if (is_matrix && !job.matrix.is_even(strip, starts_[0] + row, starts_[lanes - 1] + row + count)) {
-      load_singly(job.matrix, strip, row, count, values);
+    const Index end = starts_[lanes - 1] + row + count;
+    if (is_matrix ? !job.matrix.is_even(strip, starts_[0] + row, end) : end > job.tiling.rows) {
+      load_singly(job, k, row, count, values);
     } else if (is_shared_[k]) {
       load_shared(strip, lanes_[k][0].b + (row * step), step, count, values);
     } else if (strip.parts == Parts) {
@@ -139,17 +140,28 @@ class LaneGroup {
   }
 
   TERCET_FUNCTION static void set(Value& value, int lane, const Real* from, int parts) {
-    auto* vectors = reinterpret_cast<Vector*>(&value);
-    for (int part = 0; part < Parts; ++part) vectors[part][lane] = part < parts ? from[part] : 0;
+    auto* numbers = reinterpret_cast<Real*>(&value);
+    for (int part = 0; part < Parts; ++part) numbers[(part * lanes) + lane] = part < parts ? from[part] : 0;
   }
 
-  [[gnu::noinline]] void load_singly(const Diagonals<Real>& matrix, const Strip<Real>& strip, int row,
-                                     int count, Values& values) const {
+  /// Rows beyond the end of the line are zero.
+  [[gnu::noinline]] void load_singly(const RunJob<Real>& job, int k, int row, int count,
+                                     Values& values) const {
+    const Strip<Real>& strip = strip_of(job, k);
+    const bool is_matrix = k < strips - 1;
+    const Index step = is_matrix ? job.matrix.step_of(strip) : strip.reals.stride;
     for (int i = 0; i < piece_size; ++i) values[i] = Value{};
     for (int lane = 0; lane < lanes; ++lane) {
+      const Index first = starts_[lane] + row;
+      const Index rows = job.tiling.rows - first < count ? job.tiling.rows - first : count;
+      if (!is_matrix || job.matrix.is_even(strip, first, first + rows)) {
+        for (int i = 0; i < rows; ++i)
+          set(values[i], lane, lanes_[k][lane].b + ((row + i) * step), strip.parts);
+        continue;
+      }
       const Line<const Real> line = strip.reals[slots_[lane]];
-      for (int i = 0; i < count; ++i)
-        set(values[i], lane, &line[matrix.place_of(strip, starts_[lane] + row + i)], strip.parts);
+      for (int i = 0; i < rows; ++i)
+        set(values[i], lane, &line[job.matrix.place_of(strip, first + i)], strip.parts);
     }
   }
 

@@ -16,14 +16,17 @@ enum class Arrangement : std::uint8_t {
   scattered,
 };
 
-/// A piece is `Parts` vectors for each row: the real parts, and then any imaginary parts.
-template <class Real, int Parts, int Bytes = vector_bytes>
+/// A piece is `Parts` vectors for each row: the real parts, and then any imaginary parts. Real rows can be
+/// `Width` vectors wide instead.
+template <class Real, int Parts, int Width = 1, int Bytes = vector_bytes>
 struct Mover {
+  static_assert(Parts == 1 || Width == 1);
   using S = Simd<Real, Bytes>;
   using Vector = typename S::Vector;
-  static constexpr int lanes = S::lanes;
+  static constexpr int lanes = Width * S::lanes;
+  static constexpr int row_vectors = Parts * Width;
   /// The rows that fill one vector of a lane.
-  static constexpr int block_rows = lanes / Parts;
+  static constexpr int block_rows = S::lanes / Parts;
 
   static Arrangement arrangement(const Lane<Real>* group, bool is_output, Index stride) {
     bool side_by_side = true;
@@ -35,74 +38,92 @@ struct Mover {
     return stride == Parts || stride == -Parts ? Arrangement::rows_adjacent : Arrangement::scattered;
   }
 
-  /// Whether every vector that `store` writes is a cache line.
+  /// Whether `store` writes whole cache lines, one after another.
   static bool is_aligned(const Lane<Real>* group, Index stride) {
     const Arrangement how = arrangement(group, true, stride);
     auto bits = std::uintptr_t{0};
     if (how == Arrangement::side_by_side) {
       bits = reinterpret_cast<std::uintptr_t>(group->x) |
              static_cast<std::uintptr_t>(stride * Index{sizeof(Real)});
-    } else if (how == Arrangement::rows_adjacent) {
-      for (int lane = 0; lane < lanes; ++lane)
-        bits |= reinterpret_cast<std::uintptr_t>(group[lane].x + (stride < 0 ? Parts : 0));
+      return row_vectors * Bytes >= cache_line && bits % cache_line == 0;
     }
-    return how != Arrangement::scattered && bits % cache_line == 0;
+    for (int lane = 0; lane < lanes; ++lane)
+      bits |= reinterpret_cast<std::uintptr_t>(group[lane].x + (stride < 0 ? Parts : 0));
+    return how == Arrangement::rows_adjacent && Bytes == cache_line && bits % cache_line == 0;
   }
 
   /// Reads `rows` rows, the first of which is `offset` into each lane, and pads them with zeros.
   [[gnu::noinline]] static void load(const Lane<Real>* group, Arrangement how, Index offset, Index stride,
                                      int rows, Vector* piece) {
-    int row = 0;
-    if (how == Arrangement::side_by_side) {
-      for (const Real* from = group->b + offset; row < rows; ++row)
-        load_row(from + (row * stride), piece + (row * Parts));
-    } else if (how == Arrangement::rows_adjacent) {
-      for (; row + block_rows <= rows; row += block_rows) {
-        if (stride > 0) {
-          load_block<false>(group, offset + (Index{row} * Parts), piece + (row * Parts));
-        } else {
-          load_block<true>(group, offset - (Index{row + block_rows - 1} * Parts), piece + (row * Parts));
-        }
-      }
+    if (rows == piece_size && how == Arrangement::side_by_side) {
+      load_rows(group->b + offset, stride, piece_size, piece);
+    } else if (rows == piece_size && how == Arrangement::rows_adjacent && stride > 0) {
+      load_blocks<false>(group, offset, piece_size, piece);
+    } else {
+      load_any(group, how, offset, stride, rows, piece);
     }
-    for (; row < rows; ++row) {
-      for (int part = 0; part < Parts; ++part) {
-        Vector values;
-        TERCET_UNROLL
-        for (int lane = 0; lane < lanes; ++lane) values[lane] = group[lane].b[offset + (row * stride) + part];
-        piece[(row * Parts) + part] = values;
-      }
-    }
-    for (int k = rows * Parts; k < piece_size * Parts; ++k) piece[k] = Vector{};
   }
 
   /// `Streams` needs a group that `is_aligned`.
   template <bool Streams>
   [[gnu::noinline]] static void store(const Lane<Real>* group, Arrangement how, Index offset, Index stride,
                                       int rows, const Vector* piece) {
-    int row = 0;
-    if (how == Arrangement::side_by_side) {
-      for (Real* to = group->x + offset; row < rows; ++row)
-        store_row<Streams>(piece + (row * Parts), to + (row * stride));
-    } else if (how == Arrangement::rows_adjacent) {
-      for (; row + block_rows <= rows; row += block_rows) {
-        if (stride > 0) {
-          store_block<false, Streams>(piece + (row * Parts), group, offset + (Index{row} * Parts));
-        } else {
-          store_block<true, Streams>(piece + (row * Parts), group,
-                                     offset - (Index{row + block_rows - 1} * Parts));
-        }
-      }
-    }
-    for (int lane = 0; row < rows && lane < lanes; ++lane) {
-      if (!group[lane].is_active) continue;
-      Real* to = group[lane].x + offset;
-      for (int k = row * Parts; k < rows * Parts; ++k)
-        to[((k / Parts) * stride) + (k % Parts)] = piece[k][lane];
+    if (rows == piece_size && how == Arrangement::side_by_side) {
+      store_rows<Streams>(piece, piece_size, group->x + offset, stride);
+    } else if (rows == piece_size && how == Arrangement::rows_adjacent && stride > 0) {
+      store_blocks<false, Streams>(piece, piece_size, group, offset);
+    } else {
+      store_any<Streams>(group, how, offset, stride, rows, piece);
     }
   }
 
  private:
+  [[gnu::noinline]] static void load_any(const Lane<Real>* group, Arrangement how, Index offset, Index stride,
+                                         int rows, Vector* piece) {
+    int row = 0;
+    if (how == Arrangement::side_by_side) {
+      load_rows(group->b + offset, stride, row = rows, piece);
+    } else if (how == Arrangement::rows_adjacent) {
+      row = rows / block_rows * block_rows;
+      stride > 0 ? load_blocks<false>(group, offset, row, piece)
+                 : load_blocks<true>(group, offset, row, piece);
+    }
+    for (; row < rows; ++row) {
+      for (int k = 0; k < row_vectors; ++k) {
+        const Lane<Real>* own = group + (k / Parts * S::lanes);
+        Vector values;
+        TERCET_UNROLL
+        for (int lane = 0; lane < S::lanes; ++lane)
+          values[lane] = own[lane].b[offset + (row * stride) + (k % Parts)];
+        piece[(row * row_vectors) + k] = values;
+      }
+    }
+    for (int k = rows * row_vectors; k < piece_size * row_vectors; ++k) piece[k] = Vector{};
+  }
+
+  template <bool Streams>
+  [[gnu::noinline]] static void store_any(const Lane<Real>* group, Arrangement how, Index offset,
+                                          Index stride, int rows, const Vector* piece) {
+    int row = 0;
+    if (how == Arrangement::side_by_side) {
+      store_rows<Streams>(piece, row = rows, group->x + offset, stride);
+    } else if (how == Arrangement::rows_adjacent) {
+      row = rows / block_rows * block_rows;
+      stride > 0 ? store_blocks<false, Streams>(piece, row, group, offset)
+                 : store_blocks<true, Streams>(piece, row, group, offset);
+    }
+    const auto* numbers = reinterpret_cast<const Real*>(piece);
+    for (; row < rows; ++row) {
+      for (int part = 0; part < Parts; ++part) {
+        TERCET_UNROLL
+        for (int lane = 0; lane < lanes; ++lane) {
+          if (group[lane].is_active)
+            group[lane].x[offset + (row * stride) + part] = numbers[(((row * Parts) + part) * lanes) + lane];
+        }
+      }
+    }
+  }
+
   template <int Part>
   static constexpr int of_part(int lane) {
     return (2 * lane) + Part;
@@ -110,15 +131,18 @@ struct Mover {
 
   template <int Half>
   static constexpr int zipped(int lane) {
-    return (Half * lanes / 2) + (lane / 2) + (lane % 2 * lanes);
+    return (Half * S::lanes / 2) + (lane / 2) + (lane % 2 * S::lanes);
   }
 
-  [[gnu::always_inline]] static void load_row(const Real* from, Vector* row) {
-    if constexpr (Parts == 1) {
-      row[0] = S::load(from);
-    } else {
-      row[0] = S::template mix<of_part<0>>(S::load(from), S::load(from + lanes));
-      row[1] = S::template mix<of_part<1>>(S::load(from), S::load(from + lanes));
+  [[gnu::always_inline]] static void load_rows(const Real* from, Index stride, int rows, Vector* to) {
+#pragma GCC unroll 4
+    for (int row = 0; row < rows; ++row, from += stride, to += row_vectors) {
+      if constexpr (Parts == 1) {
+        for (int k = 0; k < Width; ++k) to[k] = S::load(from + (k * S::lanes));
+      } else {
+        to[0] = S::template mix<of_part<0>>(S::load(from), S::load(from + S::lanes));
+        to[1] = S::template mix<of_part<1>>(S::load(from), S::load(from + S::lanes));
+      }
     }
   }
 
@@ -132,32 +156,41 @@ struct Mover {
   }
 
   template <bool Streams>
-  [[gnu::always_inline]] static void store_row(const Vector* row, Real* to) {
-    if constexpr (Parts == 1) {
-      put<Streams>(to, row[0]);
-    } else {
-      put<Streams>(to, S::template mix<zipped<0>>(row[0], row[1]));
-      put<Streams>(to + lanes, S::template mix<zipped<1>>(row[0], row[1]));
+  [[gnu::always_inline]] static void store_rows(const Vector* from, int rows, Real* to, Index stride) {
+#pragma GCC unroll 4
+    for (int row = 0; row < rows; ++row, from += row_vectors, to += stride) {
+      if constexpr (Parts == 1) {
+        for (int k = 0; k < Width; ++k) put<Streams>(to + (k * S::lanes), from[k]);
+      } else {
+        put<Streams>(to, S::template mix<zipped<0>>(from[0], from[1]));
+        put<Streams>(to + S::lanes, S::template mix<zipped<1>>(from[0], from[1]));
+      }
     }
   }
 
   /// Which vector of a block holds the `k`th number in memory.
   template <bool Reversed>
   static constexpr int vector_of(int k) {
-    return Reversed ? ((block_rows - 1 - (k / Parts)) * Parts) + (k % Parts) : k;
+    return ((Reversed ? block_rows - 1 - (k / Parts) : k / Parts) * row_vectors) + (k % Parts);
+  }
+
+  /// Where the block from `row` on starts in memory.
+  template <bool Reversed>
+  static constexpr Index block_at(int row) {
+    return Index{Reversed ? -(row + block_rows - 1) : row} * Parts;
   }
 
   template <int Size, int Half>
   static constexpr int swapped(int lane) {
-    return ((lane & Size) == 0 ? lane : lanes + lane - Size) + (Half * Size);
+    return ((lane & Size) == 0 ? lane : S::lanes + lane - Size) + (Half * Size);
   }
 
   /// Swaps the blocks of `Size` x `Size` on either side of the diagonal, for every size.
   template <int Size = 1>
   [[gnu::always_inline]] static void transpose(Vector* block) {
-    if constexpr (Size < lanes) {
+    if constexpr (Size < S::lanes) {
       TERCET_UNROLL
-      for (int k = 0; k < lanes; ++k) {
+      for (int k = 0; k < S::lanes; ++k) {
         if ((k & Size) != 0) continue;
         const Vector low = block[k];
         block[k] = S::template mix<swapped<Size, 0>>(low, block[k + Size]);
@@ -168,24 +201,48 @@ struct Mover {
   }
 
   template <bool Reversed>
-  [[gnu::always_inline]] static void load_block(const Lane<Real>* group, Index offset, Vector* rows) {
-    Vector block[lanes];  // NOLINT(*-avoid-c-arrays)
-    TERCET_UNROLL
-    for (int lane = 0; lane < lanes; ++lane) block[lane] = S::load(group[lane].b + offset);
-    transpose(block);
-    TERCET_UNROLL
-    for (int k = 0; k < lanes; ++k) rows[vector_of<Reversed>(k)] = block[k];
+  [[gnu::always_inline]] static void load_blocks(const Lane<Real>* group, Index offset, int rows,
+                                                 Vector* to) {
+    for (int column = 0; column < Width; ++column, group += S::lanes) {
+      const Real* from[S::lanes];  // NOLINT(*-avoid-c-arrays)
+      TERCET_UNROLL
+      for (int lane = 0; lane < S::lanes; ++lane) from[lane] = group[lane].b + offset;
+#pragma GCC unroll 4
+      for (int row = 0; row < rows; row += block_rows) {
+        Vector block[S::lanes];  // NOLINT(*-avoid-c-arrays)
+        TERCET_UNROLL
+        for (int lane = 0; lane < S::lanes; ++lane)
+          block[lane] = S::load(from[lane] + block_at<Reversed>(row));
+        transpose(block);
+        TERCET_UNROLL
+        for (int k = 0; k < S::lanes; ++k)
+          to[(row * row_vectors) + vector_of<Reversed>(k) + column] = block[k];
+      }
+    }
   }
 
+  /// Lanes that are not active are written to a sink, which spares each store a branch.
   template <bool Reversed, bool Streams>
-  [[gnu::always_inline]] static void store_block(const Vector* rows, const Lane<Real>* group, Index offset) {
-    Vector block[lanes];  // NOLINT(*-avoid-c-arrays)
-    TERCET_UNROLL
-    for (int k = 0; k < lanes; ++k) block[k] = rows[vector_of<Reversed>(k)];
-    transpose(block);
-    TERCET_UNROLL
-    for (int lane = 0; lane < lanes; ++lane) {
-      if (group[lane].is_active) put<Streams>(group[lane].x + offset, block[lane]);
+  [[gnu::always_inline]] static void store_blocks(const Vector* from, int rows, const Lane<Real>* group,
+                                                  Index offset) {
+    alignas(cache_line) Real sink[piece_size * Parts];  // NOLINT(*-avoid-c-arrays)
+    Real* const nowhere = sink + (Reversed ? (piece_size - 1) * Parts : 0);
+    for (int column = 0; column < Width; ++column, group += S::lanes) {
+      Real* to[S::lanes];  // NOLINT(*-avoid-c-arrays)
+      TERCET_UNROLL
+      for (int lane = 0; lane < S::lanes; ++lane)
+        to[lane] = group[lane].is_active ? group[lane].x + offset : nowhere;
+#pragma GCC unroll 4
+      for (int row = 0; row < rows; row += block_rows) {
+        Vector block[S::lanes];  // NOLINT(*-avoid-c-arrays)
+        TERCET_UNROLL
+        for (int k = 0; k < S::lanes; ++k)
+          block[k] = from[(row * row_vectors) + vector_of<Reversed>(k) + column];
+        transpose(block);
+        TERCET_UNROLL
+        for (int lane = 0; lane < S::lanes; ++lane)
+          put<Streams>(to[lane] + block_at<Reversed>(row), block[lane]);
+      }
     }
   }
 };

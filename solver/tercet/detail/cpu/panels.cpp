@@ -3,9 +3,12 @@
 ///
 /// Each lane of a vector takes a tile of its own, so a scheme runs as it would on scalars. On the way up, the
 /// pieces are read into a buffer that stays in cache; on the way down they are solved there and written out.
+#include <tercet/detail/cpu/bundle.hpp>
 #include <tercet/detail/cpu/fetcher.hpp>
+#include <tercet/detail/cpu/lone_tile.hpp>
 #include <tercet/detail/cpu/movers.hpp>
 #include <tercet/detail/cpu/panels.hpp>
+#include <tercet/detail/cpu/tile_nodes.hpp>
 #include <tercet/detail/tree/centring.hpp>
 #include <tercet/detail/tree/elimination.hpp>
 #include <tercet/detail/tree/second_order.hpp>
@@ -56,12 +59,15 @@ class Walk {
   int step_ = 0;
 };
 
-template <class Scheme>
+template <class Scheme, template <class> class ComplexOf>
 class PanelSolver {
   using Real = typename Scheme::Real;
-  using Move = Mover<Real, Scheme::parts>;
+  static constexpr int width = Scheme::parts == 1 && vector_bytes < cache_line ? 2 : 1;
+  using Move = Mover<Real, Scheme::parts, width>;
   using Vector = typename Move::Vector;
-  using Value = std::conditional_t<Scheme::parts == 1, Vector, Complex<Vector>>;
+  using Part = std::conditional_t<width == 2, Bundle<Real>, Vector>;
+  using Value = std::conditional_t<Scheme::parts == 1, Part, ComplexOf<Part>>;
+  using Prefetcher = Fetcher<Real, Scheme::parts, width * vector_bytes>;
   static constexpr int lanes = Move::lanes;
   static constexpr int most_groups = tuning::panel_lanes / lanes;
   /// A last piece of up to this many rows is not padded.
@@ -109,6 +115,7 @@ class PanelSolver {
   Lane<Real>* lanes_of(int group) const { return panel_.lanes + (group * lanes); }
   State<Value>* states_of(int group) const { return states_ + (Index{group} * states_per_group_); }
   static Vector* vectors(void* values) { return static_cast<Vector*>(values); }
+  static Real* numbers(void* values) { return static_cast<Real*>(values); }
 
   void load(const Walk& walk, Node node, Piece<Value>& piece) const {
     Move::load(lanes_of(walk.group()), inputs_[walk.group()], job_.b_stride * walk.piece() * piece_size,
@@ -136,43 +143,19 @@ class PanelSolver {
 
   /// Turns the summaries of a group's pieces into their carries.
   [[gnu::noinline]] void visit_nodes(int group) {
-    const Index slot = lanes_of(group)->slot;
-    State<Value>* below = states_of(group);
-    const auto for_nodes = [&](int level, const auto& visit) {
-      State<Value>* states = below + cut_.nodes(level - 1, panel_.tile);
-      for (int k = 0; k < cut_.nodes(level, panel_.tile); ++k) {
-        const Index index = cut_.first(level, panel_.tile) + k;
-        visit(cut_.tree.node(slot, level, index), Children<Value>{below + (k * piece_size), 1}, states[k]);
-      }
-    };
-
-    for (int level = 1; level < cut_.levels; ++level) {
-      for_nodes(level, [&](Node node, Children<Value> children, State<Value>& state) {
-        state = scheme_.join(node, children);
-      });
-      below += cut_.nodes(level - 1, panel_.tile);
-    }
-    if (job_.phase == Phase::whole) {
-      *below = scheme_.root(slot, *below);
-    } else {
-      exchange(lanes_of(group), vectors(below));
-    }
-    for (int level = cut_.levels - 1; level > 0 && job_.phase != Phase::summarise; --level) {
-      below -= cut_.nodes(level - 1, panel_.tile);
-      for_nodes(level, [&](Node node, Children<Value> children, State<Value>& state) {
-        scheme_.split(node, children, state);
-      });
-    }
+    const Lane<Real>* own = lanes_of(group);
+    visit_tile_nodes(scheme_, cut_, job_.phase, own->slot, panel_.tile, states_of(group),
+                     [&](State<Value>& state) { exchange(own, numbers(&state)); });
   }
 
   /// Hands out the summaries of the tiles, or takes in their carries.
-  void exchange(const Lane<Real>* group, Vector* state) const {
+  void exchange(const Lane<Real>* group, Real* state) const {
     for (int lane = 0; lane < lanes; ++lane) {
       for (int k = 0; group[lane].is_active && k < 2 * Scheme::parts; ++k) {
         if (job_.phase == Phase::summarise) {
-          job_.states[(group[lane].state * 2 * Scheme::parts) + k] = state[k][lane];
+          job_.states[(group[lane].state * 2 * Scheme::parts) + k] = state[(k * lanes) + lane];
         } else {
-          state[k][lane] = job_.states[(group[lane].state * 2 * Scheme::parts) + k];
+          state[(k * lanes) + lane] = job_.states[(group[lane].state * 2 * Scheme::parts) + k];
         }
       }
     }
@@ -181,13 +164,13 @@ class PanelSolver {
   bool write_pieces() {
     // NOLINTBEGIN(*-avoid-c-arrays)
     Arrangement how[most_groups];
-    Vector checks[most_groups];
+    Part checks[most_groups];
     // NOLINTEND(*-avoid-c-arrays)
     for (int group = 0; group < groups_; ++group) {
       how[group] = Move::arrangement(lanes_of(group), true, job_.x_stride);
-      checks[group] = Vector{};
+      checks[group] = Part{};
     }
-    Fetcher<Real, Scheme::parts> again(job_, panel_, panel_, Fetch::own_input);
+    Prefetcher again(job_, panel_, panel_, Fetch::own_input);
     auto* store = &Move::template store<false>;
     if (streams_) store = &Move::template store<Move::S::can_stream>;
 
@@ -211,19 +194,15 @@ class PanelSolver {
 
     if (streams_) Move::S::end_streaming();
     Vector all{};
-    for (int group = 0; group < groups_; ++group) all += checks[group];
+    for (int k = 0; k < groups_ * width; ++k) all += vectors(checks)[k];
     if (Simd<Real>::sum(all) == 0) return true;
-    for (int group = 0; group < groups_; ++group) {
-      const auto failed = checks[group] != 0;
-      for (int lane = 0; lane < lanes; ++lane) lanes_of(group)[lane].failed = failed[lane] != 0;
-    }
+    for (int lane = 0; lane < groups_ * lanes; ++lane) panel_.lanes[lane].failed = numbers(checks)[lane] != 0;
     return false;
   }
 
-  [[gnu::always_inline]] Vector finish_whole(Node node, Piece<Value>& piece,
-                                             const State<Value>& carry) const {
+  [[gnu::always_inline]] Part finish_whole(Node node, Piece<Value>& piece, const State<Value>& carry) const {
     Piece<Value> rows = piece.copy();
-    const Vector check = scheme_.finish(whole(node), rows, carry);
+    Part check = scheme_.finish(whole(node), rows, carry);
     TERCET_UNROLL
     for (int row = 0; row < piece_size; ++row) piece[row] = rows[row];
     return check;
@@ -234,7 +213,7 @@ class PanelSolver {
     return scheme_.summarise(node, piece);
   }
 
-  [[gnu::noinline]] Vector finish_few(Node node, Piece<Value>& piece, const State<Value>& carry) const {
+  [[gnu::noinline]] Part finish_few(Node node, Piece<Value>& piece, const State<Value>& carry) const {
     if (node.children > few_rows) __builtin_unreachable();
     return scheme_.finish(node, piece, carry);
   }
@@ -244,7 +223,7 @@ class PanelSolver {
   const Cut cut_;
   const Panel<Real>& panel_;
   bool streams_;
-  Fetcher<Real, Scheme::parts> fetcher_;
+  Prefetcher fetcher_;
   int groups_;
   Piece<Value>* pieces_;
   State<Value>* states_;
@@ -253,12 +232,27 @@ class PanelSolver {
   Arrangement inputs_[most_groups] = {};  // NOLINT(*-avoid-c-arrays)
 };
 
+template <template <class> class ComplexOf, class Scheme, class Real>
+bool solve(const Scheme& scheme, const PanelJob<Real>& job, const Panel<Real>& panel, const Panel<Real>& next) {
+  if (!job.is_narrow) return PanelSolver<Scheme, ComplexOf>(scheme, job, panel, next).run();
+  bool is_finite = true;
+  for (Lane<Real>* lane = panel.lanes; lane < panel.lanes + panel.count; ++lane) {
+    lane->failed = lane->is_active && !LoneTile<Scheme, ComplexOf>(scheme, job, *lane).run();
+    is_finite = is_finite && !lane->failed;
+  }
+  return is_finite;
+}
+
 }  // namespace
 
 template <class Scheme, int Bytes>
 bool solve_panel(const Scheme& scheme, const PanelJob<typename Scheme::Real>& job,
                  const Panel<typename Scheme::Real>& panel, const Panel<typename Scheme::Real>& next) {
-  return PanelSolver<Scheme>(scheme, job, panel, next).run();
+  // A real matrix takes a third of the arithmetic.
+  if constexpr (std::is_same_v<Scheme, Elimination<typename Scheme::Real, 2, Scheme::per_line>>) {
+    if (scheme.table.im == nullptr) return solve<ComplexByReal>(scheme, job, panel, next);
+  }
+  return solve<Complex>(scheme, job, panel, next);
 }
 
 #define TERCET_INSTANTIATE(...)                                                                \

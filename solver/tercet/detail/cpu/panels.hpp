@@ -37,6 +37,7 @@ struct PanelJob {
   Phase phase = Phase::whole;
   Index b_stride = 0;  ///< From row to row, in `Real`s.
   Index x_stride = 0;
+  bool is_narrow = false;  ///< Whether the lanes are whole lines, to be solved one by one.
   bool is_interleaved = false;
   bool keeps_rows = false;  ///< In the buffer, between the ways up and down. If not, they are read again.
   bool may_stream = false;  ///< Whether x may be written past the caches, where it is aligned.

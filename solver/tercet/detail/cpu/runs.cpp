@@ -20,6 +20,7 @@ class RunSolver {
   using Value = typename Group::Value;
   using Values = typename Group::Values;
   using Scheme = SchemeOf<Value>;
+  using Single = SchemeOf<ValueOf<Real, Parts>>;
   using Factors = typename Scheme::Factors;
   using Tree = Knots<Scheme, KnotArray<Scheme>>;
   using Strips = Fixed<Values, Group::strips>;
@@ -181,7 +182,7 @@ class RunSolver {
       if (Scheme::takes_sums && !is_resolved) row.centre = Centres<Value>{}.sum(row);
       return row;
     };
-    const Fixed<typename Scheme::Summary, 2> summaries =
+    Fixed<typename Scheme::Summary, 2> summaries =
         Scheme::summarise_two(get, factors_of(group, run), factors_of(group, run + 1));
     tree_of(group).at(run).summary = summaries[0];
     tree_of(group).at(run + 1).summary = summaries[1];
@@ -205,15 +206,17 @@ class RunSolver {
   [[gnu::noinline]] void visit_nodes(int group) {
     const Tree tree = tree_of(group);
     tree.climb(0, runs_);
-    if (job_.phase == Phase::whole) {
+    if (job_.phase != Phase::whole) {
+      exchange(group, tree.at(0));
+    } else if (job_.tiling.tiles > 1) {
+      join_lanes(tree.at(0));
+    } else {
       const auto root = Scheme::root(tree.at(0).summary);
       tree.set_ends(root.carry, root.carry);
       if (job_.spares_failures && Simd<Real>::sum(larger(root.shortfall, Vector{}) + root.check) != 0) {
         mark(group, root.shortfall > 0, LaneState::unstable);
         mark(group, root.check != 0, LaneState::singular);
       }
-    } else {
-      exchange(group, tree.at(0));
     }
     if (job_.phase == Phase::summarise) return;
     tree.descend(0, runs_);
@@ -221,26 +224,50 @@ class RunSolver {
     checks_[group] = Vector{};
   }
 
+  /// Goes through the crown of a folded line.
+  [[gnu::noinline]] void join_lanes(Knot<Scheme>& top) const {
+    Fixed<Knot<Single>, lanes> knots;  // NOLINT(*-member-init): filled below.
+    const Knots<Single, KnotArray<Single>> crown{{&knots[0], 1}, panel_.count};
+    for (int lane = 0; lane < panel_.count; ++lane) extract(top.summary, lane, knots[lane].summary);
+    crown.climb(0, panel_.count);
+    const auto root = Single::root(knots[0].summary);
+    crown.set_ends(root.carry, root.carry);
+    crown.descend(0, panel_.count);
+    for (int lane = 0; lane < panel_.count; ++lane) {
+      insert(crown.carry(lane), lane, top.cut.carry);
+      insert(crown.carry(lane + 1), lane, top.cut.end);
+      if (job_.spares_failures && (root.shortfall > 0 || root.check != 0))
+        states_[lane] = root.shortfall > 0 ? LaneState::unstable : LaneState::singular;
+    }
+  }
+
   /// Hands out the summaries of the tiles, or takes in their carries.
   [[gnu::noinline]] void exchange(int group, Knot<Scheme>& top) const {
-    using Single = SchemeOf<ValueOf<Real, Parts>>;
-    const auto take = [](const auto& numbers, int lane, auto& vectors) {
-      for (unsigned k = 0; k * sizeof(Real) < sizeof numbers; ++k)
-        reinterpret_cast<Vector*>(&vectors)[k][lane] = reinterpret_cast<const Real*>(&numbers)[k];
-    };
     for (int lane = 0; lane < lanes; ++lane) {
       if (!is_regular(group, lane)) continue;
       const Index tile = panel_.tile_of(lane_of(group) + lane);
       const auto crown =
           job_.tiling.crown(static_cast<Knot<Single>*>(job_.knots), panel_.slot_of(lane_of(group) + lane));
       if (job_.phase == Phase::finish) {
-        take(crown.carry(tile), lane, top.cut.carry);
-        take(crown.carry(tile + 1), lane, top.cut.end);
-        continue;
+        insert(crown.carry(tile), lane, top.cut.carry);
+        insert(crown.carry(tile + 1), lane, top.cut.end);
+      } else {
+        extract(top.summary, lane, crown.at(tile).summary);
       }
-      for (unsigned k = 0; k * sizeof(Vector) < sizeof top.summary; ++k)
-        reinterpret_cast<Real*>(&crown.at(tile))[k] = reinterpret_cast<const Vector*>(&top)[k][lane];
     }
+  }
+
+  /// Copies a record of numbers to one lane of the same record of vectors, and back.
+  template <class Numbers, class Vectors>
+  [[gnu::always_inline]] static void insert(const Numbers& numbers, int lane, Vectors& vectors) {
+    for (unsigned k = 0; k * sizeof(Real) < sizeof numbers; ++k)
+      reinterpret_cast<Real*>(&vectors)[(k * lanes) + lane] = reinterpret_cast<const Real*>(&numbers)[k];
+  }
+
+  template <class Vectors, class Numbers>
+  [[gnu::always_inline]] static void extract(const Vectors& vectors, int lane, Numbers& numbers) {
+    for (unsigned k = 0; k * sizeof(Real) < sizeof numbers; ++k)
+      reinterpret_cast<Real*>(&numbers)[k] = reinterpret_cast<const Real*>(&vectors)[(k * lanes) + lane];
   }
 
   [[gnu::noinline]] void write_piece(int group, int row) {
@@ -285,7 +312,8 @@ class RunSolver {
 
 template <template <class> class Scheme, class Real, int Parts, int Bytes>
 RunKernel<Real> run_kernel_of_width() {
-  return {RunSolver<Scheme, Real, Parts>::buffer_bytes, RunSolver<Scheme, Real, Parts>::solve};
+  using Solver = RunSolver<Scheme, Real, Parts>;
+  return {Simd<Real>::lanes, Solver::buffer_bytes, Solver::solve};
 }
 
 #define TERCET_INSTANTIATE(Scheme, Real, Parts) \

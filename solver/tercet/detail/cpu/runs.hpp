@@ -33,6 +33,8 @@ struct RunJob {
   Strip<Real> b;
   Lines<Real> x;
   RunTiling tiling;
+  /// `whole` with several tiles is for a *folded* line: the panel has all of them, within one vector. They
+  /// are alike, so unless the line has corners, the last may reach beyond its end.
   Phase phase = Phase::whole;
   bool spares_failures = true;  ///< Whether a line whose root fails is left alone.
   void* knots = nullptr;        ///< Of the crown.
@@ -41,6 +43,7 @@ struct RunJob {
 
 template <class Real>
 struct RunKernel {
+  int lanes;  ///< Of a vector.
   /// What `solve` needs for panels of up to `width` lanes. A multiple of the cache line.
   Index (*buffer_bytes)(const RunTiling& tiling, int width);
   /// Works through `panel`, and starts to fetch `next`.

@@ -24,7 +24,7 @@ inline Status failure_of(std::uint64_t code, Cause cause) {
   return line_failure(is_finite ? cause : Cause::non_finite_matrix, static_cast<Index>(code << 8U >> 8U));
 }
 
-/// Looks for the row at fault in the lines that have failed. Each crew of workers takes a line at a time.
+/// Looks for the row at fault in the lines that have failed.
 template <class Scalar>
 struct FaultSearch {
   /// One worker repeats the elimination of a singular line of up to this many rows.
@@ -33,16 +33,14 @@ struct FaultSearch {
   Diagonals<PartOf<Scalar>> matrix;
   Verdicts verdicts;
   bool can_pivot = true;
-  Index lines = 0;
-  Index crews = 0;
-  Index crew = 0;
+  Crews crews;
 
   KOKKOS_FUNCTION void operator()(Index worker) const {
     if (!verdicts.is_taken(Route::refused) && (can_pivot || !verdicts.is_taken(Route::pivoting))) return;
-    for (Index slot = worker / crew; slot < lines; slot += crews) {
+    for (Index slot = worker / crews.size; slot < crews.lines; slot += crews.count) {
       const Route route = verdicts.routes[slot];
       if (route == Route::refused || (route == Route::pivoting && !can_pivot))
-        search(slot, worker % crew, route == Route::pivoting);
+        search(slot, worker % crews.size, route == Route::pivoting);
     }
   }
 
@@ -50,7 +48,7 @@ struct FaultSearch {
     const MatrixLine<Plain<Scalar>> line(matrix, slot);
     const Extent extent = line.extent();
     std::uint64_t code = Verdicts::no_fault;
-    for (Index i = extent.begin + member; i < extent.end; i += crew) {
+    for (Index i = extent.begin + member; i < extent.end; i += crews.size) {
       const Fault fault = fault_at(line, i, needs_dominance);
       if (fault != Fault::none) code = lesser(code, fault_code(fault, i));
     }
@@ -68,6 +66,18 @@ class Diagnosis {
   static constexpr const char* label = "tercet::status";
 
  public:
+  using Spoil = typename FiniteGuard<Exec, Scalar>::Spoil;
+
+  struct Aftermath {
+    FaultSearch<Scalar> search;
+    Spoil spoil;
+
+    KOKKOS_FUNCTION void operator()(Index worker) const {
+      search(worker);
+      spoil(worker);
+    }
+  };
+
   Diagnosis(const Exec& exec, const Batch& batch)
       : exec_(exec),
         batch_(batch),
@@ -82,15 +92,12 @@ class Diagnosis {
     return verdicts_;
   }
 
-  /// Queues the search for faults. Unless the solve `can_pivot`, the lines that needed to have failed too.
-  void queue(const Diagonals<PartOf<Scalar>>& matrix, bool can_pivot) {
+  /// Queues the search for faults, and in the same launch the guard's `spoil`. Unless the solve `can_pivot`,
+  /// the lines that needed to have failed too.
+  void queue(const Diagonals<PartOf<Scalar>>& matrix, bool can_pivot, const Spoil& spoil) {
     can_pivot_ = can_pivot;
-    // Nearly always every worker finds nothing to do, so there are few.
-    constexpr Index workers = is_host<Exec> ? 1 : 16384;
-    const Index crews = std::min(batch_.lines(), workers);
-    const Index crew = std::min(batch_.rows(), workers / crews);
-    for_each("tercet::faults", exec_, crews * crew, 1,
-             FaultSearch<Scalar>{matrix, verdicts_, can_pivot, batch_.lines(), crews, crew});
+    for_each("tercet::faults", exec_, spoil.crews.workers(), 1,
+             Aftermath{{matrix, verdicts_, can_pivot, spoil.crews}, spoil});
   }
 
   /// Whether a line took `route` in the latest solve. Waits.

@@ -82,9 +82,9 @@ struct Dominant {
   }
 
   TERCET_FUNCTION static Root<Carry, Part> root(const Summary& line) {
-    const Row<Value> row = row_at_cut(line, line);
+    Row<Value> row = row_at_cut(line, line);
     const auto has_cancelled = size_of(row.centre) <= epsilon_times<Value>(8) * size_of(line.first.centre);
-    const Value inverse = inverse_of(choose(has_cancelled, Value{}, row.centre));
+    Value inverse = inverse_of(choose(has_cancelled, Value{}, row.centre));
     // An infinite coupling of the last row reaches no sum.
     return {row.rhs * inverse, line.shortfall,
             zero_if_finite(inverse * row.centre) + zero_if_finite(row.lower) + zero_if_finite(row.upper)};
@@ -111,7 +111,7 @@ struct Dominant {
   /// `coupling`, scaled up as far as brings it and `sum` together to about `least`, if they are below that.
   TERCET_FUNCTION static Value at_least(const Value& coupling, const Value& sum, Part least) {
     const Part size = size_of(coupling) + size_of(sum);
-    const Value raised = scaled(scaled(coupling, unit_scale(size)), least);
+    Value raised = scaled(scaled(coupling, unit_scale(size)), least);
     const auto is_normal = size >= constant<Part>(is_single<Value> ? FLT_MIN : DBL_MIN);
     return choose(size < least, choose(is_normal, raised, coupling), coupling);
   }
@@ -131,10 +131,10 @@ struct Dominant {
   }
 
   TERCET_FUNCTION static Summary eliminate(const Summary& left, const Summary& right, Fork& fork) {
-    const Row<Value> row = row_at_cut(left, right);
-    const Value inverse = inverse_of(pivot_of(row));
-    const Fork own{row.rhs * inverse, -row.lower * inverse, -row.upper * inverse};
-    const Value loss = row.centre * inverse;
+    Row<Value> row = row_at_cut(left, right);
+    Value inverse = inverse_of(pivot_of(row));
+    Fork own{row.rhs * inverse, -row.lower * inverse, -row.upper * inverse};
+    Value loss = row.centre * inverse;
     const Row<Value>& first = left.first;
     fork = own;
     return {{first.lower, first.centre - (first.upper * loss), first.upper * own.after,
@@ -151,15 +151,15 @@ struct Dominant {
   TERCET_FUNCTION static Summary summarise(const Rows& rows, int count, const Centres<Value>& centres,
                                            Factors& factors, Part& shortfall) {
     if constexpr (Size == 1) {
-      const Row<Value> given = rows[First];
-      const Row<Value> row{given.lower, centres.sum(given), given.upper, given.rhs};
+      Row<Value> given = rows[First];
+      Row<Value> row{given.lower, centres.sum(given), given.upper, given.rhs};
       shortfall = larger(shortfall, shortfall_at(row));
       return {row, Value{}, constant<Value>(1), Value{}, size_of(row.upper), Part{}};
     } else {
       constexpr int cut = First + (Size / 2);
-      const Summary left = summarise<First, Size / 2>(rows, count, centres, factors, shortfall);
+      Summary left = summarise<First, Size / 2>(rows, count, centres, factors, shortfall);
       if (cut >= count) return left;
-      const Summary right = summarise<cut, Size / 2>(rows, count, centres, factors, shortfall);
+      Summary right = summarise<cut, Size / 2>(rows, count, centres, factors, shortfall);
       if constexpr (Size > 2) shortfall = larger(shortfall, shortfall_at(row_at_cut(left, right)));
       return eliminate(left, right, factors[cut - 1]);
     }
@@ -172,7 +172,7 @@ struct Dominant {
       x[First] = before;
     } else {
       constexpr int cut = First + (Size / 2);
-      const Carry middle = cut < count ? split(factors[cut - 1], before, after) : after;
+      Carry middle = cut < count ? split(factors[cut - 1], before, after) : after;
       finish<First, Size / 2>(factors, count, before, middle, x);
       finish<cut, Size / 2>(factors, count, middle, after, x);
     }

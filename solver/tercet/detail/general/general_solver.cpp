@@ -52,6 +52,7 @@ class GeneralSolver final : public Solver<Scalar> {
     const Task<Scalar> task{b, x, {}, guard_.next_alarm()};
     if (is_factored_) {
       factored_->queue(task);
+      if (!factored_->spoils_failed_lines()) guard_.spoil(exec_, x);
     } else {
       StageJob<Scalar> job{task, matrix_.current(), diagnosis_.next()};
       if (ways_.dominant) {
@@ -61,9 +62,8 @@ class GeneralSolver final : public Solver<Scalar> {
       }
       job.route = Route::pivoting;
       if (ways_.pivoted) pivoted_->queue(job);
-      diagnosis_.queue(job.matrix, ways_.pivoted);
+      diagnosis_.queue(job.matrix, ways_.pivoted, guard_.spoiler(x, matrix_.extents()));
     }
-    guard_.spoil(exec_, x, matrix_.extents());
   }
 
   void queue_news(News* news) const override {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tercet/detail/cpu/runs.hpp>
+#include <tercet/detail/crown/host_crown.hpp>
 #include <tercet/detail/general/stage.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/tuning.hpp>
@@ -9,6 +10,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 namespace tercet::detail {
 
@@ -21,18 +23,19 @@ class HostRuns {
   static constexpr int widest = cpu::widest_lanes<Real>;
 
  public:
-  /// The nodes that a thread joins in one visit to the crown.
-  static constexpr int crown_span = 128;
+  using Visitor = HostCrown;
 
   HostRuns(const Exec& exec, const Batch& batch)
       : kernel_(cpu::best_run_kernel<SchemeOf, Real, parts_of<Scalar>>()),
         tiling_(choose_tiling(batch)),
+        folding_(choose_folding()),
         width_(choose_width(exec.concurrency())),
         tiles_along_(tiling_.is_interleaved ? 0 : tiling_.tiles - 1),
         workers_(batch.shape().size() <= tuning::host_inline_rows / 4
                      ? 1
                      : std::min<Index>(exec.concurrency(), panels_along() + panels_across())),
-        buffer_bytes_(kernel_.buffer_bytes(tiling_, width_)),
+        buffer_bytes_(std::max(kernel_.buffer_bytes(tiling_, width_),
+                               folding_ ? kernel_.buffer_bytes(*folding_, 1) : 0)),
         buffers_(allocate<std::byte>("tercet::panels", exec, (workers_ * buffer_bytes_) + alignment)) {}
 
   [[nodiscard]] const RunTiling& tiling() const { return tiling_; }
@@ -43,22 +46,20 @@ class HostRuns {
     for_each("tercet::runs", exec, workers_, 1, [&](Index worker) { work(job, phase, knots, worker); });
   }
 
-  /// Visits the levels between the nodes of `step` tiles and those `crown_span` times as large.
-  void queue_crown(const Exec& exec, const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots,
-                   Index step) const {
-    if (job.is_idle()) return;
-    const Index reach = step * crown_span;
-    const Index lines = tiling_.lines;
-    for_each("tercet::crown", exec, ceil_div(tiling_.tiles, reach) * lines, 4, [&](Index item) {
-      const Index slot = item % lines;
-      if (!job.task.selection.has(slot)) return;
-      const auto crown = tiling_.crown(knots, slot);
-      const Index begin = item / lines * reach;
-      const Index end = std::min(begin + reach, tiling_.tiles);
-      if (phase != Phase::finish) crown.climb(begin, end, step);
-      if (phase == Phase::whole && !job.close(slot, crown)) return;
-      if (phase != Phase::summarise) crown.descend(begin, end, step);
+  /// Solves every line in one pass, with its tiles in the lanes of one vector, if that is the faster way.
+  /// Returns whether it has.
+  bool try_folding(const Exec& exec, const StageJob<Scalar>& job) const {
+    if (!folding_ || (job.matrix.is_periodic && folding_->rows % folding_->tile_rows != 0)) return false;
+    if (job.is_idle()) return true;
+    const Index workers = std::min(workers_, tiling_.lines);
+    for_each("tercet::runs", exec, workers, 1, [&](Index worker) {
+      const cpu::RunJob<Real> plain = plain_job(job, *folding_, Phase::whole, nullptr, worker);
+      for (Index slot = worker; slot < tiling_.lines; slot += workers) {
+        const cpu::RunPanel line{slot, 0, static_cast<int>(folding_->tiles), false};
+        solve(job, plain, line, line);
+      }
     });
+    return true;
   }
 
  private:
@@ -76,6 +77,16 @@ class HostRuns {
     const bool fits =
         batch.rows() <= 2 * rows || (batch.rows() <= whole && batch.lines() >= Index{2} * widest);
     return {batch.lines(), batch.rows(), fits ? batch.rows() : rows, is_interleaved};
+  }
+
+  /// For short lines that would be eliminated twice, or leave most lanes empty.
+  [[nodiscard]] std::optional<RunTiling> choose_folding() const {
+    const Index lines = tiling_.lines;
+    const Index rows = tiling_.rows;
+    const bool gains = tiling_.tiles > 1 ? lines < 2 * widest && !tiling_.is_interleaved
+                                         : 2 * lines <= kernel_.lanes && rows >= 4 * run_size * lines;
+    if (!gains || rows > tuning::folded_rows) return {};
+    return RunTiling(lines, rows, std::max<Index>(ceil_div(rows, kernel_.lanes), run_size), false);
   }
 
   [[nodiscard]] int choose_width(int threads) const {
@@ -103,18 +114,23 @@ class HostRuns {
     return {is_across ? fast : slow, is_across ? tiles_along_ + slow : fast, count, is_across};
   }
 
-  void work(const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots, Index worker) const {
+  cpu::RunJob<Real> plain_job(const StageJob<Scalar>& job, const RunTiling& tiling, Phase phase,
+                              Knot<Scheme>* knots, Index worker) const {
     // NOLINTNEXTLINE(misc-const-correctness): the kernel writes it.
     std::byte* buffer = buffers_.data() + (worker * buffer_bytes_);
     buffer += (alignment - (reinterpret_cast<std::uintptr_t>(buffer) % alignment)) % alignment;
-    const cpu::RunJob<Real> plain{job.matrix,
-                                  strip_of(job.task.b),
-                                  as_reals<Real>(job.task.x),
-                                  tiling_,
-                                  phase,
-                                  job.verdicts.routes != nullptr,
-                                  knots,
-                                  buffer};
+    return {job.matrix,
+            strip_of(job.task.b),
+            as_reals<Real>(job.task.x),
+            tiling,
+            phase,
+            job.verdicts.routes != nullptr,
+            knots,
+            buffer};
+  }
+
+  void work(const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots, Index worker) const {
+    const cpu::RunJob<Real> plain = plain_job(job, tiling_, phase, knots, worker);
     for (const bool is_across : {false, true}) {
       const Index count = is_across ? panels_across() : panels_along();
       const Index end = count * (worker + 1) / workers_;
@@ -145,6 +161,7 @@ class HostRuns {
 
   cpu::RunKernel<Real> kernel_;
   RunTiling tiling_;
+  std::optional<RunTiling> folding_;
   int width_;  ///< The lanes of a panel.
   Index tiles_along_;
   Index workers_;

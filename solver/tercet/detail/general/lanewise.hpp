@@ -114,8 +114,8 @@ TERCET_FUNCTION Value choose(Mask mask, const Value& if_set, const Value& otherw
   if constexpr (parts_of<Value> == 2) {
     return {choose(mask, if_set.re, otherwise.re), choose(mask, if_set.im, otherwise.im)};
   } else {
-    const Value first = if_set;
-    const Value second = otherwise;
+    Value first = if_set;
+    Value second = otherwise;
     return mask ? first : second;
   }
 }
@@ -138,7 +138,7 @@ template <class Value>
 TERCET_FUNCTION Value inverse_of(const Value& value) {
   if constexpr (parts_of<Value> == 2) {
     const auto scale = unit_scale(size_of(value));
-    const Value unit = scaled(value, scale);
+    Value unit = scaled(value, scale);
     return scaled(Value{unit.re, -unit.im}, scale / squared_modulus(unit));
   } else {
     return constant<Value>(1) / value;

@@ -43,10 +43,10 @@ struct Pivoted {
   template <class Rows>
   TERCET_FUNCTION static Summary summarise(const Rows& rows, int count, const Centres<Value>& centres,
                                            Factors& factors) {
-    const Row<Value> first = equilibrated(rows[0], centres);
+    Row<Value> first = equilibrated(rows[0], centres);
     if (count == 1) {
       // One row has x[s] twice, and says so.
-      const Value zero{};
+      Value zero{};
       const auto one = constant<Value>(1);
       return {{{{zero, first.upper, first.lower, first.centre, first.rhs}}, {{-one, zero, zero, one, zero}}}};
     }
@@ -73,7 +73,7 @@ struct Pivoted {
   }
 
   TERCET_FUNCTION static Summary join(Summary left, Summary right, Fork& fork) {
-    const Value zero{};
+    Value zero{};
     Fixed<Equation<4>, 4> all;  // NOLINT(*-member-init): filled below.
     TERCET_UNROLL
     for (int k = 0; k < 2; ++k) {
@@ -102,18 +102,18 @@ struct Pivoted {
     order(pivot, other);
     const Part first_check = zero_if_finite(pivot[0]);
     pivot[0] = inverse_of(pivot[0]);
-    const Fixed<Value, 2> last = reduced(other, pivot);
-    const Value inverse = inverse_of(last[0]);
-    const Value after = last[1] * inverse;
+    Fixed<Value, 2> last = reduced(other, pivot);
+    Value inverse = inverse_of(last[0]);
+    Value after = last[1] * inverse;
     return {{(pivot[2] - (pivot[1] * after)) * pivot[0], after},
             Part{},
             first_check + zero_if_finite(last[0] * inverse)};
   }
 
   TERCET_FUNCTION static Carry split(const Fork& fork, const Carry& start, const Carry& end) {
-    const Value after = solved(fork.after, start, end.before, end.after);
+    Value after = solved(fork.after, start, end.before, end.after);
     const Equation<4>& row = fork.before;
-    const Equation<3> rest{{row[0], row[2], row[3], row[4], row[5], row[6] - (row[1] * after)}};
+    Equation<3> rest{{row[0], row[2], row[3], row[4], row[5], row[6] - (row[1] * after)}};
     return {solved(rest, start, end.before, end.after), after};
   }
 
@@ -131,7 +131,7 @@ struct Pivoted {
 
  private:
   TERCET_FUNCTION static Row<Value> equilibrated(const Row<Value>& row, const Centres<Value>& centres) {
-    const Value diagonal = centres.diagonal(row);
+    Value diagonal = centres.diagonal(row);
     const Part scale = unit_scale(larger(larger(size_of(diagonal), size_of(row.lower)), size_of(row.upper)));
     return {scaled(row.lower, scale), scaled(diagonal, scale), scaled(row.upper, scale),
             scaled(row.rhs, scale)};
@@ -164,7 +164,7 @@ struct Pivoted {
     const auto exchanges = size_of(second[0]) > size_of(first[0]);
     TERCET_UNROLL
     for (int k = 0; k < Terms; ++k) {
-      const Value old = first[k];
+      Value old = first[k];
       first[k] = choose(exchanges, second[k], old);
       second[k] = choose(exchanges, old, second[k]);
     }
@@ -174,7 +174,7 @@ struct Pivoted {
   template <int Terms>
   TERCET_FUNCTION static Fixed<Value, Terms - 1> reduced(const Fixed<Value, Terms>& row,
                                                          const Fixed<Value, Terms>& pivot) {
-    const Value multiplier = row[0] * pivot[0];
+    Value multiplier = row[0] * pivot[0];
     Fixed<Value, Terms - 1> result;  // NOLINT(*-member-init): filled below.
     TERCET_UNROLL
     for (int k = 1; k < Terms; ++k) result[k - 1] = row[k] - (multiplier * pivot[k]);

@@ -18,6 +18,7 @@
 /// written.
 #pragma once
 
+#include <tercet/detail/crown/knots.hpp>
 #include <tercet/detail/general/lanewise.hpp>
 #include <tercet/index.hpp>
 
@@ -52,17 +53,16 @@ struct Centres {
   Value shift;
 
   TERCET_FUNCTION Value diagonal(const Row<Value>& row) const {
-    const Value centre = are_shifted ? row.centre + shift : row.centre;
+    Value centre = are_shifted ? row.centre + shift : row.centre;
     return are_sums ? centre - (row.lower + row.upper) : centre;
   }
 
   /// Entries that sum to zero but for the rounding of the diagonal are taken to do so exactly.
   TERCET_FUNCTION Value sum(const Row<Value>& row) const {
     if (are_sums) return are_shifted ? row.centre + shift : row.centre;
-    const Value couplings = row.lower + row.upper;
-    const Value rounded = couplings + row.centre;
-    const Value own =
-        choose(size_of(rounded) < epsilon_times<Value>(2) * size_of(row.centre), Value{}, rounded);
+    Value couplings = row.lower + row.upper;
+    Value rounded = couplings + row.centre;
+    Value own = choose(size_of(rounded) < epsilon_times<Value>(2) * size_of(row.centre), Value{}, rounded);
     if (!are_shifted) return own;
     // Whichever two terms may cancel are added first.
     return choose(size_of(own) <= size_of(couplings), own + shift, couplings + (row.centre + shift));
@@ -108,76 +108,6 @@ struct Root {
   Carry carry;
   Part shortfall;  ///< Above zero if the scheme is not stable for the matrix.
   Part check;      ///< Else zero, unless the matrix is singular or not finite.
-};
-
-/// A node, kept in the place of its first leaf. Once it has been joined to the node before it, the place
-/// serves the cut between the two.
-template <class Scheme>
-union Knot {
-  struct Cut {
-    union {
-      typename Scheme::Fork fork;
-      typename Scheme::Carry end;  ///< In the first knot of a tree: the carry after the last.
-    };
-    typename Scheme::Carry carry;
-  };
-
-  typename Scheme::Summary summary;
-  Cut cut;
-};
-
-/// The `count` knots of a tree. `at(k)` is the place of leaf k, and `half` the leaves of a node's first
-/// child.
-template <class Scheme, class At, class Integer = int>
-struct Knots {
-  using Carry = typename Scheme::Carry;
-
-  At at;
-  Integer count;
-
-  /// The carry before leaf `k`, or after the last.
-  TERCET_FUNCTION Carry carry(Integer k) const { return k < count ? at(k).cut.carry : at(0).cut.end; }
-
-  TERCET_FUNCTION void set_ends(const Carry& before, const Carry& after) const {
-    at(0).cut.carry = before;
-    at(0).cut.end = after;
-  }
-
-  TERCET_FUNCTION void join(Integer first, Integer half) const {
-    typename Scheme::Fork fork;  // NOLINT(*-member-init): an output.
-    at(first).summary = Scheme::join(at(first).summary, at(first + half).summary, fork);
-    at(first + half).cut.fork = fork;
-  }
-
-  TERCET_FUNCTION void split(Integer first, Integer half) const {
-    at(first + half).cut.carry =
-        Scheme::split(at(first + half).cut.fork, at(first).cut.carry, carry(first + (2 * half)));
-  }
-
-  /// Joins the nodes of `step` leaves in [begin, end) into one.
-  TERCET_FUNCTION void climb(Integer begin, Integer end, Integer step = 1) const {
-    for (Integer half = step; begin + half < end; half *= 2) {
-      for (Integer first = begin; first + half < end; first += 2 * half) join(first, half);
-    }
-  }
-
-  /// Finds the carries between the nodes that `climb` joined.
-  TERCET_FUNCTION void descend(Integer begin, Integer end, Integer step = 1) const {
-    Integer half = step;
-    while (begin + (2 * half) < end) half *= 2;
-    for (; half >= step; half /= 2) {
-      for (Integer first = begin; first + half < end; first += 2 * half) split(first, half);
-    }
-  }
-};
-
-/// Knots at even steps.
-template <class Scheme>
-struct KnotArray {
-  Knot<Scheme>* first;
-  Index step;
-
-  TERCET_FUNCTION Knot<Scheme>& operator()(Index k) const { return first[k * step]; }
 };
 
 }  // namespace tercet::detail

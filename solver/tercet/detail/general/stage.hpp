@@ -30,7 +30,7 @@ struct Verdicts {
   KOKKOS_FUNCTION bool is_taken(Route route) const { return latest[static_cast<int>(route)] == solve; }
 };
 
-/// What a stage is asked to do.
+/// What a stage is asked to do. It is also the job of a `Crown`.
 template <class Scalar>
 struct StageJob {
   Task<Scalar> task;
@@ -42,6 +42,11 @@ struct StageJob {
   bool is_fallback = false;
 
   KOKKOS_FUNCTION bool is_idle() const { return is_fallback && !verdicts.is_taken(route); }
+  KOKKOS_FUNCTION bool has(Index slot) const { return task.selection.has(slot); }
+
+  /// Tiles read their carries from the knots.
+  template <class Carry>
+  KOKKOS_FUNCTION void deliver(Index /*tile*/, const Carry& /*carry*/) const {}
 
   /// Records the outcome at the root of a line, and returns whether the line is to be written.
   KOKKOS_FUNCTION bool judge(Index slot, bool is_unstable, bool is_singular) const {

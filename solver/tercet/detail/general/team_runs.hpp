@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tercet/detail/general/team_crown.hpp>
+#include <tercet/detail/crown/team_crown.hpp>
 #include <tercet/detail/general/team_tiles.hpp>
 #include <tercet/detail/tuning.hpp>
 
@@ -24,7 +24,7 @@ class TeamRuns {
   using Scheme = SchemeOf<Plain<Scalar>>;
 
  public:
-  static constexpr int crown_span = Threads < 256 ? Threads : 256;
+  using Visitor = TeamCrown<(Threads < 256 ? Threads : 256)>;
 
   TeamRuns(const Exec& /*exec*/, const Batch& batch) {
     const bool is_interleaved = batch.is_interleaved() && batch.lines() >= sector_lines;
@@ -37,7 +37,7 @@ class TeamRuns {
                fits ? batch.rows() : Index{usual_threads / tile_width} * run_size, is_interleaved};
     const int span = RunTiling::runs_in(tiling_.tile_rows);
     const int wanted = fits && is_interleaved ? span * tuning::line_sectors * sector_lines : 0;
-    grove_ = grove_of(span, std::clamp(wanted, int{usual_threads}, Threads), batch.lines() * tiling_.tiles);
+    grove_ = Grove::of(span, std::clamp(wanted, int{usual_threads}, Threads), batch.lines() * tiling_.tiles);
     if (grove_.width > least_width) grove_.width -= grove_.width % least_width;
   }
 
@@ -52,24 +52,12 @@ class TeamRuns {
     }
   }
 
-  void queue_crown(const Exec& exec, const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots,
-                   Index step) const {
-    const Index nodes = ceil_div(tiling_.tiles, step);
-    const auto span = static_cast<int>(std::min(nodes, Index{crown_span}));
-    const Grove grove = grove_of(span, crown_span, tiling_.lines);
-    const auto teams = static_cast<int>(ceil_div(tiling_.lines * ceil_div(nodes, span), grove.width));
-    launch<crown_span>("tercet::crown", exec, teams,
-                       TeamCrown<Scalar, Scheme>{job, tiling_, phase, knots, grove, step, nodes});
-  }
+  /// A team spreads even one line over its threads.
+  static bool try_folding(const Exec& /*exec*/, const StageJob<Scalar>& /*job*/) { return false; }
 
  private:
   static constexpr int sector_lines = tuning::sector_bytes / sizeof(Scalar);
   static constexpr int usual_threads = Threads < tuning::run_threads ? Threads : tuning::run_threads;
-
-  /// As many trees of `span` leaves as fit in `threads` threads, if there are that many `trees`.
-  static Grove grove_of(int span, int threads, Index trees) {
-    return {static_cast<int>(std::clamp<Index>(threads / span, 1, trees)), span};
-  }
 
   template <bool Finishes>
   void queue_tiles(const Exec& exec, const StageJob<Scalar>& job, Phase phase, Knot<Scheme>* knots) const {
@@ -84,16 +72,9 @@ class TeamRuns {
     const auto ranks = static_cast<int>(ceil_div(tiling_.lines * tiling_.tiles, grove_.width));
     // A team that finds nothing to do still takes its time.
     const int teams = job.is_fallback ? std::min(ranks, tuning::fallback_teams) : ranks;
-    launch<Finishes ? finishing : summarising>(
+    launch_groves<Finishes ? finishing : summarising, Scheme>(
         "tercet::runs", exec, teams,
         TeamRunTiles<Scalar, Scheme, Finishes>{job, mover, tiling_, phase, knots, grove_, ranks});
-  }
-
-  template <int Bound, class Kernel>
-  static void launch(const char* label, const Exec& exec, int teams, const Kernel& kernel) {
-    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Bound, 1>> policy(exec, teams, kernel.grove.threads());
-    policy.set_scratch_size(0, Kokkos::PerTeam(SharedTree<Scheme>::scratch_bytes(kernel.grove)));
-    Kokkos::parallel_for(label, policy, kernel);
   }
 
   RunTiling tiling_;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <tercet/detail/crown/team_tree.hpp>
 #include <tercet/detail/general/run_mover.hpp>
 #include <tercet/detail/general/stage.hpp>
-#include <tercet/detail/general/team_tree.hpp>
 #include <tercet/detail/general/tiling.hpp>
 #include <tercet/detail/launch.hpp>
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tercet/detail/crown/crown.hpp>
 #include <tercet/detail/general/host_runs.hpp>
 #include <tercet/detail/general/stage.hpp>
 #include <tercet/detail/general/team_runs.hpp>
@@ -18,7 +19,7 @@ using RunsFor =
 /// Takes every line up and down its tree.
 ///
 /// A line that is one tile costs five words per row. A longer one costs nine: its tiles are summarised, the
-/// *crown* above them finds their carries, and each tile is eliminated again rather than stored.
+/// crown above them finds their carries, and each tile is eliminated again rather than stored.
 template <class Exec, class Scalar, template <class> class Scheme, class Runs = RunsFor<Exec, Scalar, Scheme>>
 class TiledStage final : public Stage<Scalar> {
   using Single = Scheme<Plain<Scalar>>;
@@ -29,22 +30,22 @@ class TiledStage final : public Stage<Scalar> {
         runs_(exec, batch),
         tiles_(runs_.tiling().tiles),
         lines_(batch.lines()),
-        knots_(allocate<Knot<Single>>("tercet::knots", exec,
-                                      std::max<Index>(rooms, tiles_ > 1 ? 1 : 0) * tiles_ * lines_)) {}
+        crown_(exec, lines_, tiles_, std::max<Index>(rooms, tiles_ > 1 ? 1 : 0)) {}
 
   void queue(const StageJob<Scalar>& job) override {
+    if (runs_.try_folding(exec_, job)) return;
     if (tiles_ == 1) {
       runs_.queue_tiles(exec_, job, Phase::whole, nullptr);
       return;
     }
-    const Index step = step_for(Runs::crown_span);
-    climb(job, knots_.data(), step);
-    runs_.queue_crown(exec_, job, Phase::whole, knots_.data(), step);
-    descend(job.passed(), knots_.data(), step);
+    runs_.queue_tiles(exec_, job, Phase::summarise, knots_in(0));
+    crown_.solve(exec_, job);
+    runs_.queue_tiles(exec_, job.passed(), Phase::finish, knots_in(0));
   }
 
   void summarise(const StageJob<Scalar>& job, Index room, void* summaries) override {
-    climb(job, knots_in(room), step_for(1));
+    runs_.queue_tiles(exec_, job, Phase::summarise, knots_in(room));
+    crown_.climb(exec_, job, room);
     for_each("tercet::summaries", exec_, lines_, 1024,
              Export{knots_in(room), static_cast<typename Single::Summary*>(summaries)});
   }
@@ -52,10 +53,11 @@ class TiledStage final : public Stage<Scalar> {
   void finish(const StageJob<Scalar>& job, Index room, const void* carries) override {
     for_each("tercet::carries", exec_, lines_, 1024,
              Import{knots_in(room), static_cast<const typename Single::Carry*>(carries)});
-    descend(job, knots_in(room), step_for(1));
+    crown_.descend(exec_, job, room);
+    runs_.queue_tiles(exec_, job, Phase::finish, knots_in(room));
   }
 
-  [[nodiscard]] std::size_t bytes() const override { return runs_.bytes() + bytes_of(knots_); }
+  [[nodiscard]] std::size_t bytes() const override { return runs_.bytes() + crown_.bytes(); }
 
   struct Export {
     const Knot<Single>* roots;
@@ -75,33 +77,13 @@ class TiledStage final : public Stage<Scalar> {
   };
 
  private:
-  Knot<Single>* knots_in(Index room) const { return knots_.data() + (room * tiles_ * lines_); }
-
-  /// The tiles in a node of the lowest visit to the crown that leaves at most `nodes` nodes.
-  [[nodiscard]] Index step_for(Index nodes) const {
-    Index step = 1;
-    while (step * nodes < tiles_) step *= Runs::crown_span;
-    return step;
-  }
-
-  /// Up to the nodes of `top` tiles.
-  void climb(const StageJob<Scalar>& job, Knot<Single>* knots, Index top) const {
-    runs_.queue_tiles(exec_, job, Phase::summarise, knots);
-    for (Index step = 1; step < top; step *= Runs::crown_span)
-      runs_.queue_crown(exec_, job, Phase::summarise, knots, step);
-  }
-
-  void descend(const StageJob<Scalar>& job, Knot<Single>* knots, Index top) const {
-    for (Index step = top / Runs::crown_span; step > 0; step /= Runs::crown_span)
-      runs_.queue_crown(exec_, job, Phase::finish, knots, step);
-    runs_.queue_tiles(exec_, job, Phase::finish, knots);
-  }
+  Knot<Single>* knots_in(Index room) const { return crown_.forest(room).knots; }
 
   Exec exec_;
   Runs runs_;
   Index tiles_;
   Index lines_;
-  Buffer<Knot<Single>, Exec> knots_;
+  Crown<Exec, Single, typename Runs::Visitor> crown_;
 };
 
 }  // namespace tercet::detail

@@ -22,7 +22,7 @@ struct Span {
 };
 
 /// How lines are cut into *tiles*, the nodes whose rows stay on chip between the ways up and down. Unless a
-/// tile is the whole line, it has a power of two of runs.
+/// tile is the whole line, or that is folded across a CPU's vector, it has a power of two of runs.
 struct RunTiling {
   Index lines = 0;
   Index rows = 0;
@@ -46,8 +46,8 @@ struct RunTiling {
 
   /// The tree above the tiles of line `slot`, among the knots of all lines.
   template <class Scheme>
-  TERCET_FUNCTION Knots<Scheme, KnotArray<Scheme>, Index> crown(Knot<Scheme>* knots, Index slot) const {
-    return {{knots + slot, lines}, tiles};
+  TERCET_FUNCTION auto crown(Knot<Scheme>* knots, Index slot) const {
+    return Forest<Scheme>{knots, lines, tiles}[slot];
   }
 };
 

@@ -12,7 +12,7 @@
 
 namespace tercet::detail {
 
-/// Joins the pieces of one real line as `ScanJoin` joins its tiles, in double-double. Each piece is three
+/// Joins the pieces of one real line as `TreeJoin` joins its tiles, in double-double. Each piece is three
 /// segments: its first row, its last, and those between. The line's own end rows are left out of them.
 template <class Scalar>
 class SweepsJoint final : public JointOf<SweepsJoint<Scalar>, Scalar> {
@@ -37,7 +37,7 @@ class SweepsJoint final : public JointOf<SweepsJoint<Scalar>, Scalar> {
     for (std::size_t k = 0; k < pieces.size(); ++k)
       set_segments(pieces[k], meeting.summaries.get<PieceSums>(pieces[k]), &segments_[3 * k]);
     Segment whole;
-    for (const Segment& segment : segments_) whole = Concatenate{}(whole, segment);
+    for (const Segment& segment : segments_) whole = concatenate(whole, segment);
     const Ends<Scalar> ends{factors_.first, factors_.last, factors_.beta};
     const Starts starts = ends.starts(
         ends.first.remainder(meeting.summaries.get<PieceSums>(pieces.front()).first, whole.backward.offset),

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tercet/detail/cpu/kernels.hpp>
-#include <tercet/detail/fold/host_chunks.hpp>
+#include <tercet/detail/crown/host_crown.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
 #include <tercet/detail/sweeps/tiles.hpp>
 #include <tercet/detail/tuning.hpp>
@@ -18,8 +18,7 @@ template <class Exec, class Scalar>
 class HostTiles {
  public:
   static constexpr int size = tuning::host_tile_bytes / sizeof(Scalar);
-  template <class Value>
-  using Chunks = HostChunks<Value>;
+  using Visitor = HostCrown;
 
   HostTiles(const Exec& /*exec*/, const Factors& factors)
       : kernels_(cpu::best_kernels<Scalar>()),

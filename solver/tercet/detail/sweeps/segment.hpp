@@ -21,13 +21,9 @@ struct Affine {
 };
 
 /// Applies `first`, then `second`.
-struct Chain {
-  using value_type = Affine;
-  KOKKOS_FUNCTION static Affine identity() { return {}; }
-  KOKKOS_FUNCTION Affine operator()(const Affine& first, const Affine& second) const {
-    return {first.gain * second.gain, second(first.offset)};
-  }
-};
+KOKKOS_INLINE_FUNCTION Affine chain(const Affine& first, const Affine& second) {
+  return {first.gain * second.gain, second(first.offset)};
+}
 
 /// Both sweeps across the rows [s, e):
 ///
@@ -39,23 +35,18 @@ struct Segment {
 };
 
 /// Puts two segments end to end. Associative, and not commutative.
-struct Concatenate {
-  using value_type = Segment;
-  KOKKOS_FUNCTION static Segment identity() { return {}; }
-  KOKKOS_FUNCTION Segment operator()(const Segment& left, const Segment& right) const {
-    const Affine right_backward{right.backward.gain,
-                                right.backward.offset + right.turn * left.forward.offset};
-    return {Chain{}(left.forward, right.forward), Chain{}(right_backward, left.backward),
-            left.turn + left.backward.gain * right.turn * left.forward.gain};
-  }
-};
+KOKKOS_INLINE_FUNCTION Segment concatenate(const Segment& left, const Segment& right) {
+  const Affine right_backward{right.backward.gain, right.backward.offset + right.turn * left.forward.offset};
+  return {chain(left.forward, right.forward), chain(right_backward, left.backward),
+          left.turn + left.backward.gain * right.turn * left.forward.gain};
+}
 
 /// The segment of `rows` rows whose right side is zero.
 inline Segment homogeneous_segment(Wide alpha, Wide beta, Index rows) {
   Segment result;
   for (Segment block{{alpha, {}}, {beta, {}}, alpha}; rows > 0; rows /= 2) {
-    if (rows % 2 == 1) result = Concatenate{}(result, block);
-    block = Concatenate{}(block, block);
+    if (rows % 2 == 1) result = concatenate(result, block);
+    block = concatenate(block, block);
   }
   return result;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tercet/detail/fold/team_chunks.hpp>
+#include <tercet/detail/crown/team_crown.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
 #include <tercet/detail/sweeps/team_finish.hpp>
@@ -23,8 +23,7 @@ class TeamTiles {
 
  public:
   static constexpr int size = Finish::size;
-  template <class Value>
-  using Chunks = TeamChunks<Value, Finish::threads>;
+  using Visitor = TeamCrown<Finish::threads>;
 
   TeamTiles(const Exec& exec, const Factors& factors) {
     std::vector<Scalar> powers;

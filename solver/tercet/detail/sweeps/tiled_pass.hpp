@@ -9,7 +9,7 @@
 #include <tercet/detail/pass.hpp>
 #include <tercet/detail/sweeps/factors.hpp>
 #include <tercet/detail/sweeps/halo_join.hpp>
-#include <tercet/detail/sweeps/scan_join.hpp>
+#include <tercet/detail/sweeps/tree_join.hpp>
 #include <tercet/detail/sweeps/weights.hpp>
 
 #include <algorithm>
@@ -22,7 +22,7 @@ namespace tercet::detail {
 template <class Exec, class Scalar, class Tiles, class Join>
 class TiledPass final : public EitherPass<Scalar> {
  public:
-  /// `halo` is the rows that a `HaloJoin` reads on each side of a cut, and 0 for a `ScanJoin`.
+  /// `halo` is the rows that a `HaloJoin` reads on each side of a cut, and 0 for a `TreeJoin`.
   TiledPass(const Exec& exec, const Factors& factors, Index n, int halo, Index rooms, bool is_large)
       : exec_(exec),
         tiling_(Tiling::of_line(n, Tiles::size, std::max(halo, 1))),
@@ -88,7 +88,7 @@ std::unique_ptr<EitherPass<Scalar>> make_tiled_pass(const Exec& exec, const Fact
     return std::make_unique<TiledPass<Exec, Scalar, Tiles, HaloJoin<Exec, Scalar, Tiles>>>(
         exec, factors, n, halo, rooms, is_large);
   }
-  return std::make_unique<TiledPass<Exec, Scalar, Tiles, ScanJoin<Exec, Scalar, Tiles>>>(exec, factors, n, 0,
+  return std::make_unique<TiledPass<Exec, Scalar, Tiles, TreeJoin<Exec, Scalar, Tiles>>>(exec, factors, n, 0,
                                                                                          rooms, is_large);
 }
 

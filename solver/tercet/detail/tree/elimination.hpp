@@ -56,8 +56,8 @@ struct Elimination {
     Value before = children[0].second;
     TERCET_UNROLL_A_LITTLE
     for (int i = 1; i < node.children; ++i) {
-      const State<Value> child = children[i];
-      const Value b = child.first + (run.template get<Value>(Layout::previous + i) * before);
+      State<Value> child = children[i];
+      Value b = child.first + (run.template get<Value>(Layout::previous + i) * before);
       sums.first = sums.first + (run.template get<Value>(Layout::to_first + i) * b);
       sums.second = sums.second + (run.template get<Value>(Layout::to_second + i) * b);
       before = child.second;
@@ -68,8 +68,7 @@ struct Elimination {
   template <class Value>
   TERCET_FUNCTION State<Value> root(Index slot, const State<Value>& summary) const {
     const auto run = table.from(slot, 0);
-    const Value x =
-        run.template get<Value>(0) * (summary.first + (run.template get<Value>(1) * summary.second));
+    Value x = run.template get<Value>(0) * (summary.first + (run.template get<Value>(1) * summary.second));
     return {x, x};
   }
 
@@ -80,16 +79,17 @@ struct Elimination {
     Value before = children[0].second;
     TERCET_UNROLL_A_LITTLE
     for (int i = 1; i < node.children; ++i) {
-      const State<Value> child = children[i];
-      const Value b = child.first + (run.template get<Value>(Layout::previous + i) * before);
-      z = (run.template get<Value>(Layout::lower + i) * z) + (run.template get<Value>(Layout::gain + i) * b);
+      State<Value> child = children[i];
+      Value b = child.first + (run.template get<Value>(Layout::previous + i) * before);
+      Value carried = run.template get<Value>(Layout::lower + i) * z;
+      z = carried + (run.template get<Value>(Layout::gain + i) * b);
       children[i].first = z;
       before = child.second;
     }
     Value after = carry.second;
     TERCET_UNROLL_A_LITTLE
     for (int i = node.children - 1; i > 0; --i) {
-      const Value x = children[i].first + (run.template get<Value>(Layout::upper + i) * after);
+      Value x = children[i].first + (run.template get<Value>(Layout::upper + i) * after);
       children[i] = {x, after};
       after = x;
     }
@@ -103,8 +103,9 @@ struct Elimination {
     x[0] = carry.first;
     TERCET_UNROLL
     for (int i = 1; i < node.children; ++i) {
-      x[i] = (run.template get<Value>(Layout::lower + i) * x[i - 1]) +
-             (run.template get<Value>(Layout::gain + i) * x[i]);
+      // The product that comes first is the one to be fused, which keeps the other off the chain.
+      Value carried = run.template get<Value>(Layout::lower + i) * x[i - 1];
+      x[i] = carried + (run.template get<Value>(Layout::gain + i) * x[i]);
     }
     Value after = carry.second;
     TERCET_UNROLL

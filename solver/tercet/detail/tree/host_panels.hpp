@@ -25,24 +25,25 @@ class HostPanels {
  public:
   /// The levels above the tiles have a kernel each.
   static constexpr int crown_threads = 0;
+  static constexpr bool spoils_whole_lines = false;
 
   /// If `by_line`, the lanes of a vector are consecutive lines, as tables for single lines need.
   HostPanels(const Exec& exec, const Batch& batch, Tree tree, Reach reach, bool by_line)
       : lines_(batch.lines()),
+        is_narrow_(is_narrow(batch)),
         is_interleaved_(batch.is_interleaved() && lines_ >= widest),
-        lanes_per_tile_(by_line ? ceil_div(lines_, widest) * widest : lines_),
+        lanes_per_tile_(by_line && !is_narrow_ ? ceil_div(lines_, widest) * widest : lines_),
         by_line_(by_line || is_interleaved_),
         cut_{tree, choose_levels(batch, reach), reach},
         width_(choose_width(exec.concurrency())),
-        keeps_rows_(!is_interleaved_ || width_ * tile_bytes() <= tuning::kept_panel_bytes),
+        keeps_rows_(is_interleaved_ ? width_ * tile_bytes() <= tuning::kept_panel_bytes : !is_narrow_),
         may_stream_(batch.is_large() && cpu::gains_by_streaming()),
         lane_bytes_(cpu::buffer_values(cut_, keeps_rows_) * Index{sizeof(Scalar)}),
         kinds_(tree.kinds(cut_.levels - 1)),
-        workers_(batch.shape().size() <= tuning::host_inline_rows
+        workers_(is_narrow_ || batch.shape().size() <= tuning::host_inline_rows
                      ? 1
                      : std::min<Index>(exec.concurrency(), panels())),
-        buffers_(allocate<std::byte>("tercet::panels", exec, (workers_ * width_ * lane_bytes_) + alignment)) {
-  }
+        buffers_(allocate<std::byte>("tercet::panels", exec, (workers_ * worker_bytes()) + alignment)) {}
 
   [[nodiscard]] const Cut& cut() const { return cut_; }
   /// The level whose summaries `Phase::summarise` delivers.
@@ -85,6 +86,15 @@ class HostPanels {
              [&](Index worker) { work(kernel, task, phase, states, worker); });
   }
 
+  /// Whether the lines are too few to fill a vector, and too short for their tiles to.
+  static bool is_narrow(const Batch& batch) {
+    const bool is_one_tile = Tree{batch.rows()}.levels() <= 2;
+    return batch.lines() < (is_one_tile ? tuning::narrow_lines : widest) &&
+           batch.shape().size() * parts_of<Scalar> <= tuning::narrow_rows;
+  }
+
+  [[nodiscard]] Index worker_bytes() const { return (is_narrow_ ? 1 : width_) * lane_bytes_; }
+
   /// A whole line if it fits and there are lines enough to fill the lanes; else tiles enough to do so. Like
   /// the bits of the result, this does not depend on the threads.
   [[nodiscard]] int choose_levels(const Batch& batch, Reach reach) const {
@@ -96,7 +106,7 @@ class HostPanels {
     const int contiguous_bytes = has_large_tiles ? tuning::contiguous_line_bytes : tuning::reread_line_bytes;
     const Index fits =
         (is_interleaved_ ? tuning::interleaved_line_bytes : contiguous_bytes) / Index{sizeof(Scalar)};
-    if (tree.levels() <= 2 || (batch.rows() <= fits && lines_ >= enough)) return tree.levels();
+    if (is_narrow_ || tree.levels() <= 2 || (batch.rows() <= fits && lines_ >= enough)) return tree.levels();
     return has_large_tiles ? 3 : 2;
   }
 
@@ -168,7 +178,7 @@ class HostPanels {
     }
     const bool is_wanted =
         std::any_of(lanes.begin(), lanes.begin() + count, [](const Lane& lane) { return lane.is_active; });
-    for (int k = count; k % widest != 0; ++k) {
+    for (int k = count; !is_narrow_ && k % widest != 0; ++k) {
       lanes[k] = lanes[k - 1];
       lanes[k].is_active = false;
     }
@@ -177,12 +187,13 @@ class HostPanels {
 
   void work(Kernel kernel, const Task<Scalar>& task, Phase phase, State<Scalar>* states, Index worker) const {
     // NOLINTNEXTLINE(misc-const-correctness): the kernel writes it.
-    std::byte* buffer = buffers_.data() + (worker * width_ * lane_bytes_);
+    std::byte* buffer = buffers_.data() + (worker * worker_bytes());
     buffer += (alignment - (reinterpret_cast<std::uintptr_t>(buffer) % alignment)) % alignment;
     const cpu::PanelJob<Real> job{cut_,
                                   phase,
                                   task.b.stride * parts_of<Scalar>,
                                   task.x.stride * parts_of<Scalar>,
+                                  is_narrow_,
                                   is_interleaved_,
                                   keeps_rows_,
                                   may_stream_ && task.b.data != task.x.data,
@@ -214,6 +225,7 @@ class HostPanels {
   }
 
   Index lines_;
+  bool is_narrow_;
   bool is_interleaved_;
   Index lanes_per_tile_;
   bool by_line_;

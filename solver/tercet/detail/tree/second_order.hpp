@@ -50,7 +50,7 @@ struct SecondOrder {
 
   template <class Value>
   TERCET_FUNCTION State<Value> join(Node node, Children<Value> children) const {
-    const Across<Value> across = across_child<Value>(node);
+    Across<Value> across = across_child<Value>(node);
     const int full = end.has(node) && node.children > 1 ? node.children - 1 : node.children;
     State<Value> state = children[0];
     TERCET_UNROLL_A_LITTLE
@@ -65,10 +65,10 @@ struct SecondOrder {
 
   template <class Value>
   TERCET_FUNCTION void split(Node node, Children<Value> children, State<Value> carry) const {
-    const Across<Value> across = across_child<Value>(node);
+    Across<Value> across = across_child<Value>(node);
     TERCET_UNROLL_A_LITTLE
     for (int i = 0; i < node.children; ++i) {
-      const State<Value> summary = children[i];
+      State<Value> summary = children[i];
       children[i] = carry;
       carry = across(carry, summary);
     }
@@ -76,7 +76,7 @@ struct SecondOrder {
 
   template <class Value>
   TERCET_FUNCTION PartOf<Value> finish(Node node, Piece<Value>& x, const State<Value>& carry) const {
-    const Value earlier = is_plain() ? carry.second : entry<Value>(2) * (carry.first - carry.second);
+    Value earlier = is_plain() ? carry.second : entry<Value>(2) * (carry.first - carry.second);
     // Every row feeds the last, and even a coefficient of zero passes an infinity on as NaN.
     return zero_if_finite(
         run(node, x, carry.first, earlier, [&](int row, const Value& value) { x[row] = value; }).first);
@@ -115,11 +115,11 @@ struct SecondOrder {
   template <class Value, class Keep>
   TERCET_FUNCTION State<Value> run(Node node, const Piece<Value>& b, Value latest, Value earlier,
                                    const Keep& keep) const {
-    const auto a1 = entry<Value>(0);
-    const auto a2 = entry<Value>(1);
+    auto a1 = entry<Value>(0);
+    auto a2 = entry<Value>(1);
     TERCET_UNROLL
     for (int i = 0; i < node.children; ++i) {
-      const Value x = (b[i] + (a2 * earlier)) + (a1 * latest);
+      Value x = (b[i] + (a2 * earlier)) + (a1 * latest);
       keep(i, x);
       earlier = latest;
       latest = x;

@@ -4,6 +4,7 @@
 #include <tercet/index.hpp>
 
 #include <cstddef>
+#include <type_traits>
 
 namespace tercet::detail {
 
@@ -49,7 +50,9 @@ struct Table {
 
     template <class Part>
     TERCET_FUNCTION static Part part(const Real* place) {
-      if constexpr (PerLine && lanes_of<Part, Real> > 1) {
+      if constexpr (PerLine && std::is_class_v<Part>) {
+        return Part::load(place);
+      } else if constexpr (PerLine && lanes_of<Part, Real> > 1) {
         Part vector;
         __builtin_memcpy(&vector, place, sizeof vector);
         return vector;

@@ -5,6 +5,7 @@
 #include <tercet/detail/tree/tree.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -90,11 +91,11 @@ struct TeamKernel {
   State<Scalar>* tile_states = nullptr;
   int entries = 0;  ///< Of the table that are copied to scratch.
 
-  /// Scratch holds the table, the carries of the tiles, and the states. While pieces move, their stage and
-  /// places lie over the states.
-  KOKKOS_FUNCTION int table_bytes() const {
-    return ((entries * int{sizeof(Scalar)}) + alignment - 1) & -int{alignment};
-  }
+  /// Scratch holds the table, a flag for each tile, the carries of the tiles, and the states. While pieces
+  /// move, their stage and places lie over the states.
+  KOKKOS_FUNCTION int table_bytes() const { return aligned(entries * int{sizeof(Scalar)}); }
+  KOKKOS_FUNCTION int head_bytes() const { return table_bytes() + aligned(layout.width); }
+  KOKKOS_FUNCTION static int aligned(int bytes) { return (bytes + alignment - 1) & -int{alignment}; }
 
   KOKKOS_FUNCTION int carry_count() const { return phase == Phase::finish ? layout.width : 0; }
 
@@ -103,7 +104,7 @@ struct TeamKernel {
     for (int level = 0; level < layout.cut.levels; ++level) states += layout.states_of(level);
     const std::size_t moving =
         layout.is_interleaved ? 0 : layout.threads() * (sizeof(Place) + (pitch * sizeof(Scalar)));
-    return alignment + table_bytes() +
+    return alignment + head_bytes() +
            static_cast<int>((carry_count() * sizeof(State<Scalar>)) +
                             std::max(moving, states * layout.width * sizeof(State<Scalar>)));
   }
@@ -123,7 +124,7 @@ struct TeamKernel {
     // This only asks where scratch starts. Kokkos's aligned variant would hide that it is shared memory.
     auto* scratch = static_cast<char*>(team.team_shmem().get_shmem(int{alignment}));
     scratch += -reinterpret_cast<std::uintptr_t>(scratch) % int{alignment};
-    auto* carries = reinterpret_cast<State<Scalar>*>(scratch + table_bytes());
+    auto* carries = reinterpret_cast<State<Scalar>*>(scratch + head_bytes());
     State<Scalar>* states = carries + carry_count();
     auto* stage = reinterpret_cast<Scalar*>(states);
     auto* places = reinterpret_cast<Place*>(stage + (layout.threads() * pitch));
@@ -138,6 +139,8 @@ struct TeamKernel {
 
     Piece<Scalar> piece = load(team, own, Place::of(task.b, own.slot, index, rows), places);
     const Scheme near = with_table_in(reinterpret_cast<Real*>(scratch), own);
+    bool& has_failed = reinterpret_cast<bool*>(scratch + table_bytes())[own.column];
+    if (own.piece == 0) has_failed = false;
     if (phase == Phase::finish && own.is_selected && own.piece == 0) carries[own.column] = tile_state(own);
     if (!layout.is_interleaved) {
       fetch(locate(team, layout.teams_ahead));
@@ -149,8 +152,19 @@ struct TeamKernel {
     visit_nodes(team, near, own, states, carries);
     if (phase == Phase::summarise) return;
 
-    if (exists && near.finish(node, piece, State<Scalar>(states[state])) != 0) task.alarm.raise(own.slot);
+    if (exists && near.finish(node, piece, State<Scalar>(states[state])) != 0) {
+      task.alarm.raise(own.slot);
+      has_failed = true;
+    }
+    team.team_barrier();
+    if (has_failed) spoil(piece);
     store(team, own, piece, Place::of(task.x, own.slot, index, rows), places, stage);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION static void spoil(Piece<Scalar>& piece) {
+    const auto nan = static_cast<Real>(NAN);
+    TERCET_UNROLL
+    for (int k = 0; k < piece_size; ++k) piece[k] = value_of<Scalar>(nan, nan);
   }
 
   /// The rows that a thread reads.
@@ -263,7 +277,6 @@ struct TeamKernel {
       return;
     }
 
-    team.team_barrier();
     places[own.thread] = place;
     TERCET_UNROLL
     for (int k = 0; k < piece_size; ++k) stage[(own.thread * pitch) + k] = piece[k];

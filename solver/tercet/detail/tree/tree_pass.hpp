@@ -62,6 +62,10 @@ class TreePass final : public EitherPass<Scalar> {
     panels_.queue(exec_, program_, task, Phase::finish, states(cut.levels - 1));
   }
 
+  [[nodiscard]] bool spoils_failed_lines() const override {
+    return Panels::spoils_whole_lines && panels_.cut().tiles() == 1;
+  }
+
   void summarise(const Task<Scalar>& task, const Visit& visit, void* summaries) override {
     const int lowest = panels_.summary_level();
     panels_.queue(exec_, program_, task, Phase::summarise, states(lowest, visit.room));

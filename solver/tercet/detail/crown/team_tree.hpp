@@ -1,8 +1,9 @@
 #pragma once
 
 #include <tercet/detail/compat.hpp>
-#include <tercet/detail/general/scheme.hpp>
+#include <tercet/detail/crown/knots.hpp>
 
+#include <algorithm>
 #include <cstdint>
 
 namespace tercet::detail {
@@ -11,6 +12,11 @@ namespace tercet::detail {
 struct Grove {
   int width = 0;
   int span = 0;
+
+  /// As many trees of `span` leaves as fit in `threads` threads, if there are that many `trees`.
+  static Grove of(int span, int threads, Index trees) {
+    return {static_cast<int>(std::clamp<Index>(threads / span, 1, trees)), span};
+  }
 
   KOKKOS_FUNCTION int threads() const { return span * width; }
 };
@@ -94,5 +100,13 @@ class SharedTree {
   int node_;
   Knots<Scheme, Place> knots_;
 };
+
+/// Queues `teams` teams of a kernel with a `grove` of `SharedTree`s. `Bound` is the most threads of a team.
+template <int Bound, class Scheme, class Exec, class Kernel>
+void launch_groves(const char* label, const Exec& exec, int teams, const Kernel& kernel) {
+  Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Bound, 1>> policy(exec, teams, kernel.grove.threads());
+  policy.set_scratch_size(0, Kokkos::PerTeam(SharedTree<Scheme>::scratch_bytes(kernel.grove)));
+  Kokkos::parallel_for(label, policy, kernel);
+}
 
 }  // namespace tercet::detail

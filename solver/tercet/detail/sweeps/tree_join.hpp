@@ -1,0 +1,143 @@
+#pragma once
+
+#include <tercet/detail/crown/crown.hpp>
+#include <tercet/detail/sweeps/ends.hpp>
+#include <tercet/detail/sweeps/factors.hpp>
+#include <tercet/detail/sweeps/open_ends.hpp>
+#include <tercet/detail/sweeps/segment.hpp>
+#include <tercet/detail/sweeps/tiles.hpp>
+
+#include <cstddef>
+
+namespace tercet::detail {
+
+/// Segments as the scheme of a `Crown`.
+struct Segments {
+  using Summary = Segment;
+  using Carry = detail::Carry<Wide>;
+  /// The forward sweep of the rows before the cut, and the backward one of those after it.
+  using Fork = Segment;
+
+  KOKKOS_FUNCTION static Segment join(const Segment& left, const Segment& right, Fork& fork) {
+    fork = {left.forward, right.backward, right.turn};
+    return concatenate(left, right);
+  }
+
+  KOKKOS_FUNCTION static Carry split(const Fork& fork, const Carry& before, const Carry& after) {
+    const Wide z = fork.forward(before.z);
+    return {z, fork.backward(after.x) + fork.turn * z};
+  }
+};
+
+/// Finds the carries when a sweep decays slowly or not at all. Reads the whole right side once, for two sums
+/// per tile, and joins those in double-double on a binary tree. Its root is the whole interior, from which
+/// the end rows give z[0] and x[n-1].
+template <class Exec, class Scalar, class Tiles>
+class TreeJoin {
+ public:
+  TreeJoin(const Exec& exec, const Factors& factors, const Tiling& tiling, Index rooms)
+      : crown_(exec, 1, tiling.count, rooms),
+        shapes_{homogeneous_segment(factors.alpha, factors.beta, tiling.rows(0)),
+                homogeneous_segment(factors.alpha, factors.beta, tiling.size),
+                homogeneous_segment(factors.alpha, factors.beta, tiling.rows(tiling.count - 1))},
+        ends_{factors.first, factors.last, factors.beta},
+        open_(factors.beta, homogeneous_segment(factors.alpha, factors.beta, tiling.end - 1)) {}
+
+  void queue(const Exec& exec, const Tiles& tiles, const Job<Scalar>& job) const {
+    tiles.summarise(exec, job.tiling.count, OfTile{job, shapes_, crown_.forest().knots});
+    crown_.solve(exec, CrownJob{job, ends_});
+  }
+
+  void summarise(const Exec& exec, const Tiles& tiles, const Job<Scalar>& job, Index room,
+                 PieceSums* piece) const {
+    Knot<Segments>* knots = crown_.forest(room).knots;
+    tiles.summarise(exec, job.tiling.count, OfTile{job, shapes_, knots});
+    crown_.climb(exec, CrownJob{job, ends_}, room);
+    for_each("tercet::summaries", exec, 1, 1, Export{job, knots, piece});
+  }
+
+  void finish(const Exec& exec, const Tiles& /*tiles*/, const Job<Scalar>& job, Index room,
+              const PieceEnds* given) const {
+    for_each("tercet::carries", exec, 1, 1, Import{{job, ends_}, open_, given, crown_.forest(room)});
+    crown_.descend(exec, CrownJob{job, ends_}, room);
+  }
+
+  [[nodiscard]] std::size_t bytes() const { return crown_.bytes(); }
+
+  struct OfTile {
+    Job<Scalar> job;
+    PerShape<Segment> shapes;
+    Knot<Segments>* knots = nullptr;
+
+    KOKKOS_FUNCTION Windows<Scalar> windows(Index tile) const {
+      const Index begin = job.tiling.begin(tile);
+      return {begin, begin, job.weights.of(job.tiling, tile)};
+    }
+
+    KOKKOS_FUNCTION void store(Index tile, Sums<Scalar> sums) const {
+      const Segment shape = shapes.of(job.tiling, tile);
+      knots[tile].summary = {
+          {shape.forward.gain, Wide{sums.forward}}, {shape.backward.gain, Wide{sums.backward}}, shape.turn};
+    }
+  };
+
+  struct CrownJob {
+    Job<Scalar> job;
+    Ends<Scalar> ends;
+
+    KOKKOS_FUNCTION static bool is_idle() { return false; }
+    KOKKOS_FUNCTION static bool has(Index /*slot*/) { return true; }
+    [[nodiscard]] const CrownJob& passed() const { return *this; }
+
+    template <class Tree>
+    KOKKOS_FUNCTION bool close(Index /*slot*/, const Tree& tree) const {
+      const Segment& whole = tree.at(0).summary;
+      start(tree, ends.starts(ends.first.remainder(job.b[0], whole.backward.offset),
+                              ends.last.remainder(job.b[job.n - 1], whole.forward.offset)));
+      return true;
+    }
+
+    /// Writes the end rows, and replaces the root's summary with its carries.
+    template <class Tree>
+    KOKKOS_FUNCTION void start(const Tree& tree, const Starts& starts) const {
+      const Segment& whole = tree.at(0).summary;
+      const Wide x_second = whole.backward(starts.x_last) + whole.turn * starts.z_first;
+      ends.write_last(job, starts.x_last);
+      ends.write_first(job, starts.z_first, x_second);
+      tree.set_ends({starts.z_first, x_second}, {Wide{}, starts.x_last});
+    }
+
+    KOKKOS_FUNCTION void deliver(Index tile, const Segments::Carry& carry) const {
+      job.carries[tile] = {static_cast<Scalar>(carry.z.high), static_cast<Scalar>(carry.x.high)};
+    }
+  };
+
+  struct Export {
+    Job<Scalar> job;
+    const Knot<Segments>* root = nullptr;
+    PieceSums* piece = nullptr;
+
+    KOKKOS_FUNCTION void operator()(Index /*item*/) const {
+      *piece = {job.b[0], job.b[job.n - 1], root->summary.forward.offset, root->summary.backward.offset};
+    }
+  };
+
+  struct Import {
+    CrownJob crown;
+    OpenEnds open;
+    const PieceEnds* given = nullptr;
+    Forest<Segments> forest{};
+
+    KOKKOS_FUNCTION void operator()(Index slot) const {
+      crown.start(forest[slot], open.starts(*given, forest[slot].at(0).summary.backward.offset));
+    }
+  };
+
+ private:
+  Crown<Exec, Segments, typename Tiles::Visitor> crown_;
+  PerShape<Segment> shapes_;
+  Ends<Scalar> ends_;
+  OpenEnds open_;
+};
+
+}  // namespace tercet::detail
