@@ -4,12 +4,15 @@
 #include <gtest/gtest.h>
 #include <tercet/detail/describe.hpp>
 #include <tercet/detail/general/diagnosis.hpp>
+#include <tercet/detail/general/one_launch.hpp>
 #include <tercet/detail/general/pivoted.hpp>
 #include <tercet/detail/general/stored_matrix.hpp>
 #include <tercet/detail/general/tiled_stage.hpp>
 #include <tercet/detail/guard.hpp>
 
+#include <cmath>
 #include <cstddef>
+#include <limits>
 #include <vector>
 
 #include "support/expectations.hpp"
@@ -30,6 +33,8 @@ class TeamRuns : public testing::TestWithParam<int> {
   template <template <class> class Scheme>
   using Stage = detail::TiledStage<Host, double, Scheme, detail::TeamRuns<Host, double, Scheme, threads>>;
 
+  using OneLaunch = detail::OneLaunch<Host, double, threads>;
+
   void SetUp() override {
     if (Host().concurrency() < threads) GTEST_SKIP() << "needs eight host threads";
   }
@@ -49,7 +54,7 @@ class TeamRuns : public testing::TestWithParam<int> {
   }
 
   /// In place, by both stages as a plan would queue them.
-  static Result solve(const General& given, const Lines& b) {
+  static Result solve(const General& given, const Lines& b, bool in_one_launch = false) {
     const HostField x = field_of(b);
     const tercet::Tridiagonal plain(field_of(used_values(given, 0)), field_of(used_values(given, 1)),
                                     field_of(used_values(given, 2)));
@@ -62,16 +67,19 @@ class TeamRuns : public testing::TestWithParam<int> {
     detail::Diagnosis<Host, double> diagnosis(Host(), batch);
     detail::FiniteGuard<Host, double> guard(Host(), batch);
 
-    detail::StageJob<double> job{
+    const detail::StageJob<double> first{
         {batch.lines_of<const double>(place), batch.lines_of<double>(place), {}, guard.next_alarm()},
         matrix.current(),
         diagnosis.next()};
-    Stage<detail::Dominant>(Host(), batch).queue(job);
-    job.task.selection = {job.verdicts.routes, detail::Route::pivoting};
-    job.route = detail::Route::pivoting;
-    job.is_fallback = true;
-    Stage<detail::Pivoted>(Host(), batch).queue(job);
-    diagnosis.queue(job.matrix, true, guard.spoiler(job.task.x));
+    const detail::StageJob<double> second = first.pivoting(true);
+    const auto aftermath = diagnosis.aftermath(first.matrix, true, guard.spoiler(first.task.x));
+    if (in_one_launch) {
+      OneLaunch::queue(Host(), batch, &first, &second, aftermath);
+    } else {
+      Stage<detail::Dominant>(Host(), batch).queue(first);
+      Stage<detail::Pivoted>(Host(), batch).queue(second);
+      diagnosis.queue(aftermath);
+    }
 
     Result result{guard.status(Host(), diagnosis.status()), Method::automatic, b, {}};
     for (std::size_t line = 0; line < given.lines; ++line) {
@@ -112,6 +120,26 @@ TEST_P(TeamRuns, LeaveASingularLineAloneAndSolveTheRest) {
     EXPECT_EQ(result.status.row, static_cast<tercet::Index>(n - 4));
     EXPECT_TRUE(is_truthful(matrix, job_for(matrix, 0), b, result,
                             [](std::size_t line, const Line& /*b*/) { return line == 3; }));
+  }
+}
+
+TEST_P(TeamRuns, OneLaunchSolvesPivotsAndLooksAfterFailures) {
+  for (const std::size_t n : {5, 12, 33, 64}) {
+    General matrix = mixed_matrix(7, n);
+    Lines b = right_sides(matrix);
+    EXPECT_TRUE(is_truthful(matrix, job_for(matrix, 0), b, solve(matrix, b, true)));
+
+    matrix.set_row(3, n - 4, {0, 0, 0});
+    const Result singular = solve(matrix, b, true);
+    EXPECT_TRUE(reports(singular.status, Cause::singular, 3, 1));
+    EXPECT_EQ(singular.status.row, static_cast<tercet::Index>(n - 4));
+    EXPECT_EQ(singular.x[3], b[3]);
+
+    b[6][0] = std::numeric_limits<double>::infinity();
+    const Result spoiled = solve(mixed_matrix(7, n), b, true);
+    EXPECT_TRUE(reports(spoiled.status, Cause::non_finite_solution, 6, 1));
+    for (const auto& value : spoiled.x[6]) EXPECT_TRUE(std::isnan(value.real()));
+    EXPECT_EQ(spoiled.x[5], singular.x[5]);
   }
 }
 

@@ -10,6 +10,7 @@
 #include <tercet/detail/tree/reduction.hpp>
 #include <tercet/detail/tree/tree_pass.hpp>
 
+#include <cmath>
 #include <cstddef>
 #include <limits>
 #include <memory>
@@ -120,7 +121,7 @@ class TeamTree : public testing::TestWithParam<int> {
 
     using Scheme = detail::Elimination<double, 1, false>;
     return std::make_unique<
-        detail::TreePass<Host, double, Scheme, detail::TeamPanels<Host, double, threads>>>(
+        detail::TreePass<Host, double, Scheme, detail::TeamPanels<Host, double, threads, threads>>>(
         Host(), batch, Scheme{}, table, detail::reach_of(routing.decay(), routing.decay()));
   }
 };
@@ -145,6 +146,16 @@ TEST_P(TeamTree, ReportsANaNInItsOwnLineAlone) {
   const Result result = solve(system, b);
   EXPECT_TRUE(reports(result.status, Cause::non_finite_solution, 3, 1));
   EXPECT_TRUE(are_solutions(system, b, result.x, Type::real_double, {3}));
+}
+
+TEST_P(TeamTree, FillsAWholeLineWithNaNByItself) {
+  const System system = System("fast", {1, 4, 2}).periodic();
+  Lines b = right_sides(system, Type::real_double, lines, 100);
+  b[2][40] = std::numeric_limits<double>::infinity();
+  const Result result = solve(system, b);
+  EXPECT_TRUE(reports(result.status, Cause::non_finite_solution, 2, 1));
+  for (const auto& value : result.x[2]) EXPECT_TRUE(std::isnan(value.real()));
+  EXPECT_TRUE(are_solutions(system, b, result.x, Type::real_double, {2}));
 }
 
 }  // namespace

@@ -63,6 +63,21 @@ void schedule_pivoting(const Exec& exec, const Batch& batch, Routing& routing, S
                Route::pivoting);
 }
 
+/// The sweeps take three launches or more. So unless they are forced, a GPU gives a short line to one team's
+/// tree, as a CPU gives it to `ShortPass`.
+template <class Scalar, class Exec>
+Schedule<Scalar> schedule_sweeps(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
+                                 const Options& options, const Factors& factors) {
+  if (!is_host<Exec> && options.method == Method::automatic && batch.rows() <= tuning::team_line_rows) {
+    Routing routing(host_for(exec), matrix, batch, {}, Precision::of<Scalar>(), options);
+    Schedule<Scalar> schedule;
+    schedule_tree(exec, batch, false, routing, schedule);
+    schedule.method = Method::sweeps;
+    if (routing.route(0) == Route::regular) return schedule;
+  }
+  return Schedule<Scalar>::of(Method::sweeps, make_sweeps_pass<Scalar>(exec, factors, batch));
+}
+
 template <class Scalar, class Exec>
 Schedule<Scalar> schedule_matrix(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
                                  const Options& options) {
@@ -72,7 +87,7 @@ Schedule<Scalar> schedule_matrix(const Exec& exec, const MatrixDescription& matr
   if (batch.shape().size() == 0) return {};
   if constexpr (!is_complex<Scalar>) {
     if (factors && !factors->status) return Schedule<Scalar>::refusing(factors->status, batch);
-    if (factors) return Schedule<Scalar>::of(Method::sweeps, make_sweeps_pass<Scalar>(exec, *factors, batch));
+    if (factors) return schedule_sweeps<Scalar>(exec, matrix, batch, options, *factors);
   }
 
   Routing routing(host_for(exec), matrix, batch, std::move(shifts), Precision::of<Real<Scalar>>(), options);

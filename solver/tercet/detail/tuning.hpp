@@ -59,8 +59,16 @@ inline constexpr int band_rows = 512;
 /// Tiles have three levels, not two, if a summary then needs no more than this many of their 256 pieces.
 inline constexpr int reach_for_large_tiles = 128;
 
-/// A GPU's team for a tree has this many threads at most, each with a piece.
+/// A GPU's team for a tree has this many threads, each with a piece, and more only for lines side by side.
 inline constexpr int tree_threads = 256;
+
+/// Such lines are whole in a team if it can fill this many sectors with them. The second figure is for rows
+/// that straddle sectors: writing part of one costs a read.
+inline constexpr int least_sectors = 2;
+inline constexpr int least_straddled_sectors = 4;
+/// A team grows until it fills this many of the latter. At 257 rows, 3 sectors take 1.9 copies and 11
+/// take 1.4.
+inline constexpr int straddled_sectors = 6;
 
 /// The same where pieces of 16-byte scalars pass through scratch, of which Kokkos grants 47 kB.
 inline constexpr int staged_wide_threads = 96;
@@ -106,6 +114,16 @@ inline constexpr int scratch_table_bytes = 8192;
 
 /// From this many rows on, a Toeplitz matrix that needs pivoting is first tested by parallel solves.
 inline constexpr int screened_rows = 65536;
+
+/// A GPU solves a batch of up to this many real numbers, with variable coefficients, in one launch.
+inline constexpr int one_launch_rows = 1 << 18;
+
+/// See `coalesces_lines`.
+inline constexpr int few_lines = 32;
+inline constexpr int uncut_rows = 256;
+
+/// The longest real line that one team of a GPU holds.
+inline constexpr int team_line_rows = 4096;
 
 /// The unit in which a GPU moves memory.
 inline constexpr int sector_bytes = 32;

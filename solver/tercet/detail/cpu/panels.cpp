@@ -233,7 +233,8 @@ class PanelSolver {
 };
 
 template <template <class> class ComplexOf, class Scheme, class Real>
-bool solve(const Scheme& scheme, const PanelJob<Real>& job, const Panel<Real>& panel, const Panel<Real>& next) {
+bool solve(const Scheme& scheme, const PanelJob<Real>& job, const Panel<Real>& panel,
+           const Panel<Real>& next) {
   if (!job.is_narrow) return PanelSolver<Scheme, ComplexOf>(scheme, job, panel, next).run();
   bool is_finite = true;
   for (Lane<Real>* lane = panel.lanes; lane < panel.lanes + panel.count; ++lane) {

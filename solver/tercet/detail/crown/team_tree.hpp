@@ -26,6 +26,9 @@ struct Grove {
 template <class Scheme>
 class SharedTree {
  public:
+  /// Each tree that a team makes starts this many bytes further into its scratch.
+  static constexpr int alignment = 8;
+
   struct Place {
     Knot<Scheme>* knots;
     int width;
@@ -84,8 +87,6 @@ class SharedTree {
   }
 
  private:
-  static constexpr int alignment = 8;
-
   KOKKOS_FUNCTION static int knot_count(Grove grove) { return grove.threads() + (grove.threads() >> 4); }
 
   /// Kokkos's aligned variant of this would hide that scratch is shared memory.

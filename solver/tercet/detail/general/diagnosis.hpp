@@ -68,6 +68,7 @@ class Diagnosis {
  public:
   using Spoil = typename FiniteGuard<Exec, Scalar>::Spoil;
 
+  /// The search for faults, and in the same launch the guard's `Spoil`.
   struct Aftermath {
     FaultSearch<Scalar> search;
     Spoil spoil;
@@ -92,12 +93,14 @@ class Diagnosis {
     return verdicts_;
   }
 
-  /// Queues the search for faults, and in the same launch the guard's `spoil`. Unless the solve `can_pivot`,
-  /// the lines that needed to have failed too.
-  void queue(const Diagonals<PartOf<Scalar>>& matrix, bool can_pivot, const Spoil& spoil) {
+  /// The kernel that ends a solve. Unless the solve `can_pivot`, the lines that needed to have failed too.
+  Aftermath aftermath(const Diagonals<PartOf<Scalar>>& matrix, bool can_pivot, const Spoil& spoil) {
     can_pivot_ = can_pivot;
-    for_each("tercet::faults", exec_, spoil.crews.workers(), 1,
-             Aftermath{{matrix, verdicts_, can_pivot, spoil.crews}, spoil});
+    return {{matrix, verdicts_, can_pivot, spoil.crews}, spoil};
+  }
+
+  void queue(const Aftermath& kernel) const {
+    for_each("tercet::faults", exec_, kernel.spoil.crews.workers(), 1, kernel);
   }
 
   /// Whether a line took `route` in the latest solve. Waits.

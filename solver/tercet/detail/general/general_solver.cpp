@@ -2,6 +2,7 @@
 /// Puts the solver for a `Tridiagonal` together.
 #include <tercet/detail/general/diagnosis.hpp>
 #include <tercet/detail/general/factored.hpp>
+#include <tercet/detail/general/one_launch.hpp>
 #include <tercet/detail/general/probe.hpp>
 #include <tercet/detail/general/stored_matrix.hpp>
 #include <tercet/detail/general/ways.hpp>
@@ -53,17 +54,23 @@ class GeneralSolver final : public Solver<Scalar> {
     if (is_factored_) {
       factored_->queue(task);
       if (!factored_->spoils_failed_lines()) guard_.spoil(exec_, x);
-    } else {
-      StageJob<Scalar> job{task, matrix_.current(), diagnosis_.next()};
-      if (ways_.dominant) {
-        dominant_->queue(job);
-        job.task.selection = {job.verdicts.routes, Route::pivoting};
-        job.is_fallback = true;
-      }
-      job.route = Route::pivoting;
-      if (ways_.pivoted) pivoted_->queue(job);
-      diagnosis_.queue(job.matrix, ways_.pivoted, guard_.spoiler(x, matrix_.extents()));
+      return;
     }
+
+    const StageJob<Scalar> first{task, matrix_.current(), diagnosis_.next()};
+    const StageJob<Scalar> second = first.pivoting(ways_.dominant);
+    const auto aftermath =
+        diagnosis_.aftermath(first.matrix, ways_.pivoted, guard_.spoiler(x, matrix_.extents()));
+    if constexpr (!is_host<Exec>) {
+      if (OneLaunch<Exec, Scalar>::takes(batch_)) {
+        OneLaunch<Exec, Scalar>::queue(exec_, batch_, ways_.dominant ? &first : nullptr,
+                                       ways_.pivoted ? &second : nullptr, aftermath);
+        return;
+      }
+    }
+    if (ways_.dominant) dominant_->queue(first);
+    if (ways_.pivoted) pivoted_->queue(second);
+    diagnosis_.queue(aftermath);
   }
 
   void queue_news(News* news) const override {

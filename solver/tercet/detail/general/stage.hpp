@@ -64,6 +64,15 @@ struct StageJob {
     return judge(slot, root.shortfall > 0, root.check != 0);
   }
 
+  /// The same job for the stage that pivots: of every line, or as a `fallback`, of those that need it.
+  [[nodiscard]] StageJob pivoting(bool fallback) const {
+    StageJob result = *this;
+    if (fallback) result.task.selection = {verdicts.routes, Route::pivoting};
+    result.route = Route::pivoting;
+    result.is_fallback = fallback;
+    return result;
+  }
+
   /// The same job, for the lines that the roots have passed.
   [[nodiscard]] StageJob passed() const {
     StageJob result = *this;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tercet/detail/coalescing.hpp>
 #include <tercet/detail/crown/team_crown.hpp>
 #include <tercet/detail/general/team_tiles.hpp>
 #include <tercet/detail/tuning.hpp>
@@ -27,9 +28,9 @@ class TeamRuns {
   using Visitor = TeamCrown<(Threads < 256 ? Threads : 256)>;
 
   TeamRuns(const Exec& /*exec*/, const Batch& batch) {
-    const bool is_interleaved = batch.is_interleaved() && batch.lines() >= sector_lines;
-    // Lines side by side must fill the sectors that they move, and had better fill a few.
-    const int least_width = is_interleaved ? std::min(int{sector_lines}, Threads / 2) : 1;
+    const bool is_interleaved = coalesces_lines(batch, sector_lines);
+    // Lines side by side must fill two sectors, and had better fill more.
+    const int least_width = is_interleaved ? std::min(2 * sector_lines, Threads / 2) : 1;
     const int tile_width =
         std::min(is_interleaved ? tuning::tile_sectors * sector_lines : 2, usual_threads / 2);
     const bool fits = ceil_div(batch.rows(), run_size) * least_width <= Threads;
@@ -38,7 +39,7 @@ class TeamRuns {
     const int span = RunTiling::runs_in(tiling_.tile_rows);
     const int wanted = fits && is_interleaved ? span * tuning::line_sectors * sector_lines : 0;
     grove_ = Grove::of(span, std::clamp(wanted, int{usual_threads}, Threads), batch.lines() * tiling_.tiles);
-    if (grove_.width > least_width) grove_.width -= grove_.width % least_width;
+    if (grove_.width > least_width) grove_.width -= grove_.width % std::min(least_width, int{sector_lines});
   }
 
   [[nodiscard]] const RunTiling& tiling() const { return tiling_; }
@@ -67,7 +68,7 @@ class TeamRuns {
     const RunMover<Scalar> mover(job.matrix, job.task.b, job.task.x,
                                  lines_ahead * job.task.b.offset.inner_step);
     // A bound on threads is one on registers. Summaries keep no factors, so more of their teams fit at once.
-    constexpr int finishing = Threads == 256 ? 3 * tuning::run_threads : Threads;
+    constexpr int finishing = Threads == 256 && sizeof(Scalar) <= 8 ? 3 * tuning::run_threads : Threads;
     constexpr int summarising = (sizeof(Scalar) > 8 ? 3 : 5) * tuning::run_threads;
     const auto ranks = static_cast<int>(ceil_div(tiling_.lines * tiling_.tiles, grove_.width));
     // A team that finds nothing to do still takes its time.

@@ -142,10 +142,8 @@ struct TeamKernel {
     bool& has_failed = reinterpret_cast<bool*>(scratch + table_bytes())[own.column];
     if (own.piece == 0) has_failed = false;
     if (phase == Phase::finish && own.is_selected && own.piece == 0) carries[own.column] = tile_state(own);
-    if (!layout.is_interleaved) {
-      fetch(locate(team, layout.teams_ahead));
-      gather(team, own, piece, stage);
-    }
+    if (layout.teams_ahead > 0) fetch(locate(team, layout.teams_ahead));
+    if (!layout.is_interleaved) gather(team, own, piece, stage);
     team.team_barrier();
 
     if (exists) states[state] = rows > 0 ? near.summarise(node, piece) : State<Scalar>{};
@@ -178,7 +176,9 @@ struct TeamKernel {
   /// A team spends a third of its time at barriers, with no load in flight. This keeps the memory busy.
   KOKKOS_FORCEINLINE_FUNCTION void fetch(const Own& later) const {
     const Index index = layout.cut.first(0, later.tile) + later.piece;
-    if (rows_of(later) > 0) prefetch(&task.b[later.slot][index * piece_size]);
+    // Of lines side by side, each asks for another row.
+    const int row = layout.is_interleaved ? later.column & (piece_size - 1) : 0;
+    if (row < rows_of(later)) prefetch(&task.b[later.slot][(index * piece_size) + row]);
   }
 
   KOKKOS_FUNCTION State<Scalar>& tile_state(const Own& own) const {

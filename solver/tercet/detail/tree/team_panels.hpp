@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tercet/detail/coalescing.hpp>
 #include <tercet/detail/tree/team_kernel.hpp>
 #include <tercet/detail/tuning.hpp>
 
@@ -8,9 +9,10 @@
 
 namespace tercet::detail {
 
-/// Solves the tiles of a tree on a GPU, with the interface of `HostPanels`. A team has at most `Threads`
-/// threads, a multiple of 16.
-template <class Exec, class Scalar, int Threads = tuning::tree_threads>
+/// Solves the tiles of a tree on a GPU, with the interface of `HostPanels`. A team has `Threads` threads as a
+/// rule, a multiple of 16, and `Most` at most: those that fit on a multiprocessor at once.
+template <class Exec, class Scalar, int Threads = tuning::tree_threads,
+          int Most = (sizeof(Scalar) > 8 ? 1 : tuning::resident_teams) * Threads>
 class TeamPanels {
  public:
   /// One kernel visits all the levels that have no more nodes than this.
@@ -19,9 +21,8 @@ class TeamPanels {
 
   TeamPanels(const Exec& /*exec*/, const Batch& batch, Tree tree, Reach reach, bool /*by_line*/)
       : lines_(batch.lines()),
-        is_interleaved_(batch.is_interleaved() && lines_ >= sector_lines),
-        threads_(is_interleaved_ || sizeof(Scalar) <= 8 ? Threads
-                                                        : std::min(Threads, tuning::staged_wide_threads)) {
+        is_interleaved_(coalesces_lines(batch, sector_lines)),
+        straddles_(batch.row_stride() % sector_lines != 0) {
     const int levels = choose_levels(batch, reach);
     finish_ = lay_out({tree, levels, reach});
 
@@ -49,9 +50,7 @@ class TeamPanels {
   void queue(const Exec& exec, const Program<Scheme>& program, const Task<Scalar>& task, Phase phase,
              State<Scalar>* states) const {
     using Kernel = TeamKernel<Scalar, Scheme>;
-    using Policy =
-        Kokkos::TeamPolicy<Exec,
-                           Kokkos::LaunchBounds<Threads, (sizeof(Scalar) > 8 ? 1 : tuning::resident_teams)>>;
+    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Most, 1>>;
     const TeamLayout& layout = phase == Phase::summarise ? summarise_ : finish_;
     const Cut& cut = layout.cut;
     const int entries = Scheme::per_line ? 0 : Scheme::entries(cut.tree, cut.levels);
@@ -64,22 +63,34 @@ class TeamPanels {
  private:
   static constexpr int sector_lines = tuning::sector_bytes / sizeof(Scalar);
 
+  static constexpr int staged_threads =
+      sizeof(Scalar) <= 8 ? Threads : std::min(Threads, tuning::staged_wide_threads);
+
   /// A whole line, if a team can hold enough of them to use most of each sector that it moves.
   [[nodiscard]] int choose_levels(const Batch& batch, Reach reach) const {
     const Tree tree{batch.rows()};
-    const int least_width = batch.row_stride() % sector_lines == 0 ? sector_lines : 2 * sector_lines;
-    const Index most_pieces = threads_ / (is_interleaved_ ? least_width : 1);
+    const int least_width =
+        sector_lines * (straddles_ ? tuning::least_straddled_sectors : tuning::least_sectors);
+    const Index most_pieces = is_interleaved_ ? Most / least_width : staged_threads;
     if (tree.levels() <= 2 || tree.nodes(0) <= most_pieces) return tree.levels();
     // Tiles of three levels are slower to solve, but spare more of the summary's reads.
     const bool skips = reach.head + reach.tail <= tuning::reach_for_large_tiles && tree.nodes(2) >= 8;
     return skips && most_pieces >= Index{piece_size} * piece_size ? 3 : 2;
   }
 
+  /// Smaller teams wait less at barriers. Whole lines would leave more of them idle, and lines side by side
+  /// need the width.
+  [[nodiscard]] int choose_threads(const Cut& cut) const {
+    if (!is_interleaved_) return cut.tiles() == 1 ? staged_threads : std::min(staged_threads, Threads / 2);
+    const int wanted =
+        cut.nodes(0, 0) * sector_lines * (straddles_ ? tuning::straddled_sectors : tuning::least_sectors);
+    if (wanted <= Threads) return Threads;
+    return wanted <= Most / 2 ? Most / 2 : Most;
+  }
+
   [[nodiscard]] TeamLayout lay_out(const Cut& cut) const {
     const int pieces = cut.nodes(0, 0);
-    // Smaller teams wait less at barriers. Whole lines would leave more of them idle, and lines side by side
-    // need the width.
-    const int threads = is_interleaved_ || cut.tiles() == 1 ? threads_ : std::min(threads_, Threads / 2);
+    const int threads = choose_threads(cut);
     int width = std::max(1, threads / pieces);
     if (is_interleaved_ && width > sector_lines) width -= width % sector_lines;
     const int ahead = tuning::threads_ahead / (width * pieces);
@@ -88,7 +99,7 @@ class TeamPanels {
 
   Index lines_;
   bool is_interleaved_;
-  int threads_;
+  bool straddles_;  ///< Whether rows start in the middle of a sector.
   TeamLayout finish_{};
   TeamLayout summarise_{};
 };
