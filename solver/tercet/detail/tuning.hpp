@@ -7,6 +7,9 @@ namespace tercet::detail::tuning {
 /// A CPU's tile. Half of this costs the tree join 8% more time; twice this gains nothing.
 inline constexpr int host_tile_bytes = 16384;
 
+/// The tiles that a thread takes at a time, where it writes them past the caches.
+inline constexpr int streamed_tiles = 32;
+
 /// Up to this many rows, the calling thread does a kernel's work rather than wake the others.
 inline constexpr int host_inline_rows = 8192;
 

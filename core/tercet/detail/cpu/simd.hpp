@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#if TERCET_VECTOR_BYTES == 64
+#if TERCET_VECTOR_BYTES > 16
 #include <immintrin.h>
 #endif
 
@@ -33,20 +33,22 @@ struct Simd {
 
   static void store(Scalar* to, Vector vector) { std::memcpy(to, &vector, sizeof vector); }
 
-  /// Whether a vector is a cache line, which `stream` can write to memory without reading it first.
-  static constexpr bool can_stream = Bytes == cache_line;
+  /// Whether `stream` can write a cache line to memory without reading it first.
+  static constexpr bool can_stream = Bytes > 16;
 
-  /// A store that bypasses the caches. `to` is aligned. Other threads see it after `end_streaming`.
+  /// A store that bypasses the caches. `to` is aligned, and the rest of its line follows soon. Other threads see it after `end_streaming`.
   static void stream(Scalar* to, Vector vector) {
 #if TERCET_VECTOR_BYTES == 64
     _mm512_stream_si512(reinterpret_cast<__m512i*>(to), reinterpret_cast<__m512i>(vector));
+#elif TERCET_VECTOR_BYTES == 32
+    _mm256_stream_si256(reinterpret_cast<__m256i*>(to), reinterpret_cast<__m256i>(vector));
 #else
     store(to, vector);
 #endif
   }
 
   static void end_streaming() {
-#if TERCET_VECTOR_BYTES == 64
+#if TERCET_VECTOR_BYTES > 16
     _mm_sfence();
 #endif
   }

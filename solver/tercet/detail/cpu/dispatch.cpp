@@ -27,9 +27,9 @@ RunKernel<Real> best_run_kernel() {
 
 bool gains_by_streaming() {
 #ifdef TERCET_X86_KERNELS
-  // This stands for Ice Lake, Zen 4 and later. Skylake has AVX-512 too, but loses.
+  // Ice Lake, Zen 3 and later. Skylake loses.
   __builtin_cpu_init();
-  return __builtin_cpu_supports("avx512vbmi2");
+  return __builtin_cpu_supports("vaes");
 #else
   return false;
 #endif

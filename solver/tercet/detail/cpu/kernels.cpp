@@ -4,6 +4,7 @@
 #include <tercet/detail/cpu/kernels.hpp>
 #include <tercet/detail/cpu/simd.hpp>
 #include <tercet/detail/sweeps/ramp.hpp>
+#include <tercet/detail/tuning.hpp>
 
 #include <cstddef>
 #include <cstdint>
@@ -29,13 +30,70 @@ struct Compensated {
     lost = addend - (next - (kept * value));
     value = next;
   }
+
+  /// value += term. What is lost is set aside rather than fed back, so one turn hardly waits for the last.
+  void add(Vector term) {
+    const Vector next = value + term;
+    lost += term - (next - value);
+    value = next;
+  }
 };
 
+/// Where the prefetch goes when a kernel is at `row` of `rows`. The pieces of a whole tile are dealt out among its
+/// four pages, since a core reads several pages at once a fifth faster than one.
 template <class Scalar>
-[[gnu::always_inline]] inline void fetch_half_piece(Ahead<Scalar> ahead, int row) {
-  Simd<Scalar>::prefetch(ahead.b + row, piece_rows<Scalar> / 2);
-  Simd<Scalar>::prefetch(ahead.x + row, piece_rows<Scalar> / 2);
+[[gnu::always_inline]] inline int dealt(unsigned row, int rows) {
+  constexpr unsigned tile = tuning::host_tile_bytes / sizeof(Scalar);
+  constexpr unsigned size = piece_rows<Scalar>;
+  const unsigned piece = row / size;
+  return static_cast<int>(rows == tile ? (piece % 4 * (tile / 4)) + (piece / 4 * size) + (row % size) : row);
 }
+
+/// Keeps memory busy beside the sweeps of a tile. It fetches the next tile's b, and either fetches its x or
+/// writes out the previous tile's. A burst of either would stall the arithmetic.
+template <class Scalar>
+class Traffic {
+  using S = Simd<Scalar>;
+  static constexpr int step_rows = piece_rows<Scalar> / 2;
+  static constexpr int line_rows = cache_line / sizeof(Scalar);
+
+ public:
+  /// Only whole cache lines bypass the caches. The rows at either end share theirs with another tile.
+  Traffic(Ahead<Scalar> ahead, const Outflow<Scalar>& out) : ahead_(ahead), out_(out) {
+    while (out_.rows > 0 && reinterpret_cast<std::uintptr_t>(out_.to) % cache_line != 0) copy_row();
+  }
+
+  /// Goes with one piece of one sweep.
+  [[gnu::always_inline]] void step() {
+    S::prefetch(ahead_.b + row_, step_rows);
+    if (S::can_stream && out_.rows >= step_rows) {
+      stream(step_rows);
+    } else {
+      S::prefetch(ahead_.x + row_, step_rows);
+    }
+    row_ += step_rows;
+  }
+
+  void flush() {
+    while (out_.rows >= line_rows) stream(line_rows);
+    while (out_.rows > 0) copy_row();
+  }
+
+ private:
+  void copy_row() {
+    *out_.to++ = *out_.from++;
+    --out_.rows;
+  }
+
+  [[gnu::always_inline]] void stream(int rows) {
+    for (int row = 0; row < rows; row += S::lanes) S::stream(out_.to + row, S::load(out_.from + row));
+    out_ = {out_.from + rows, out_.to + rows, out_.rows - rows};
+  }
+
+  Ahead<Scalar> ahead_;
+  Outflow<Scalar> out_;
+  std::ptrdiff_t row_ = 0;
+};
 
 /// One sweep, v[i] += ratio v[i-1] or its mirror image, a piece at a time.
 ///
@@ -50,20 +108,20 @@ class Sweeper {
   Sweeper(const Sweep<Scalar>& sweep, Scalar incoming) : sweep_(sweep) { carry_.value = S::splat(incoming); }
 
   /// Continues the sweep through `rows` rows, a multiple of a piece, from `from` into `to`. A forward sweep
-  /// scales what it reads. `ahead` is asked for one row for every two that are swept.
-  [[gnu::always_inline]] void run(const Scalar* from, Scalar* to, int rows, Scalar scale,
-                                  Ahead<Scalar> ahead) {
+  /// scales what it reads.
+  [[gnu::always_inline]] void run(const Scalar* from, Scalar* to, int rows, Scalar scale, Traffic<Scalar>& traffic) {
     if (rows == 0) return;
     constexpr int step = Backward ? -piece_rows<Scalar> : piece_rows<Scalar>;
     std::ptrdiff_t row = Backward ? rows - piece_rows<Scalar> : 0;
     // The next piece is begun before this one is completed: their latencies then overlap.
     Piece piece = begin(from + row, scale);
     for (int done = piece_rows<Scalar>; done < rows; done += piece_rows<Scalar>, row += step) {
-      const Piece next = begin(from + row + step, scale);
-      fetch_half_piece(ahead, done / 2);
+      Piece next = begin(from + row + step, scale);
+      traffic.step();
       complete(piece, to + row);
       piece = next;
     }
+    traffic.step();
     complete(piece, to + row);
   }
 
@@ -123,29 +181,30 @@ class Sweeper {
   Vector zero_if_finite_{};
 };
 
-/// Reads one word per row and writes one; z lives in x, in cache, between the sweeps. Each sweep prefetches
-/// half of what the next tile needs, which keeps memory busy throughout.
+/// Reads one word per row and writes one; z lives in x, in cache, between the sweeps.
 template <class Scalar>
 bool finish(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps) {
   using S = Simd<Scalar>;
-  const auto [b, x, rows, scale, z_before, x_first, x_after, ramp, ramp_rows, unscale, next] = tile;
+  const auto [b, x, rows, scale, z_before, x_first, x_after, ramp, ramp_rows, unscale, next, previous] = tile;
+  Traffic<Scalar> traffic(next, previous);
   const int whole = rows / piece_rows<Scalar> * piece_rows<Scalar>;
   const int ragged = rows - whole;
 
   Sweeper<Scalar, false> forward(sweeps.forward, z_before);
   Sweeper<Scalar, true> backward(sweeps.backward, ragged > 0 ? 0 : x_after);
-  forward.run(b, x, whole, scale, next);
+  forward.run(b, x, whole, scale, traffic);
   if (ragged > 0) {
     // A ragged end is padded to a piece, in which the incoming x stands in the row after the last.
     alignas(cache_line) Scalar end[piece_rows<Scalar>] = {};  // NOLINT(*-avoid-c-arrays)
     std::memcpy(end, b + whole, ragged * sizeof(Scalar));
-    forward.run(end, end, piece_rows<Scalar>, scale, {});
+    forward.run(end, end, piece_rows<Scalar>, scale, traffic);
     std::memset(end + ragged, 0, (piece_rows<Scalar> - ragged) * sizeof(Scalar));
     end[ragged] = x_after;
-    backward.run(end, end, piece_rows<Scalar>, 1, {});
+    backward.run(end, end, piece_rows<Scalar>, 1, traffic);
     std::memcpy(x + whole, end, ragged * sizeof(Scalar));
   }
-  backward.run(x, x, whole, 1, {next.b + (whole / 2), next.x + (whole / 2)});
+  backward.run(x, x, whole, 1, traffic);
+  traffic.flush();
 
   const Scalar miss = x_first - x[0];
   if (needs_ramp(miss, x_first)) {
@@ -183,10 +242,11 @@ template <class Scalar>
   Compensated<Vector> backward;
   int row = 0;
   for (; row + piece_rows<Scalar> <= runs.rows; row += piece_rows<Scalar>) {
-    S::prefetch(runs.next_forward + row, piece_rows<Scalar>);
-    if (runs.next_backward != runs.next_forward) S::prefetch(runs.next_backward + row, piece_rows<Scalar>);
-    forward.update(Scalar{1}, piece_sum(runs.forward, runs.forward_weights, row));
-    backward.update(Scalar{1}, piece_sum(runs.backward, runs.backward_weights, row));
+    const int ahead = dealt<Scalar>(row, runs.rows);
+    S::prefetch(runs.next_forward + ahead, piece_rows<Scalar>);
+    if (runs.next_backward != runs.next_forward) S::prefetch(runs.next_backward + ahead, piece_rows<Scalar>);
+    forward.add(piece_sum(runs.forward, runs.forward_weights, row));
+    backward.add(piece_sum(runs.backward, runs.backward_weights, row));
   }
   for (; row + S::lanes <= runs.rows; row += S::lanes) {
     forward.lost += term(runs.forward, runs.forward_weights, row);
@@ -210,16 +270,10 @@ Sums<Scalar> summarise(const Runs<Scalar>& runs) {
   return sum_runs(one_run);
 }
 
-/// Whole cache lines bypass the caches. The rows at either end share theirs with another tile.
 template <class Scalar>
-void stream(Scalar* to, const Scalar* from, int rows) {
-  using S = Simd<Scalar>;
-  int row = 0;
-  for (; row < rows && reinterpret_cast<std::uintptr_t>(to + row) % cache_line != 0; ++row)
-    to[row] = from[row];
-  for (; row + S::lanes <= rows; row += S::lanes) S::stream(to + row, S::load(from + row));
-  for (; row < rows; ++row) to[row] = from[row];
-  S::end_streaming();
+void stream(const Outflow<Scalar>& last) {
+  Traffic<Scalar>({}, last).flush();
+  Simd<Scalar>::end_streaming();
 }
 
 template <class Scalar>

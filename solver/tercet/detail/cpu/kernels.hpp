@@ -48,6 +48,14 @@ struct Ahead {
   const Scalar* x;
 };
 
+/// Finished rows on their way past the caches.
+template <class Scalar>
+struct Outflow {
+  const Scalar* from = nullptr;
+  Scalar* to = nullptr;
+  int rows = 0;
+};
+
 /// A tile to sweep; `b` may be `x`.
 template <class Scalar>
 struct Tile {
@@ -62,6 +70,7 @@ struct Tile {
   int ramp_rows;
   Scalar unscale;  ///< Applied last, to x.
   Ahead<Scalar> next;
+  Outflow<Scalar> previous;  ///< Copied beside the sweeps, in place of the prefetch of x.
 };
 
 template <class Scalar>
@@ -71,8 +80,8 @@ struct Kernels {
   Sums<Scalar> (*summarise)(const Runs<Scalar>& runs);
   /// Returns whether all that it wrote is finite.
   bool (*finish)(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps);
-  /// Copies rows past the caches. Null if this instruction set cannot.
-  void (*stream)(Scalar* to, const Scalar* from, int rows);
+  /// Copies the last rows of a thread, and lets others see them all. Null if this instruction set cannot stream.
+  void (*stream)(const Outflow<Scalar>& last);
 };
 
 /// The kernels for vectors of `Bytes` bytes: 16 runs anywhere, 32 needs AVX2 and FMA, and 64 needs AVX-512.

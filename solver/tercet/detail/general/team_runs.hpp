@@ -69,7 +69,7 @@ class TeamRuns {
                                  lines_ahead * job.task.b.offset.inner_step);
     // A bound on threads is one on registers. Summaries keep no factors, so more of their teams fit at once.
     constexpr int finishing = Threads == 256 && sizeof(Scalar) <= 8 ? 3 * tuning::run_threads : Threads;
-    constexpr int summarising = (sizeof(Scalar) > 8 ? 3 : 5) * tuning::run_threads;
+    constexpr int summarising = (sizeof(Scalar) > 8 ? 2 : 5) * tuning::run_threads;
     const auto ranks = static_cast<int>(ceil_div(tiling_.lines * tiling_.tiles, grove_.width));
     // A team that finds nothing to do still takes its time.
     const int teams = job.is_fallback ? std::min(ranks, tuning::fallback_teams) : ranks;

@@ -48,9 +48,13 @@ class HostTiles {
 
   /// Queues the sweeps of every tile, from the job's carries.
   void finish(const Exec& exec, const Job<Scalar>& job) const {
-    const bool streams = can_stream_ && job.is_large && job.x.stride == 1 && job.x.data != job.b.data;
-    for_each("tercet::finish", exec, job.tiling.count, tuning::host_inline_rows / size,
-             [this, job, streams](Index tile) { finish_tile(job, tile, streams); });
+    if (can_stream_ && job.is_large && job.x.stride == 1 && job.x.data != job.b.data) {
+      for_each("tercet::finish", exec, ceil_div(job.tiling.count, tuning::streamed_tiles), 1,
+               [this, job](Index run) { stream_tiles(job, run * tuning::streamed_tiles); });
+    } else {
+      for_each("tercet::finish", exec, job.tiling.count, tuning::host_inline_rows / size,
+               [this, job](Index tile) { finish_tile(job, tile); });
+    }
   }
 
   [[nodiscard]] static std::size_t bytes() { return sizeof(cpu::Sweeps<Scalar>); }
@@ -64,15 +68,34 @@ class HostTiles {
     return stage.data();
   }
 
-  void finish_tile(const Job<Scalar>& job, Index tile, bool streams) const {
+  void finish_tile(const Job<Scalar>& job, Index tile) const {
+    const Line<Scalar> x = job.x.from(job.tiling.begin(tile));
+    Stage stage;
+    sweep(job, tile, x.stride == 1 ? x.data : stage.data(), stage, {});
+    const int staged = x.stride == 1 ? 0 : job.tiling.rows(tile);
+    for (int row = 0; row < staged; ++row) x[row] = stage[row];
+  }
+
+  /// Each tile is finished in cache, and written out while the next is swept.
+  void stream_tiles(const Job<Scalar>& job, Index first) const {
+    std::array<Stage, 2> stages;  // NOLINT(*-member-init): written before it is read.
+    cpu::Outflow<Scalar> previous;
+    for (Index tile = first; tile < lesser(first + tuning::streamed_tiles, job.tiling.count); ++tile) {
+      Stage& stage = stages[tile % 2];
+      sweep(job, tile, stage.data(), stage, previous);
+      previous = {stage.data(), &job.x[job.tiling.begin(tile)], job.tiling.rows(tile)};
+    }
+    kernels_.stream(previous);
+  }
+
+  /// A strided b passes through `stage`, which may be `output`.
+  void sweep(const Job<Scalar>& job, Index tile, Scalar* output, Stage& stage,
+             const cpu::Outflow<Scalar>& previous) const {
     const Index begin = job.tiling.begin(tile);
     const int rows = job.tiling.rows(tile);
     const Weights<Scalar> weights = job.weights.of(job.tiling, tile);
-    const Line<Scalar> x = job.x.from(begin);
-    Stage stage;
     const Scalar* input = gather(job.b.from(begin), rows, stage);
-    Scalar* output = x.stride == 1 && !streams ? x.data : stage.data();
-    const int next = job.b.stride == 1 && x.stride == 1 && begin + (Index{2} * rows) <= job.n ? rows : 0;
+    const int next = job.b.stride == 1 && job.x.stride == 1 && begin + (Index{2} * rows) <= job.n ? rows : 0;
 
     const cpu::Tile<Scalar> work{input,
                                  output,
@@ -84,13 +107,9 @@ class HostTiles {
                                  weights.ramp,
                                  weights.rows,
                                  job.unscale,
-                                 {input + next, streams ? output : output + next}};
+                                 {input + next, output == stage.data() ? output : output + next},
+                                 previous};
     if (!kernels_.finish(work, sweeps_)) job.report_not_finite();
-    if (streams) {
-      kernels_.stream(x.data, output, rows);
-    } else if (x.stride != 1) {
-      for (int row = 0; row < rows; ++row) x[row] = stage[row];
-    }
   }
 
   [[nodiscard]] cpu::Sweep<Scalar> make_sweep(Wide ratio, bool backward) const {

@@ -19,7 +19,8 @@ struct TeamLayout {
   bool is_interleaved = false;
   int width = 0;
   int pieces = 0;       ///< Of a full tile.
-  int teams_ahead = 0;  ///< How far a team prefetches.
+  int teams_ahead = 0;  ///< How far a team prefetches, or 0 if it does not.
+  int fetch_step = 0;   ///< A thread asks for rows this far apart. Lines side by side take turns.
 
   /// A summary pass can take small tiles, and visit only those within reach of the ends of the large ones
   /// that are finished later. Those have 2^`period_bits` pieces.
@@ -176,9 +177,10 @@ struct TeamKernel {
   /// A team spends a third of its time at barriers, with no load in flight. This keeps the memory busy.
   KOKKOS_FORCEINLINE_FUNCTION void fetch(const Own& later) const {
     const Index index = layout.cut.first(0, later.tile) + later.piece;
-    // Of lines side by side, each asks for another row.
-    const int row = layout.is_interleaved ? later.column & (piece_size - 1) : 0;
-    if (row < rows_of(later)) prefetch(&task.b[later.slot][(index * piece_size) + row]);
+    const int rows = rows_of(later);
+    const Line<const Scalar> piece = task.b[later.slot].from(index * piece_size);
+    const int step = layout.fetch_step;
+    for (int row = layout.is_interleaved ? later.column & (step - 1) : 0; row < rows; row += step) prefetch(&piece[row]);
   }
 
   KOKKOS_FUNCTION State<Scalar>& tile_state(const Own& own) const {

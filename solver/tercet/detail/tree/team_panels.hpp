@@ -28,6 +28,7 @@ class TeamPanels {
 
     // A summary needs no stage for a large tile, so it takes those of two levels, and skips some.
     summarise_ = lay_out({tree, std::min(levels, 2), reach});
+    if (is_interleaved_) summarise_.teams_ahead = 0;  // It would cost 3 to 5%.
     summarise_.period_bits = tree_bits * (levels - 1);
     summarise_.head_tiles = static_cast<int>(ceil_div(reach.head, piece_size));
     summarise_.kept_tiles = summarise_.head_tiles + static_cast<int>(ceil_div(reach.tail, piece_size));
@@ -94,7 +95,8 @@ class TeamPanels {
     int width = std::max(1, threads / pieces);
     if (is_interleaved_ && width > sector_lines) width -= width % sector_lines;
     const int ahead = tuning::threads_ahead / (width * pieces);
-    return {cut, lines_, is_interleaved_, width, pieces, ahead, 0, 0, 0, cut.tiles()};
+    const int fetch_step = is_interleaved_ && straddles_ ? piece_size / 2 : piece_size;
+    return {cut, lines_, is_interleaved_, width, pieces, ahead, fetch_step, 0, 0, 0, cut.tiles()};
   }
 
   Index lines_;
