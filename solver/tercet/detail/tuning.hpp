@@ -43,6 +43,11 @@ inline constexpr int contiguous_panel_bytes = 16384;
 /// prefetcher.
 inline constexpr int interleaved_row_bytes = 4096;
 
+/// Rows at a multiple of this distance collide in the cache. Moving `gang_groups` groups of lanes at once
+/// then saves 10 to 35%.
+inline constexpr int colliding_bytes = 1024;
+inline constexpr int gang_groups = 8;
+
 /// The most lines in a panel.
 inline constexpr int panel_lanes = interleaved_row_bytes / sizeof(float);
 
@@ -90,7 +95,7 @@ inline constexpr int interleaved_run_tile = 128;
 /// The right sides of a CPU thread's panel. Where lines lie side by side, the factors take five times as
 /// much.
 inline constexpr int contiguous_run_panel_bytes = 65536;
-inline constexpr int interleaved_run_panel_bytes = 131072;
+inline constexpr int interleaved_run_panel_bytes = 262144;
 
 /// A GPU's team for variable coefficients has this many threads, each with a run, unless a line needs more.
 inline constexpr int run_threads = 128;

@@ -36,7 +36,8 @@ struct Simd {
   /// Whether `stream` can write a cache line to memory without reading it first.
   static constexpr bool can_stream = Bytes > 16;
 
-  /// A store that bypasses the caches. `to` is aligned, and the rest of its line follows soon. Other threads see it after `end_streaming`.
+  /// A store that bypasses the caches. `to` is aligned, and the rest of its line follows soon. Other threads
+  /// see it after `end_streaming`.
   static void stream(Scalar* to, Vector vector) {
 #if TERCET_VECTOR_BYTES == 64
     _mm512_stream_si512(reinterpret_cast<__m512i*>(to), reinterpret_cast<__m512i>(vector));

@@ -39,8 +39,8 @@ struct Compensated {
   }
 };
 
-/// Where the prefetch goes when a kernel is at `row` of `rows`. The pieces of a whole tile are dealt out among its
-/// four pages, since a core reads several pages at once a fifth faster than one.
+/// Where the prefetch goes when a kernel is at `row` of `rows`. The pieces of a whole tile are dealt out
+/// among its four pages, since a core reads several pages at once a fifth faster than one.
 template <class Scalar>
 [[gnu::always_inline]] inline int dealt(unsigned row, int rows) {
   constexpr unsigned tile = tuning::host_tile_bytes / sizeof(Scalar);
@@ -109,7 +109,8 @@ class Sweeper {
 
   /// Continues the sweep through `rows` rows, a multiple of a piece, from `from` into `to`. A forward sweep
   /// scales what it reads.
-  [[gnu::always_inline]] void run(const Scalar* from, Scalar* to, int rows, Scalar scale, Traffic<Scalar>& traffic) {
+  [[gnu::always_inline]] void run(const Scalar* from, Scalar* to, int rows, Scalar scale,
+                                  Traffic<Scalar>& traffic) {
     if (rows == 0) return;
     constexpr int step = Backward ? -piece_rows<Scalar> : piece_rows<Scalar>;
     std::ptrdiff_t row = Backward ? rows - piece_rows<Scalar> : 0;

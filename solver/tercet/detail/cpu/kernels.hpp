@@ -80,7 +80,8 @@ struct Kernels {
   Sums<Scalar> (*summarise)(const Runs<Scalar>& runs);
   /// Returns whether all that it wrote is finite.
   bool (*finish)(const Tile<Scalar>& tile, const Sweeps<Scalar>& sweeps);
-  /// Copies the last rows of a thread, and lets others see them all. Null if this instruction set cannot stream.
+  /// Copies the last rows of a thread, and lets others see them all. Null if this instruction set cannot
+  /// stream.
   void (*stream)(const Outflow<Scalar>& last);
 };
 

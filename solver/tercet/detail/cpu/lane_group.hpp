@@ -87,6 +87,39 @@ class LaneGroup {
     }
   }
 
+  /// Whether in every strip the lanes lie side by side, `place` groups after those of `first`.
+  [[nodiscard]] TERCET_FUNCTION bool follows(const RunJob<Real>& job, const LaneGroup& first,
+                                             int place) const {
+    bool does = true;
+    for (int k = 0; k < strips; ++k) {
+      does = does && job.matrix.is_plain(strip_of(job, k)) && strip_of(job, k).parts == Parts &&
+             how_[k] == Arrangement::side_by_side &&
+             lanes_[k][0].b == first.lanes_[k][0].b + (place * lanes * Parts);
+    }
+    return does;
+  }
+
+  /// The same for x, of which it must write every row.
+  [[nodiscard]] TERCET_FUNCTION bool follows_in_x(const LaneGroup& first, int place, int rows) const {
+    return how_out_ == Arrangement::side_by_side && common_.begin <= 0 && common_.end >= rows &&
+           lanes_[0][0].x == first.lanes_[0][0].x + (place * lanes * Parts);
+  }
+
+  /// `load` for a whole piece of this group and of those that follow it, whose values are `pitch` bytes
+  /// apart.
+  TERCET_FUNCTION void load_across(const RunJob<Real>& job, int k, int row, int groups, Values& values,
+                                   Index pitch) const {
+    const Index stride = strip_of(job, k).reals.stride;
+    Move::load_across(lanes_[k][0].b + (row * stride), stride, groups, reinterpret_cast<Vector*>(&values),
+                      pitch / Bytes);
+  }
+
+  TERCET_FUNCTION void store_across(const RunJob<Real>& job, int row, int groups, const Values& x,
+                                    Index pitch) const {
+    Move::template store_across<false>(reinterpret_cast<const Vector*>(&x), pitch / Bytes, groups,
+                                       lanes_[0][0].x + (row * job.x.stride), job.x.stride);
+  }
+
   /// Whether the run from `row` on reaches an end of any lane's line.
   [[nodiscard]] TERCET_FUNCTION bool needs_clipping(int row) const {
     return row <= common_.begin || row + run_size >= common_.end;

@@ -4,6 +4,7 @@
 
 #include <tercet/detail/cpu/panels.hpp>
 #include <tercet/detail/cpu/simd.hpp>
+#include <tercet/detail/tuning.hpp>
 
 #include <cstdint>
 
@@ -77,6 +78,27 @@ struct Mover {
     }
   }
 
+  /// Whether rows `stride` apart fall in so few sets of the cache that those of a piece would wait for each
+  /// other. Lines side by side are then moved *across* several groups, which is otherwise slower.
+  static bool rows_collide(Index stride) {
+    return stride * Index{sizeof(Real)} % tuning::colliding_bytes == 0;
+  }
+
+  /// Reads the pieces of `groups` groups that all lie side by side, in the order of memory. `pitch` is
+  /// between the pieces.
+  [[gnu::noinline]] static void load_across(const Real* from, Index stride, int groups, Vector* pieces,
+                                            Index pitch) {
+    for (int row = 0; row < piece_size; ++row)
+      load_rows(from + (row * stride), lanes * Parts, groups, pieces + (row * row_vectors), pitch);
+  }
+
+  template <bool Streams>
+  [[gnu::noinline]] static void store_across(const Vector* pieces, Index pitch, int groups, Real* to,
+                                             Index stride) {
+    for (int row = 0; row < piece_size; ++row)
+      store_rows<Streams>(pieces + (row * row_vectors), groups, to + (row * stride), lanes * Parts, pitch);
+  }
+
  private:
   [[gnu::noinline]] static void load_any(const Lane<Real>* group, Arrangement how, Index offset, Index stride,
                                          int rows, Vector* piece) {
@@ -134,9 +156,10 @@ struct Mover {
     return (Half * S::lanes / 2) + (lane / 2) + (lane % 2 * S::lanes);
   }
 
-  [[gnu::always_inline]] static void load_rows(const Real* from, Index stride, int rows, Vector* to) {
+  [[gnu::always_inline]] static void load_rows(const Real* from, Index stride, int rows, Vector* to,
+                                               Index pitch = row_vectors) {
 #pragma GCC unroll 4
-    for (int row = 0; row < rows; ++row, from += stride, to += row_vectors) {
+    for (int row = 0; row < rows; ++row, from += stride, to += pitch) {
       if constexpr (Parts == 1) {
         for (int k = 0; k < Width; ++k) to[k] = S::load(from + (k * S::lanes));
       } else {
@@ -156,9 +179,10 @@ struct Mover {
   }
 
   template <bool Streams>
-  [[gnu::always_inline]] static void store_rows(const Vector* from, int rows, Real* to, Index stride) {
+  [[gnu::always_inline]] static void store_rows(const Vector* from, int rows, Real* to, Index stride,
+                                                Index pitch = row_vectors) {
 #pragma GCC unroll 4
-    for (int row = 0; row < rows; ++row, from += row_vectors, to += stride) {
+    for (int row = 0; row < rows; ++row, from += pitch, to += stride) {
       if constexpr (Parts == 1) {
         for (int k = 0; k < Width; ++k) put<Streams>(to + (k * S::lanes), from[k]);
       } else {

@@ -14,6 +14,7 @@
 #include <tercet/detail/tree/second_order.hpp>
 #include <tercet/detail/tuning.hpp>
 
+#include <cstdint>
 #include <type_traits>
 
 namespace tercet::detail::cpu {
@@ -59,6 +60,41 @@ class Walk {
   int step_ = 0;
 };
 
+/// How the groups of a panel lie in b or in x. The first few of each *gang* may continue each other in
+/// memory.
+template <class Move, class Real>
+class Placing {
+ public:
+  static constexpr int gang = tuning::gang_groups;
+
+  Placing(const Panel<Real>& panel, int groups, bool is_output, Index stride, Index group_reals) {
+    const auto start = [&](int group) -> const Real* {
+      return is_output ? panel.lanes[group * Move::lanes].x : panel.lanes[group * Move::lanes].b;
+    };
+    for (int group = 0; group < groups; ++group) {
+      how_[group] = Move::arrangement(panel.lanes + (group * Move::lanes), is_output, stride);
+      const int place = group % gang;
+      if (place == 0) joined_[group / gang] = 0;
+      if (Move::rows_collide(stride) && joined_[group / gang] == place &&
+          how_[group] == Arrangement::side_by_side &&
+          start(group) == start(group - place) + (place * group_reals))
+        ++joined_[group / gang];
+    }
+  }
+
+  [[nodiscard]] Arrangement how(int group) const { return how_[group]; }
+  /// Of the gang that `group` is in.
+  [[nodiscard]] int joined(int group) const { return joined_[group / gang]; }
+
+ private:
+  static constexpr int most_groups = tuning::panel_lanes / Move::lanes;
+
+  // NOLINTBEGIN(*-avoid-c-arrays)
+  Arrangement how_[most_groups];
+  std::uint8_t joined_[most_groups / gang];
+  // NOLINTEND(*-avoid-c-arrays)
+};
+
 template <class Scheme, template <class> class ComplexOf>
 class PanelSolver {
   using Real = typename Scheme::Real;
@@ -70,6 +106,8 @@ class PanelSolver {
   using Prefetcher = Fetcher<Real, Scheme::parts, width * vector_bytes>;
   static constexpr int lanes = Move::lanes;
   static constexpr int most_groups = tuning::panel_lanes / lanes;
+  using Places = Placing<Move, Real>;
+  static constexpr Index piece_vectors = sizeof(Piece<Value>) / sizeof(Vector);
   /// A last piece of up to this many rows is not padded.
   static constexpr int few_rows = 8;
 
@@ -85,8 +123,9 @@ class PanelSolver {
         groups_((panel.count + lanes - 1) / lanes),
         pieces_(static_cast<Piece<Value>*>(job.buffer)),
         states_(reinterpret_cast<State<Value>*>(pieces_ +
-                                                (job.keeps_rows ? Index{groups_} * cut_.nodes(0, 0) : 1))),
-        first_piece_(cut_.first(0, panel.tile)) {
+                                                (Index{groups_} * (job.keeps_rows ? cut_.nodes(0, 0) : 1)))),
+        first_piece_(cut_.first(0, panel.tile)),
+        inputs_(panel, groups_, false, job.b_stride, lanes * Scheme::parts) {
     for (int level = 0; level < cut_.levels; ++level) states_per_group_ += cut_.nodes(level, panel.tile);
   }
 
@@ -117,14 +156,47 @@ class PanelSolver {
   static Vector* vectors(void* values) { return static_cast<Vector*>(values); }
   static Real* numbers(void* values) { return static_cast<Real*>(values); }
 
-  void load(const Walk& walk, Node node, Piece<Value>& piece) const {
-    Move::load(lanes_of(walk.group()), inputs_[walk.group()], job_.b_stride * walk.piece() * piece_size,
-               job_.b_stride, node.children, vectors(&piece));
+  /// A piece that is not kept takes the place of its group in the gang.
+  Piece<Value>& piece_at(const Walk& walk, bool keeps) const {
+    if (keeps) return pieces_[walk.step()];
+    return pieces_[job_.is_interleaved ? walk.group() % Places::gang : 0];
+  }
+
+  /// The groups of the gang that move this piece together.
+  int together(const Places& places, const Walk& walk, Node node) const {
+    return job_.is_interleaved && node.children == piece_size ? places.joined(walk.group()) : 0;
+  }
+
+  /// The first group of a gang reads for all that are joined to it.
+  [[gnu::always_inline]] void load(const Walk& walk, Node node, Piece<Value>& piece) const {
+    const Lane<Real>* group = lanes_of(walk.group());
+    const Index offset = job_.b_stride * walk.piece() * piece_size;
+    const int count = together(inputs_, walk, node);
+    const int place = walk.group() % Places::gang;
+    if (place >= count) {
+      Move::load(group, inputs_.how(walk.group()), offset, job_.b_stride, node.children, vectors(&piece));
+    } else if (place == 0) {
+      Move::load_across(group->b + offset, job_.b_stride, count, vectors(&piece), piece_vectors);
+    }
+  }
+
+  /// And the last writes for them.
+  template <bool Streams>
+  [[gnu::always_inline]] void store(const Places& outputs, const Walk& walk, Node node,
+                                    Piece<Value>& piece) const {
+    const Index offset = job_.x_stride * walk.piece() * piece_size;
+    const int count = together(outputs, walk, node);
+    const int place = walk.group() % Places::gang;
+    if (place >= count) {
+      Move::template store<Streams>(lanes_of(walk.group()), outputs.how(walk.group()), offset, job_.x_stride,
+                                    node.children, vectors(&piece));
+    } else if (place == count - 1) {
+      Move::template store_across<Streams>(vectors(&piece - place), piece_vectors, count,
+                                           lanes_of(walk.group() - place)->x + offset, job_.x_stride);
+    }
   }
 
   void read_pieces() {
-    for (int group = 0; group < groups_; ++group)
-      inputs_[group] = Move::arrangement(lanes_of(group), false, job_.b_stride);
     const bool keeps = job_.keeps_rows && job_.phase != Phase::summarise;
     for (int k = 0; job_.phase == Phase::summarise && k < groups_ * states_per_group_; ++k)
       states_[k] = State<Value>{Value{}, Value{}};
@@ -132,7 +204,7 @@ class PanelSolver {
     for (Walk walk = start_walk(); !walk.is_done(); walk.advance()) {
       const Lane<Real>* group = lanes_of(walk.group());
       const Node node = cut_.tree.node(group->slot, 0, first_piece_ + walk.piece());
-      Piece<Value>& piece = pieces_[keeps ? walk.step() : 0];
+      Piece<Value>& piece = piece_at(walk, keeps);
       fetcher_.fetch_half_a_piece();
       load(walk, node, piece);
       fetcher_.fetch_half_a_piece();
@@ -162,23 +234,16 @@ class PanelSolver {
   }
 
   bool write_pieces() {
-    // NOLINTBEGIN(*-avoid-c-arrays)
-    Arrangement how[most_groups];
-    Part checks[most_groups];
-    // NOLINTEND(*-avoid-c-arrays)
-    for (int group = 0; group < groups_; ++group) {
-      how[group] = Move::arrangement(lanes_of(group), true, job_.x_stride);
-      checks[group] = Part{};
-    }
+    const Places outputs(panel_, groups_, true, job_.x_stride, lanes * Scheme::parts);
+    Part checks[most_groups];  // NOLINT(*-avoid-c-arrays)
+    for (int group = 0; group < groups_; ++group) checks[group] = Part{};
     Prefetcher again(job_, panel_, panel_, Fetch::own_input);
-    auto* store = &Move::template store<false>;
-    if (streams_) store = &Move::template store<Move::S::can_stream>;
 
     for (Walk walk = start_walk(); !walk.is_done(); walk.advance()) {
       const Lane<Real>* group = lanes_of(walk.group());
       const Node node = cut_.tree.node(group->slot, 0, first_piece_ + walk.piece());
       const State<Value>& carry = states_of(walk.group())[walk.piece()];
-      Piece<Value>& piece = pieces_[job_.keeps_rows ? walk.step() : 0];
+      Piece<Value>& piece = piece_at(walk, job_.keeps_rows);
       if (!job_.keeps_rows) {
         again.fetch_half_a_piece();
         load(walk, node, piece);
@@ -188,8 +253,8 @@ class PanelSolver {
       checks[walk.group()] +=
           node.children > few_rows ? finish_whole(node, piece, carry) : finish_few(node, piece, carry);
       fetcher_.fetch_half_a_piece();
-      store(group, how[walk.group()], job_.x_stride * walk.piece() * piece_size, job_.x_stride, node.children,
-            vectors(&piece));
+      streams_ ? store<Move::S::can_stream>(outputs, walk, node, piece)
+               : store<false>(outputs, walk, node, piece);
     }
 
     if (streams_) Move::S::end_streaming();
@@ -229,7 +294,7 @@ class PanelSolver {
   State<Value>* states_;
   Index first_piece_;
   int states_per_group_ = 0;
-  Arrangement inputs_[most_groups] = {};  // NOLINT(*-avoid-c-arrays)
+  Places inputs_;
 };
 
 template <template <class> class ComplexOf, class Scheme, class Real>

@@ -28,9 +28,15 @@ class RunSolver {
   static constexpr int arrays = Group::strips + 1;
   using Fetcher = BlockFetcher<arrays>;
 
+  /// A piece of a group, on its way in or out. The gap spreads the groups over the sets of the cache.
+  struct Stage {
+    Strips strips;
+    Fixed<char, cache_line> gap;
+  };
+
  public:
   static Index buffer_bytes(const RunTiling& tiling, int width) {
-    const Index each = sizeof(Group) + sizeof(Vector) +
+    const Index each = sizeof(Stage) + sizeof(Group) + sizeof(Vector) +
                        (RunTiling::runs_in(tiling.tile_rows) * (sizeof(Knot<Scheme>) + sizeof(Factors)));
     return ((groups_at_once(tiling, width) * each) + cache_line - 1) & -Index{cache_line};
   }
@@ -56,7 +62,8 @@ class RunSolver {
         groups_(groups_at_once(job.tiling, panel.count)),
         band_(job.tiling.is_interleaved ? piece_size : tuning::band_rows),
         fetches_down_(job.phase != Phase::summarise && rows_ <= band_),
-        lane_groups_(static_cast<Group*>(job.buffer)),
+        stages_(static_cast<Stage*>(job.buffer)),
+        lane_groups_(reinterpret_cast<Group*>(stages_ + groups_)),
         checks_(reinterpret_cast<Vector*>(lane_groups_ + groups_)),
         knots_(reinterpret_cast<Knot<Scheme>*>(checks_ + groups_)),
         factors_(reinterpret_cast<Factors*>(knots_ + (groups_ * runs_))) {}
@@ -64,17 +71,47 @@ class RunSolver {
   void run(int first) {
     first_ = first;
     for (int group = 0; group < groups_; ++group) lane_groups_[group].assign(job_, panel_, lane_of(group));
-    for (int row = 0; row < rows_; row += piece_size) {
-      if (row % band_ == 0) aim_fetcher(row);
-      for (int group = 0; group < groups_; ++group) read_piece(group, row);
-    }
+    climb_pieces();
     for (int group = 0; group < groups_; ++group) visit_nodes(group);
     if (job_.phase == Phase::summarise) return;
-    for (int row = 0; row < rows_; row += piece_size) {
-      for (int group = 0; group < groups_; ++group) write_piece(group, row);
-    }
+    descend_pieces();
     for (int group = 0; group < groups_; ++group) {
       if (Simd<Real>::sum(checks_[group]) != 0) mark(group, checks_[group] != 0, LaneState::not_finite);
+    }
+  }
+
+  /// How many groups from the first on satisfy `follows(group)`, and so move their whole pieces together.
+  template <class Follows>
+  [[nodiscard]] int count_across(const Follows& follows) const {
+    int count = 0;
+    const bool collide = job_.tiling.is_interleaved && Mover<Real, Parts>::rows_collide(job_.b.reals.stride);
+    while (collide && count < groups_ && follows(count)) ++count;
+    return count;
+  }
+
+  void climb_pieces() {
+    const int across =
+        count_across([&](int group) { return lane_groups_[group].follows(job_, *lane_groups_, group); });
+    for (int row = 0; row < rows_; row += piece_size) {
+      if (row % band_ == 0) aim_fetcher(row);
+      const int together = row + piece_size <= rows_ ? across : 0;
+      for (int k = 0; together > 0 && k < Group::strips; ++k)
+        lane_groups_->load_across(job_, k, row, together, stages_->strips[k], sizeof(Stage));
+      for (int group = 0; group < groups_; ++group) read_piece(group, row, group < together);
+    }
+  }
+
+  void descend_pieces() {
+    const int across = count_across(
+        [&](int group) { return lane_groups_[group].follows_in_x(*lane_groups_, group, rows_); });
+    for (int row = 0; row < rows_; row += piece_size) {
+      const int count = least(rows_ - row, piece_size);
+      const int together = count == piece_size ? across : 0;
+      for (int group = 0; group < groups_; ++group) {
+        finish_piece(group, row);
+        if (group >= together) lane_groups_[group].store(job_, row, count, stages_[group].strips[0]);
+      }
+      if (together > 0) lane_groups_->store_across(job_, row, together, stages_->strips[0], sizeof(Stage));
     }
   }
 
@@ -135,12 +172,12 @@ class RunSolver {
 
   /// The fetcher takes as many steps as a group has rows: most beside the elimination, and the rest beside
   /// the loads and the way down.
-  [[gnu::noinline]] void read_piece(int group, int row) {
+  [[gnu::noinline]] void read_piece(int group, int row, bool is_loaded) {
     const Group& own = lane_groups_[group];
     const int count = least(rows_ - row, piece_size);
-    Strips strips;  // NOLINT(*-member-init): an output.
+    Strips& strips = stages_[group].strips;
     for (int k = 0; k < Group::strips; ++k) {
-      own.load(job_, k, row, count, strips[k]);
+      if (!is_loaded) own.load(job_, k, row, count, strips[k]);
       fetcher_.template step<sizeof(Value)>();
     }
     for (int first = 0; first < count; first += run_size) {
@@ -270,10 +307,10 @@ class RunSolver {
       reinterpret_cast<Real*>(&numbers)[k] = reinterpret_cast<const Real*>(&vectors)[(k * lanes) + lane];
   }
 
-  [[gnu::noinline]] void write_piece(int group, int row) {
+  [[gnu::noinline]] void finish_piece(int group, int row) {
     const Tree tree = tree_of(group);
     const int count = rows_ - row < piece_size ? rows_ - row : piece_size;
-    Values x;  // NOLINT(*-member-init): filled below.
+    Values& x = stages_[group].strips[0];
     Vector check{};
     for (int first = 0; first < count; first += run_size) {
       if (fetches_down_) fetcher_.template step<sizeof(Value)>();
@@ -288,7 +325,6 @@ class RunSolver {
       }
     }
     checks_[group] += check;
-    lane_groups_[group].store(job_, row, count, x);
   }
 
   const RunJob<Real>& job_;
@@ -301,6 +337,7 @@ class RunSolver {
   int band_;           ///< The rows that are fetched together.
   bool fetches_down_;  ///< Whether the fetcher has the same aim on the way down.
   int first_ = 0;
+  Stage* stages_;
   Group* lane_groups_;
   Vector* checks_;
   Knot<Scheme>* knots_;

@@ -180,7 +180,8 @@ struct TeamKernel {
     const int rows = rows_of(later);
     const Line<const Scalar> piece = task.b[later.slot].from(index * piece_size);
     const int step = layout.fetch_step;
-    for (int row = layout.is_interleaved ? later.column & (step - 1) : 0; row < rows; row += step) prefetch(&piece[row]);
+    for (int row = layout.is_interleaved ? later.column & (step - 1) : 0; row < rows; row += step)
+      prefetch(&piece[row]);
   }
 
   KOKKOS_FUNCTION State<Scalar>& tile_state(const Own& own) const {
