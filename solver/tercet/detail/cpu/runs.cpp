@@ -264,13 +264,14 @@ class RunSolver {
   /// Goes through the crown of a folded line.
   [[gnu::noinline]] void join_lanes(Knot<Scheme>& top) const {
     Fixed<Knot<Single>, lanes> knots;  // NOLINT(*-member-init): filled below.
-    const Knots<Single, KnotArray<Single>> crown{{&knots[0], 1}, panel_.count};
-    for (int lane = 0; lane < panel_.count; ++lane) extract(top.summary, lane, knots[lane].summary);
-    crown.climb(0, panel_.count);
+    const int count = least(panel_.count, lanes);
+    const Knots<Single, KnotArray<Single>> crown{{&knots[0], 1}, count};
+    for (int lane = 0; lane < lanes; ++lane) extract(top.summary, lane, knots[lane].summary);
+    crown.climb(0, count);
     const auto root = Single::root(knots[0].summary);
     crown.set_ends(root.carry, root.carry);
-    crown.descend(0, panel_.count);
-    for (int lane = 0; lane < panel_.count; ++lane) {
+    crown.descend(0, count);
+    for (int lane = 0; lane < count; ++lane) {
       insert(crown.carry(lane), lane, top.cut.carry);
       insert(crown.carry(lane + 1), lane, top.cut.end);
       if (job_.spares_failures && (root.shortfall > 0 || root.check != 0))

@@ -27,6 +27,7 @@ class HostRuns {
 
   HostRuns(const Exec& exec, const Batch& batch)
       : kernel_(cpu::best_run_kernel<SchemeOf, Real, parts_of<Scalar>>()),
+        share_memory_(batch.is_interleaved()),
         tiling_(choose_tiling(batch)),
         folding_(choose_folding()),
         width_(choose_width(exec.concurrency())),
@@ -72,7 +73,7 @@ class HostRuns {
     const bool is_interleaved = batch.is_interleaved() && batch.lines() >= widest;
     const Index whole =
         (is_interleaved ? tuning::interleaved_run_line : tuning::contiguous_run_line) / parts_of<Scalar>;
-    Index rows = is_interleaved ? tuning::interleaved_run_tile : tuning::contiguous_run_tile;
+    Index rows = batch.is_interleaved() ? tuning::interleaved_run_tile : tuning::contiguous_run_tile;
     while (rows > 32 && batch.lines() * (batch.rows() / rows) < Index{4} * widest) rows /= 2;
     const bool fits =
         batch.rows() <= 2 * rows || (batch.rows() <= whole && batch.lines() >= Index{2} * widest);
@@ -90,8 +91,8 @@ class HostRuns {
   }
 
   [[nodiscard]] int choose_width(int threads) const {
-    const Index wanted = Index{tiling_.is_interleaved ? tuning::interleaved_run_panel_bytes
-                                                      : tuning::contiguous_run_panel_bytes} /
+    const Index along = share_memory_ ? 0 : tuning::contiguous_run_panel_bytes;
+    const Index wanted = (tiling_.is_interleaved ? tuning::interleaved_run_panel_bytes : along) /
                          (tiling_.tile_rows * row_bytes);
     const Index share = std::min(ceil_div(tiling_.lines * tiling_.tiles, threads),
                                  tiling_.is_interleaved ? tiling_.lines : tiling_.lines * tiling_.tiles);
@@ -108,8 +109,10 @@ class HostRuns {
   [[nodiscard]] cpu::RunPanel panel(bool is_across, Index number) const {
     const Index items = is_across ? tiling_.lines : tiles_along_;
     const Index period = ceil_div(items, width_);
-    const Index slow = quotient(number, period);
-    const Index fast = (number - (slow * period)) * width_;
+    // A few lines side by side share their cache lines, so they take turns.
+    const bool take_turns = !is_across && share_memory_;
+    const Index slow = take_turns ? number % tiling_.lines : quotient(number, period);
+    const Index fast = (take_turns ? number / tiling_.lines : number - (slow * period)) * width_;
     const auto count = static_cast<int>(std::min<Index>(width_, items - fast));
     return {is_across ? fast : slow, is_across ? tiles_along_ + slow : fast, count, is_across};
   }
@@ -160,6 +163,7 @@ class HostRuns {
   }
 
   cpu::RunKernel<Real> kernel_;
+  bool share_memory_;
   RunTiling tiling_;
   std::optional<RunTiling> folding_;
   int width_;  ///< The lanes of a panel.
