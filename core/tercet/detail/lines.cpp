@@ -58,6 +58,7 @@ SlotMap Batch::numbers() const {
 }
 
 SlotMap Batch::map(const std::array<Index, highest_rank>& strides) const {
+  if (lines_ == 1) return {};
   // Dimensions that continue each other become one, which spares kernels a division.
   std::array<Index, highest_rank - 1> extents{shape_.extents[order_[0]], 1, 1};
   std::array<Index, highest_rank - 1> steps{strides[order_[0]], 0, 0};

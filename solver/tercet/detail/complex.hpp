@@ -1,6 +1,9 @@
 /// \file
 /// Complex numbers whose parts are vectors or double-doubles, and code that is blind to the difference
 /// between those, `Kokkos::complex` and real numbers.
+///
+/// Code that runs on vectors leaves `const` off its local structs. GCC does not split a const one into
+/// registers, and copies it through the stack in halves, which can double the time of a kernel.
 #pragma once
 
 #include <tercet/detail/portable.hpp>

@@ -20,6 +20,8 @@ inline constexpr int short_rows = 192;
 /// and too few lines for a vector. Of lines that are one tile anyway, `narrow_lines` are enough.
 inline constexpr int narrow_rows = 8192;
 inline constexpr int narrow_lines = 4;
+/// A row then takes this many times as long as in a full vector.
+inline constexpr int narrow_cost = 4;
 
 /// With variable coefficients, a few lines of up to this many rows are each folded across the lanes of a
 /// vector.
@@ -56,6 +58,9 @@ inline constexpr int interleaved_line_bytes = 524288;
 inline constexpr int contiguous_line_bytes = 65536;
 /// The same for adjacent rows, where tiles would have most of them read twice.
 inline constexpr int reread_line_bytes = 262144;
+
+/// A batch of up to this many bytes is taken to be in a CPU's level 2 cache.
+inline constexpr int cached_bytes = 131072;
 
 /// A larger panel of lines that lie side by side is read again from the cache or memory, rather than copied.
 inline constexpr int kept_panel_bytes = 262144;

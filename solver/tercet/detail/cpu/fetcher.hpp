@@ -24,6 +24,7 @@ class Fetcher {
  public:
   Fetcher(const PanelJob<Real>& job, const Panel<Real>& panel, const Panel<Real>& next, Fetch what)
       : job_(job), panel_(panel), next_(next), what_(what) {
+    if (job.is_cached) return;
     begin(Target::b);
     // The panel before has fetched the start.
     if (job.is_interleaved) {

@@ -40,6 +40,7 @@ struct PanelJob {
   bool is_narrow = false;  ///< Whether the lanes are whole lines, to be solved one by one.
   bool is_interleaved = false;
   bool keeps_rows = false;  ///< In the buffer, between the ways up and down. If not, they are read again.
+  bool is_cached = false;   ///< Whether the batch is so small that prefetching would cost more than it saves.
   bool may_stream = false;  ///< Whether x may be written past the caches, where it is aligned.
   Real* states = nullptr;
   void* buffer = nullptr;  ///< Aligned to a cache line, with room for `buffer_values` for each lane.

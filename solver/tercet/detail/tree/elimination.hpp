@@ -109,10 +109,12 @@ struct Elimination {
     }
     Value after = carry.second;
     TERCET_UNROLL
-    for (int i = node.children - 1; i > 0; --i)
-      after = x[i] = x[i] + (run.template get<Value>(Layout::upper + i) * after);
+    for (int i = node.children - 1; i > 0; --i) {
+      after = x[i] + (run.template get<Value>(Layout::upper + i) * after);
+      x[i] = after;
+    }
     // Every row feeds x[1], and even a coefficient of zero passes an infinity on as NaN.
-    return zero_if_finite(node.children > 1 ? after : x[0]);
+    return node.children > 1 ? zero_if_finite(after) : zero_if_finite(x[0]);
   }
 };
 

@@ -40,7 +40,7 @@ class HostPanels {
         may_stream_(batch.is_large() && cpu::gains_by_streaming()),
         lane_bytes_(cpu::buffer_values(cut_, keeps_rows_) * Index{sizeof(Scalar)}),
         kinds_(tree.kinds(cut_.levels - 1)),
-        workers_(is_narrow_ || batch.shape().size() <= tuning::host_inline_rows
+        workers_(batch.shape().size() * (is_narrow_ ? tuning::narrow_cost : 1) <= tuning::host_inline_rows
                      ? 1
                      : std::min<Index>(exec.concurrency(), panels())),
         buffers_(allocate<std::byte>("tercet::panels", exec, (workers_ * worker_bytes()) + alignment)) {}
@@ -93,7 +93,7 @@ class HostPanels {
            batch.shape().size() * parts_of<Scalar> <= tuning::narrow_rows;
   }
 
-  [[nodiscard]] Index worker_bytes() const { return (is_narrow_ ? 1 : width_) * lane_bytes_; }
+  [[nodiscard]] Index worker_bytes() const { return width_ * lane_bytes_; }
 
   /// A whole line if it fits and there are lines enough to fill the lanes; else tiles enough to do so. Like
   /// the bits of the result, this does not depend on the threads.
@@ -115,6 +115,7 @@ class HostPanels {
   }
 
   [[nodiscard]] Index choose_width(int threads) const {
+    if (is_narrow_) return 1;
     const Index wanted = is_interleaved_ ? tuning::interleaved_row_bytes / Index{sizeof(Scalar)}
                                          : tuning::contiguous_panel_bytes / tile_bytes();
     const Index share = std::min(ceil_div(lanes_per_tile_ * cut_.tiles(), threads),
@@ -196,6 +197,7 @@ class HostPanels {
                                   is_narrow_,
                                   is_interleaved_,
                                   keeps_rows_,
+                                  lines_ * cut_.tree.rows * Index{sizeof(Scalar)} <= tuning::cached_bytes,
                                   may_stream_ && task.b.data != task.x.data,
                                   reinterpret_cast<Real*>(states),
                                   buffer};
