@@ -39,7 +39,7 @@ tercet_add_driven_tests(tercet_driven_tests
   solver/tridiagonal_forms_test.cpp
   solver/tridiagonal_matrices_test.cpp
   solver/zero_mean_test.cpp)
-tercet_add_driven_tests(tercet_uncut_tests support/uncut.cpp solver/in_kernel_test.cpp)
+tercet_add_driven_tests(tercet_uncut_tests support/uncut.cpp solver/in_kernel_test.cpp solver/special_shapes_test.cpp)
 tercet_add_driven_tests(tercet_cut_tests support/cuts.cpp support/cut_test.cpp)
 
 add_library(tercet_driver OBJECT support/driver.cpp)
@@ -79,7 +79,7 @@ gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamTree*
                      PROPERTIES RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=32)
 # The narrower instruction sets. The sanitizers run only the quick tests.
 string(JOIN : quick Accuracy*.WithinOneTile Accuracy*.AroundEdgesOfTheJoin Batch.Every* Batch.FewLongLines*
-                    Failure* Filters.EveryMethod* Filters.Variable* Plan* Recurrence*
+                    Failure* Filters.EveryMethod* Filters.Variable* Plan* Recurrence* SpecialShapes*
                     TridiagonalForms.EveryAxis* TridiagonalForms.RaggedLines* TridiagonalPivots.Every*)
 foreach(isa baseline avx2)
   add_test(NAME instructions.${isa}.quick COMMAND tercet_tests --gtest_filter=${quick})

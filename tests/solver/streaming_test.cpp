@@ -33,11 +33,11 @@ void expect_the_same_in_place(const Problem& problem, int axis, const View& b, c
 
 /// The window starts `margin` entries after a cache line does.
 template <class Scalar, class Problem>
-void check_batch(const Problem& problem, int axis, Index margin) {
+void check_batch(const Problem& problem, int axis, Index margin, Index padding = 16) {
   SCOPED_TRACE(testing::Message() << "axis " << axis << ", margin " << margin);
   constexpr Index columns = 512;
   const Kokkos::View<Scalar**, Kokkos::LayoutRight, Host> b("b", (streamed_values<Scalar> / columns) + 3,
-                                                            columns + 16);
+                                                            columns + padding);
   expect_the_same_in_place(problem, axis, b, [&](const auto& array) {
     return Kokkos::subview(array, Kokkos::ALL(), std::make_pair(margin, margin + columns));
   });
@@ -69,6 +69,7 @@ TEST(Streaming, GivesABatchTheBitsOfASolveInPlace) {
       check_batch<Kokkos::complex<float>>(tercet::Recurrence(1.6, -0.8).backward(), axis, margin);
     }
   }
+  check_batch<double>(matrix, 0, 0, 128);  // Rows that collide in the cache.
 }
 
 }  // namespace
