@@ -91,6 +91,17 @@ foreach(isa baseline avx2)
                                                                LABELS "instructions;thorough")
 endforeach()
 
+if(TARGET tercet_solver_avx2 AND CMAKE_NM)
+  set(objects)
+  foreach(isa baseline avx2 avx512)
+    list(APPEND objects "-D${isa}=$<TARGET_OBJECTS:tercet_core_${isa}>$<SEMICOLON>$<TARGET_OBJECTS:tercet_solver_${isa}>")
+  endforeach()
+  add_test(NAME instructions.share_no_function
+           COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM} "-DSETS=baseline;avx2;avx512" ${objects}
+                   -P ${CMAKE_CURRENT_SOURCE_DIR}/solver/distinct_kernels.cmake)
+  set_tests_properties(instructions.share_no_function PROPERTIES LABELS instructions)
+endif()
+
 add_executable(tercet_print_bits solver/print_bits.cpp)
 tercet_target_settings(tercet_print_bits)
 target_link_libraries(tercet_print_bits PRIVATE tercet_oracles Tercet::tercet)

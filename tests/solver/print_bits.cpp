@@ -56,6 +56,8 @@ int main(int argc, char** argv) {
 
   const tercet::Toeplitz poisson(-1, 2, -1);
   print_batch(tercet::Toeplitz(1, 4, 1).periodic(), b, 301, 1003);
+  print_batch(poisson, b, 5, 1000);
+  print_batch(poisson, b, 100, 1024);
   print_batch(poisson, b, 3, 100'003);
   print_batch(poisson, b, 100'003, 3);
   print_batch(poisson, b, 3, 100'003, {tercet::Method::cyclic_reduction});
@@ -72,6 +74,8 @@ int main(int argc, char** argv) {
   for (const double diagonal : {20.0, 1.0}) {
     using Plane = Kokkos::View<double**, Kokkos::LayoutRight>;
     print_hash(test::solve<double>(tercet::Tridiagonal(values, diagonal, -1), b).x);
+    print_batch(tercet::Tridiagonal(Plane(values.data(), 5, 1001), diagonal, -1), b, 5, 1001);
+    print_batch(tercet::Tridiagonal(Plane(values.data(), 100, 1024), diagonal, -1), b, 100, 1024);
     print_batch(tercet::Tridiagonal(Plane(values.data(), 301, 1003), diagonal, -1), b, 301, 1003);
     print_batch(tercet::Tridiagonal(Plane(values.data(), 3, 100'003), diagonal, -1).periodic(), b, 3,
                 100'003);

@@ -8,6 +8,12 @@
 #include <tercet/detail/tree/elimination.hpp>
 #include <tercet/detail/tree/second_order.hpp>
 
+#include <array>
+
+#ifdef TERCET_X86_KERNELS
+#include <cpuid.h>
+#endif
+
 namespace tercet::detail::cpu {
 
 template <class Scalar>
@@ -27,9 +33,14 @@ RunKernel<Real> best_run_kernel() {
 
 bool gains_by_streaming() {
 #ifdef TERCET_X86_KERNELS
-  // Ice Lake, Zen 3 and later. Skylake loses.
-  __builtin_cpu_init();
-  return __builtin_cpu_supports("vaes");
+  // The bit for VAES stands for Ice Lake, Zen 3 and later. Skylake loses. Not every compiler has a name for
+  // it.
+  static const bool gains = [] {
+    std::array<unsigned, 4> words{};
+    auto& [a, b, c, d] = words;
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) != 0 && (c & (1U << 9U)) != 0;
+  }();
+  return gains;
 #else
   return false;
 #endif

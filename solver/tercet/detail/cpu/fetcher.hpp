@@ -18,8 +18,8 @@ enum class Fetch : std::uint8_t {
 /// Prefetches what a panel kernel will touch: the panel's b, then its x, then the b of the next panel.
 ///
 /// The kernel itself hops between lines. This goes through the same memory in long runs, some way ahead and
-/// at the same pace, which lets the hardware's own prefetcher join in.
-template <class Real, int Parts, int Bytes = vector_bytes>
+/// at the same pace, which lets the hardware's own prefetcher join in. The parameters are those of `Mover`.
+template <class Real, int Parts, int Width, int Bytes = vector_bytes>
 class Fetcher {
  public:
   Fetcher(const PanelJob<Real>& job, const Panel<Real>& panel, const Panel<Real>& next, Fetch what)
@@ -37,7 +37,7 @@ class Fetcher {
   }
 
   [[gnu::always_inline]] void fetch_half_a_piece() {
-    constexpr Index lines = Index{piece_size} * Parts * Bytes / cache_line / 2;
+    constexpr Index lines = Index{piece_size} * Parts * Width * Bytes / cache_line / 2;
     if (end_ - address_ < lines * cache_line) {
       fetch_across_runs(lines);
       return;

@@ -3,6 +3,7 @@
 ///
 /// Each lane of a vector takes a tile of its own, so a scheme runs as it would on scalars. On the way up, the
 /// pieces are read into a buffer that stays in cache; on the way down they are solved there and written out.
+/// A batch too narrow for a vector goes to `LoneTile`.
 #include <tercet/detail/cpu/bundle.hpp>
 #include <tercet/detail/cpu/fetcher.hpp>
 #include <tercet/detail/cpu/lone_tile.hpp>
@@ -103,7 +104,7 @@ class PanelSolver {
   using Vector = typename Move::Vector;
   using Part = std::conditional_t<width == 2, Bundle<Real>, Vector>;
   using Value = std::conditional_t<Scheme::parts == 1, Part, ComplexOf<Part>>;
-  using Prefetcher = Fetcher<Real, Scheme::parts, width * vector_bytes>;
+  using Prefetcher = Fetcher<Real, Scheme::parts, width>;
   static constexpr int lanes = Move::lanes;
   static constexpr int most_groups = tuning::panel_lanes / lanes;
   using Places = Placing<Move, Real>;

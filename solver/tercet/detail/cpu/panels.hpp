@@ -46,7 +46,7 @@ struct PanelJob {
   void* buffer = nullptr;  ///< Aligned to a cache line, with room for `buffer_values` for each lane.
 };
 
-/// The values of a tile's rows and states.
+/// The values of a tile's states, and of its rows or at least one piece of them.
 TERCET_FUNCTION Index buffer_values(const Cut& cut, bool keeps_rows) {
   Index values = Index{keeps_rows ? cut.nodes(0, 0) : 1} * piece_size;
   for (int level = 0; level < cut.levels; ++level) values += Index{2} * cut.nodes(level, 0);

@@ -281,6 +281,8 @@ class RunSolver {
 
   /// Hands out the summaries of the tiles, or takes in their carries.
   [[gnu::noinline]] void exchange(int group, Knot<Scheme>& top) const {
+    if (job_.phase == Phase::finish)
+      top.cut.carry = top.cut.end = typename Scheme::Carry{};  // For idle lanes.
     for (int lane = 0; lane < lanes; ++lane) {
       if (!is_regular(group, lane)) continue;
       const Index tile = panel_.tile_of(lane_of(group) + lane);

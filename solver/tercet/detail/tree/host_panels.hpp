@@ -93,7 +93,7 @@ class HostPanels {
            batch.shape().size() * parts_of<Scalar> <= tuning::narrow_rows;
   }
 
-  [[nodiscard]] Index worker_bytes() const { return width_ * lane_bytes_; }
+  [[nodiscard]] Index worker_bytes() const { return ceil_div(width_ * lane_bytes_, alignment) * alignment; }
 
   /// A whole line if it fits and there are lines enough to fill the lanes; else tiles enough to do so. Like
   /// the bits of the result, this does not depend on the threads.

@@ -1,0 +1,17 @@
+# Fails if objects of two instruction sets define the same function of Tercet's. The linker would keep one copy,
+# which a CPU with the narrower set might not run. NM is the program, and each of SETS names a list of objects.
+foreach(isa ${SETS})
+  execute_process(COMMAND ${NM} --defined-only --extern-only ${${isa}} OUTPUT_VARIABLE table COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL " [TW] _Z[A-Za-z0-9_]*6tercet[A-Za-z0-9_]*" functions "${table}")
+  if(NOT functions)
+    message(FATAL_ERROR "found no function in the objects for ${isa}")
+  endif()
+  list(REMOVE_DUPLICATES functions)
+  foreach(function ${functions})
+    string(SUBSTRING "${function}" 3 -1 name)
+    if(DEFINED owner_${name})
+      message(SEND_ERROR "${owner_${name}} and ${isa} both define ${name}")
+    endif()
+    set(owner_${name} ${isa})
+  endforeach()
+endforeach()
