@@ -68,7 +68,8 @@ void schedule_pivoting(const Exec& exec, const Batch& batch, Routing& routing, S
 template <class Scalar, class Exec>
 Schedule<Scalar> schedule_sweeps(const Exec& exec, const MatrixDescription& matrix, const Batch& batch,
                                  const Options& options, const Factors& factors) {
-  if (!is_host<Exec> && options.method == Method::automatic && batch.rows() <= tuning::team_line_rows) {
+  const bool is_short = batch.rows() >= 3 && batch.rows() <= tuning::team_line_rows;
+  if (!is_host<Exec> && options.method == Method::automatic && is_short) {
     Routing routing(host_for(exec), matrix, batch, {}, Precision::of<Scalar>(), options);
     Schedule<Scalar> schedule;
     schedule_tree(exec, batch, false, routing, schedule);

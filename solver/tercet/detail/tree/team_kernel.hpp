@@ -20,7 +20,8 @@ struct TeamLayout {
   int width = 0;
   int pieces = 0;       ///< Of a full tile.
   int teams_ahead = 0;  ///< How far a team prefetches, or 0 if it does not.
-  int fetch_step = 0;   ///< A thread asks for rows this far apart. Lines side by side take turns.
+  bool straddles =
+      false;  ///< Whether rows side by side start within sectors. They need twice the prefetches.
 
   /// A summary pass can take small tiles, and visit only those within reach of the ends of the large ones
   /// that are finished later. Those have 2^`period_bits` pieces.
@@ -143,8 +144,14 @@ struct TeamKernel {
     bool& has_failed = reinterpret_cast<bool*>(scratch + table_bytes())[own.column];
     if (own.piece == 0) has_failed = false;
     if (phase == Phase::finish && own.is_selected && own.piece == 0) carries[own.column] = tile_state(own);
-    if (layout.teams_ahead > 0) fetch(locate(team, layout.teams_ahead));
-    if (!layout.is_interleaved) gather(team, own, piece, stage);
+    if (!layout.is_interleaved) {
+      fetch(locate(team, layout.teams_ahead), 0);
+      gather(team, own, piece, stage);
+    } else if (layout.teams_ahead > 0) {
+      const Own later = locate(team, layout.teams_ahead);
+      fetch(later, later.column & (piece_size - 1));
+      if (layout.straddles) fetch(later, (later.column + (piece_size / 2)) & (piece_size - 1));
+    }
     team.team_barrier();
 
     if (exists) states[state] = rows > 0 ? near.summarise(node, piece) : State<Scalar>{};
@@ -156,14 +163,13 @@ struct TeamKernel {
       has_failed = true;
     }
     team.team_barrier();
-    if (has_failed) spoil(piece);
-    store(team, own, piece, Place::of(task.x, own.slot, index, rows), places, stage);
+    if (has_failed) spoil(task.x[own.slot].from(index * piece_size), rows);
+    store(team, own, piece, Place::of(task.x, own.slot, index, has_failed ? 0 : rows), places, stage);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION static void spoil(Piece<Scalar>& piece) {
+  KOKKOS_FORCEINLINE_FUNCTION static void spoil(Line<Scalar> piece, int rows) {
     const auto nan = static_cast<Real>(NAN);
-    TERCET_UNROLL
-    for (int k = 0; k < piece_size; ++k) piece[k] = value_of<Scalar>(nan, nan);
+    for (int row = 0; row < rows; ++row) piece[row] = value_of<Scalar>(nan, nan);
   }
 
   /// The rows that a thread reads.
@@ -175,13 +181,9 @@ struct TeamKernel {
   }
 
   /// A team spends a third of its time at barriers, with no load in flight. This keeps the memory busy.
-  KOKKOS_FORCEINLINE_FUNCTION void fetch(const Own& later) const {
+  KOKKOS_FORCEINLINE_FUNCTION void fetch(const Own& later, int row) const {
     const Index index = layout.cut.first(0, later.tile) + later.piece;
-    const int rows = rows_of(later);
-    const Line<const Scalar> piece = task.b[later.slot].from(index * piece_size);
-    const int step = layout.fetch_step;
-    for (int row = layout.is_interleaved ? later.column & (step - 1) : 0; row < rows; row += step)
-      prefetch(&piece[row]);
+    if (row < rows_of(later)) prefetch(&task.b[later.slot][(index * piece_size) + row]);
   }
 
   KOKKOS_FUNCTION State<Scalar>& tile_state(const Own& own) const {

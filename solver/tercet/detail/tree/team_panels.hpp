@@ -95,8 +95,7 @@ class TeamPanels {
     int width = std::max(1, threads / pieces);
     if (is_interleaved_ && width > sector_lines) width -= width % sector_lines;
     const int ahead = tuning::threads_ahead / (width * pieces);
-    const int fetch_step = is_interleaved_ && straddles_ ? piece_size / 2 : piece_size;
-    return {cut, lines_, is_interleaved_, width, pieces, ahead, fetch_step, 0, 0, 0, cut.tiles()};
+    return {cut, lines_, is_interleaved_, width, pieces, ahead, straddles_, 0, 0, 0, cut.tiles()};
   }
 
   Index lines_;
