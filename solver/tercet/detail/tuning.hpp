@@ -91,7 +91,7 @@ inline constexpr int threads_ahead = 49152;
 
 /// With variable coefficients, a line of up to this many real rows is one tile on a CPU.
 inline constexpr int contiguous_run_line = 4096;
-inline constexpr int interleaved_run_line = 512;
+inline constexpr int interleaved_run_line = 1024;
 
 /// The rows of a tile of a longer line. Half or twice as many are no faster.
 inline constexpr int contiguous_run_tile = 512;
@@ -101,6 +101,8 @@ inline constexpr int interleaved_run_tile = 128;
 /// much.
 inline constexpr int contiguous_run_panel_bytes = 65536;
 inline constexpr int interleaved_run_panel_bytes = 262144;
+/// But it takes at least this much of each row. Half costs 1000 rows 13% more time.
+inline constexpr int least_run_row_bytes = 512;
 
 /// A GPU's team for variable coefficients has this many threads, each with a run, unless a line needs more.
 inline constexpr int run_threads = 128;

@@ -91,9 +91,10 @@ class HostRuns {
   }
 
   [[nodiscard]] int choose_width(int threads) const {
-    const Index along = share_memory_ ? 0 : tuning::contiguous_run_panel_bytes;
-    const Index wanted = (tiling_.is_interleaved ? tuning::interleaved_run_panel_bytes : along) /
-                         (tiling_.tile_rows * row_bytes);
+    const Index along = share_memory_ ? 0 : tuning::contiguous_run_panel_bytes / tiling_.tile_rows;
+    const Index across =
+        std::max(tuning::interleaved_run_panel_bytes / tiling_.tile_rows, tuning::least_run_row_bytes);
+    const Index wanted = (tiling_.is_interleaved ? across : along) / row_bytes;
     const Index share = std::min(ceil_div(tiling_.lines * tiling_.tiles, threads),
                                  tiling_.is_interleaved ? tiling_.lines : tiling_.lines * tiling_.tiles);
     const Index lanes = std::clamp<Index>(wanted, 1, std::min<Index>(share, cpu::most_run_lanes));
