@@ -7,8 +7,11 @@ namespace tercet::detail::tuning {
 /// A CPU's tile. Half of this costs the tree join 8% more time; twice this gains nothing.
 inline constexpr int host_tile_bytes = 16384;
 
-/// The tiles that a thread takes at a time, where it writes them past the caches.
+/// The most tiles that a thread takes at a time, where it writes them past the caches. A quarter costs 4%
+/// more time.
 inline constexpr int streamed_tiles = 32;
+/// It takes fewer if that leaves it fewer than this many turns, by which a `Hybrid` balances its threads.
+inline constexpr int streamed_turns = 32;
 
 /// Up to this many rows, the calling thread does a kernel's work rather than wake the others.
 inline constexpr int host_inline_rows = 8192;
@@ -100,7 +103,7 @@ inline constexpr int interleaved_run_tile = 128;
 /// The right sides of a CPU thread's panel. Where lines lie side by side, the factors take five times as
 /// much.
 inline constexpr int contiguous_run_panel_bytes = 65536;
-inline constexpr int interleaved_run_panel_bytes = 262144;
+inline constexpr int interleaved_run_panel_bytes = 131072;
 /// But it takes at least this much of each row. Half costs 1000 rows 13% more time.
 inline constexpr int least_run_row_bytes = 512;
 

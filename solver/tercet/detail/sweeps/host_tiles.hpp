@@ -49,8 +49,12 @@ class HostTiles {
   /// Queues the sweeps of every tile, from the job's carries.
   void finish(const Exec& exec, const Job<Scalar>& job) const {
     if (can_stream_ && job.is_large && job.x.stride == 1 && job.x.data != job.b.data) {
-      for_each("tercet::finish", exec, ceil_div(job.tiling.count, tuning::streamed_tiles), 1,
-               [this, job](Index run) { stream_tiles(job, run * tuning::streamed_tiles); });
+      const Index count = job.tiling.count;
+      const Index each = lesser<Index>(ceil_div(count, Index{exec.concurrency()} * tuning::streamed_turns),
+                                       tuning::streamed_tiles);
+      for_each("tercet::finish", exec, ceil_div(count, each), 1, [this, job, count, each](Index turn) {
+        stream_tiles(job, turn * each, lesser((turn + 1) * each, count));
+      });
     } else {
       for_each("tercet::finish", exec, job.tiling.count, tuning::host_inline_rows / size,
                [this, job](Index tile) { finish_tile(job, tile); });
@@ -77,10 +81,10 @@ class HostTiles {
   }
 
   /// Each tile is finished in cache, and written out while the next is swept.
-  void stream_tiles(const Job<Scalar>& job, Index first) const {
+  void stream_tiles(const Job<Scalar>& job, Index first, Index end) const {
     std::array<Stage, 2> stages;  // NOLINT(*-member-init): written before it is read.
     cpu::Outflow<Scalar> previous;
-    for (Index tile = first; tile < lesser(first + tuning::streamed_tiles, job.tiling.count); ++tile) {
+    for (Index tile = first; tile < end; ++tile) {
       Stage& stage = stages[tile % 2];
       sweep(job, tile, stage.data(), stage, previous);
       previous = {stage.data(), &job.x[job.tiling.begin(tile)], job.tiling.rows(tile)};
