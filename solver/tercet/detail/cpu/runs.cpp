@@ -52,6 +52,13 @@ class RunSolver {
     return tiling.is_interleaved ? (width + lanes - 1) / lanes : 1;
   }
 
+  /// Bands are nearly alike, since each is fetched in the time that the one before takes.
+  static int band_for(int rows) {
+    const int pieces = (rows + piece_size - 1) / piece_size;
+    const int bands = (rows + tuning::band_rows - 1) / tuning::band_rows;
+    return (pieces + bands - 1) / bands * piece_size;
+  }
+
   RunSolver(const RunJob<Real>& job, const RunPanel& panel, const RunPanel& next, LaneState* states)
       : job_(job),
         panel_(panel),
@@ -60,7 +67,7 @@ class RunSolver {
         rows_(job.tiling.rows_of(panel.tile)),
         runs_(RunTiling::runs_in(rows_)),
         groups_(groups_at_once(job.tiling, panel.count)),
-        band_(job.tiling.is_interleaved ? piece_size : tuning::band_rows),
+        band_(job.tiling.is_interleaved ? piece_size : band_for(rows_)),
         fetches_down_(job.phase != Phase::summarise && rows_ <= band_),
         stages_(static_cast<Stage*>(job.buffer)),
         lane_groups_(reinterpret_cast<Group*>(stages_ + groups_)),
