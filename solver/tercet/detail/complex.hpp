@@ -83,7 +83,7 @@ TERCET_FUNCTION Value value_of(const PartOf<Value>& re, [[maybe_unused]] const P
 /// Zero where `value` is finite, else NaN.
 template <class Value>
 TERCET_FUNCTION PartOf<Value> zero_if_finite(const Value& value) {
-  PartOf<Value> zero{};
+  PartOf<Value> zero{};  // NOLINT(misc-const-correctness): it can be a struct of vectors.
   if constexpr (parts_of<Value> == 2) {
     return (value.real() * zero) + (value.imag() * zero);
   } else {

@@ -117,7 +117,7 @@ class Sweeper {
     // The next piece is begun before this one is completed: their latencies then overlap.
     Piece piece = begin(from + row, scale);
     for (int done = piece_rows<Scalar>; done < rows; done += piece_rows<Scalar>, row += step) {
-      Piece next = begin(from + row + step, scale);
+      const Piece next = begin(from + row + step, scale);
       traffic.step();
       complete(piece, to + row);
       piece = next;

@@ -68,6 +68,7 @@ class Placing {
  public:
   static constexpr int gang = tuning::gang_groups;
 
+  // NOLINTNEXTLINE(*-member-init): only the entries of these groups are read.
   Placing(const Panel<Real>& panel, int groups, bool is_output, Index stride, Index group_reals) {
     const auto start = [&](int group) -> const Real* {
       return is_output ? panel.lanes[group * Move::lanes].x : panel.lanes[group * Move::lanes].b;
@@ -262,12 +263,15 @@ class PanelSolver {
     Vector all{};
     for (int k = 0; k < groups_ * width; ++k) all += vectors(checks)[k];
     if (Simd<Real>::sum(all) == 0) return true;
-    for (int lane = 0; lane < groups_ * lanes; ++lane) panel_.lanes[lane].failed = numbers(checks)[lane] != 0;
+    for (int group = 0; group < groups_; ++group) {
+      for (int lane = 0; lane < lanes; ++lane) lanes_of(group)[lane].failed = checks[group][lane] != 0;
+    }
     return false;
   }
 
   [[gnu::always_inline]] Part finish_whole(Node node, Piece<Value>& piece, const State<Value>& carry) const {
     Piece<Value> rows = piece.copy();
+    // NOLINTNEXTLINE(misc-const-correctness): see complex.hpp.
     Part check = scheme_.finish(whole(node), rows, carry);
     TERCET_UNROLL
     for (int row = 0; row < piece_size; ++row) piece[row] = rows[row];

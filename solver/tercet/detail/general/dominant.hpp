@@ -2,6 +2,7 @@
 
 #include <tercet/detail/general/scheme.hpp>
 
+// NOLINTBEGIN(misc-const-correctness): see complex.hpp.
 namespace tercet::detail {
 
 /// Above zero if |lower| + |upper| exceeds |diagonal| by more than 1/256.
@@ -180,3 +181,4 @@ struct Dominant {
 };
 
 }  // namespace tercet::detail
+// NOLINTEND(misc-const-correctness)

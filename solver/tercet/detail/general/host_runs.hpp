@@ -84,8 +84,8 @@ class HostRuns {
   [[nodiscard]] std::optional<RunTiling> choose_folding() const {
     const Index lines = tiling_.lines;
     const Index rows = tiling_.rows;
-    const bool gains = tiling_.tiles > 1 ? lines < 2 * widest && !tiling_.is_interleaved
-                                         : 2 * lines <= kernel_.lanes && rows >= 4 * run_size * lines;
+    const bool gains = tiling_.tiles > 1 ? lines < Index{2} * widest && !tiling_.is_interleaved
+                                         : 2 * lines <= kernel_.lanes && rows >= lines * 4 * run_size;
     if (!gains || rows > tuning::folded_rows) return {};
     return RunTiling(lines, rows, std::max<Index>(ceil_div(rows, kernel_.lanes), run_size), false);
   }

@@ -2,6 +2,7 @@
 
 #include <tercet/detail/general/scheme.hpp>
 
+// NOLINTBEGIN(misc-const-correctness): see complex.hpp.
 namespace tercet::detail {
 
 /// The scheme with partial pivoting. A node over the rows [s, e) eliminates the unknowns that no other row
@@ -191,3 +192,4 @@ struct Pivoted {
 };
 
 }  // namespace tercet::detail
+// NOLINTEND(misc-const-correctness)

@@ -50,8 +50,8 @@ class HostTiles {
   void finish(const Exec& exec, const Job<Scalar>& job) const {
     if (can_stream_ && job.is_large && job.x.stride == 1 && job.x.data != job.b.data) {
       const Index count = job.tiling.count;
-      const Index each = lesser<Index>(ceil_div(count, Index{exec.concurrency()} * tuning::streamed_turns),
-                                       tuning::streamed_tiles);
+      const auto each = lesser<Index>(ceil_div(count, Index{exec.concurrency()} * tuning::streamed_turns),
+                                      tuning::streamed_tiles);
       for_each("tercet::finish", exec, ceil_div(count, each), 1, [this, job, count, each](Index turn) {
         stream_tiles(job, turn * each, lesser((turn + 1) * each, count));
       });

@@ -3,6 +3,7 @@
 #include <tercet/detail/tree/table.hpp>
 #include <tercet/detail/tree/tree.hpp>
 
+// NOLINTBEGIN(misc-const-correctness): see complex.hpp.
 namespace tercet::detail {
 
 /// The layout of the table that `reduce_rows` fills: two entries for the root, then for each kind of node six
@@ -119,3 +120,4 @@ struct Elimination {
 };
 
 }  // namespace tercet::detail
+// NOLINTEND(misc-const-correctness)

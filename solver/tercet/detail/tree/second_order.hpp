@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+// NOLINTBEGIN(misc-const-correctness): see complex.hpp.
 namespace tercet::detail {
 
 /// The last node of each level, which may be short. Its summary is wanted only if the line goes on elsewhere.
@@ -129,3 +130,4 @@ struct SecondOrder {
 };
 
 }  // namespace tercet::detail
+// NOLINTEND(misc-const-correctness)
