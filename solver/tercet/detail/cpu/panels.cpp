@@ -264,6 +264,7 @@ class PanelSolver {
     for (int k = 0; k < groups_ * width; ++k) all += vectors(checks)[k];
     if (Simd<Real>::sum(all) == 0) return true;
     for (int group = 0; group < groups_; ++group) {
+      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `groups_` does not change.
       for (int lane = 0; lane < lanes; ++lane) lanes_of(group)[lane].failed = checks[group][lane] != 0;
     }
     return false;
