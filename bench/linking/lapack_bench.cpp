@@ -19,9 +19,12 @@ decltype(tercet_dptsv) dptsv_;  // NOLINT(readability-identifier-naming)
 
 namespace {
 
+/// An entry is its mean, plus up to `spread` either way.
 struct Kind {
   const char* name;
-  double added_to_diagonal;
+  double mean_on_diagonal;
+  double mean_beside_it;
+  double spread;
   bool is_definite;
 };
 
@@ -31,11 +34,14 @@ struct Systems {
       : n(rows), nrhs(columns), count(std::max(1, (1 << 16) / (rows * columns))) {
     std::mt19937 random(rows);
     std::uniform_real_distribution<double> entry(-1, 1);
-    for (auto* values : {&lower, &diagonal, &upper, &b}) {
-      values->resize(std::size_t{1} * count * n * (values == &b ? nrhs : 1));
-      for (double& value : *values)
-        value = entry(random) + (values == &diagonal ? kind.added_to_diagonal : 0);
-    }
+    const auto fill = [&](std::vector<double>& values, int width, double mean, double spread) {
+      values.resize(std::size_t{1} * count * n * width);
+      for (double& value : values) value = mean + (spread * entry(random));
+    };
+    fill(lower, 1, kind.mean_beside_it, kind.spread);
+    fill(diagonal, 1, kind.mean_on_diagonal, kind.spread);
+    fill(upper, 1, kind.mean_beside_it, kind.spread);
+    fill(b, nrhs, 0, 1);
     if (kind.is_definite) upper = lower;
   }
 
@@ -104,15 +110,19 @@ double speed_over_lapack(const Kind& kind, int rows, int columns) {
 int main() {
   // In a build for a GPU, the calls would not start Kokkos.
   if (tercet_initialize() != TERCET_OK) return 1;
-  constexpr std::array<Kind, 3> kinds{
-      {{"dgtsv, dominant", 4, false}, {"dgtsv, random", 0, false}, {"dptsv", 4, true}}};
+  constexpr std::array<Kind, 4> kinds{{{"dgtsv, dominant", 4, 0, 1, false},
+                                       {"dgtsv, random", 0, 0, 1, false},
+                                       {"dptsv, dominant", 4, 0, 1, true},
+                                       {"dptsv, Poisson", 2, -1, 0, true}}};
   std::vector<std::pair<int, int>> shapes;
   for (const int power : {3, 6, 8, 9, 10, 11, 12, 16, 20, 24}) shapes.emplace_back(1 << power, 1);
   for (const int rows : {8, 64, 512, 8192}) {
-    for (const int columns : {16, 1024}) shapes.emplace_back(rows, columns);
+    for (const int columns : {4, 16, 1024}) shapes.emplace_back(rows, columns);
   }
-  std::printf("Speed over LAPACK\n\n| n | nrhs | %s | %s | %s |\n|---|---|---|---|---|\n", kinds[0].name,
-              kinds[1].name, kinds[2].name);
+  for (const int columns : {4, 16}) shapes.emplace_back(1 << 20, columns);
+  std::printf("Speed over LAPACK\n\n| n | nrhs |");
+  for (const Kind& kind : kinds) std::printf(" %s |", kind.name);
+  std::printf("\n|---|---|---|---|---|---|\n");
   bool is_right = true;
   for (const auto& [rows, columns] : shapes) {
     std::printf("| %d | %d |", rows, columns);

@@ -28,8 +28,9 @@ namespace {
 enum class Routine : std::uint8_t { gtsv, ptsv };
 enum class By : std::uint8_t { tercet, lapack };
 
-/// Short systems are eliminated in order, and long ones go to a plan.
-constexpr std::array lengths{1, 2, 3, 17, 300, 5003, 40000};
+/// Short systems are eliminated in order. A plan takes the last two if they are dominant, and the last if
+/// not.
+constexpr std::array lengths{1, 2, 3, 17, 300, 5003, 66000};
 
 template <class T, class... Functions>
 auto for_type(Functions... functions) {
@@ -180,6 +181,46 @@ TYPED_TEST(CLapack, SolvesToLapacksMark) {
     }
   }
   System<TypeParam>(Routine::gtsv, 2, 9000, 0).expect_solved();
+  // A plan tries to factor this one, and fails.
+  System<TypeParam>(Routine::gtsv, 300, 300, 0).expect_solved();
+}
+
+/// Column `bad` has a NaN, which must reach all of it and no other.
+template <class T>
+void expect_one_column_spoilt(System<T> system, int bad) {
+  const auto clean = system.solve().second;
+  system.b[(bad * system.ldb) + (system.n / 2)] = NAN;
+  const auto [info, x] = system.solve();
+  EXPECT_EQ(info, system.n + 1);
+  for (int k = 0; k < system.ldb * system.nrhs; ++k) {
+    const bool is_spoilt = k / system.ldb == bad && k % system.ldb < system.n;
+    ASSERT_TRUE(is_spoilt ? std::isnan(std::real(x[k])) : x[k] == clean[k]) << k << " of " << system.nrhs;
+  }
+}
+
+TYPED_TEST(CLapack, ColumnsInAGroupAreSolvedApart) {
+  // From five columns on, threads share those of the longest.
+  for (const int n : {1, 2, 40, 2000}) {
+    for (int nrhs = 1; nrhs <= 9; ++nrhs) {
+      for (const Routine routine : {Routine::gtsv, Routine::ptsv}) {
+        const System<TypeParam> system(routine, n, nrhs, routine == Routine::ptsv ? 5 : 0);
+        system.expect_solved();
+        for (int bad = 0; bad < nrhs; ++bad) expect_one_column_spoilt(system, bad);
+      }
+    }
+  }
+}
+
+TYPED_TEST(CLapack, AWeaklyDominantMatrixTakesManyColumns) {
+  // A plan eliminates each of 20 columns, and factors the matrix for 300.
+  for (const int nrhs : {20, 300}) {
+    for (const Routine routine : {Routine::gtsv, Routine::ptsv}) {
+      System<TypeParam> system(routine, 600, nrhs, 0);
+      system.set_rows(-1, 2.125);
+      system.expect_solved();
+      expect_one_column_spoilt(system, nrhs - 2);
+    }
+  }
 }
 
 TYPED_TEST(CLapack, ADefiniteMatrixNeedNotBeDominant) {
@@ -192,7 +233,7 @@ TYPED_TEST(CLapack, ADefiniteMatrixNeedNotBeDominant) {
 }
 
 TYPED_TEST(CLapack, ReadsOnlyTheEntriesThatLapackDoesAndWritesNone) {
-  for (const int n : {1, 2, 3, 64, 1000, 4096, 4097, 20000}) {
+  for (const int n : {1, 2, 3, 64, 1000, 4096, 4097, 66000}) {
     for (const auto& [routine, dominance] :
          {std::pair(Routine::gtsv, 0), {Routine::gtsv, 5}, {Routine::ptsv, 5}}) {
       for (const int nrhs : {1, 5, n < 100 ? 2500 : 17}) {
@@ -212,8 +253,8 @@ TYPED_TEST(CLapack, ReadsOnlyTheEntriesThatLapackDoesAndWritesNone) {
 
 /// A system whose row `k`, or its column, is all zeros.
 template <class T>
-System<T> with_zeros(int n, int k, bool is_column) {
-  System<T> system(Routine::gtsv, n, 2, is_column ? 0 : 5);
+System<T> with_zeros(int n, int k, bool is_column, int nrhs) {
+  System<T> system(Routine::gtsv, n, nrhs, is_column ? 0 : 5);
   system.diagonal[k] = 0;
   if (k > 0) (is_column ? system.upper : system.lower)[k - 1] = 0;
   if (k + 1 < n) (is_column ? system.lower : system.upper)[k] = 0;
@@ -224,8 +265,10 @@ TYPED_TEST(CLapack, InfoIsLapacksForAZeroPivot) {
   for (const int n : lengths) {
     for (const int k : {0, n / 2, n - 1}) {
       for (const bool is_column : {false, true}) {
-        const auto system = with_zeros<TypeParam>(n, k, is_column);
-        system.expect_refused(system.solve(By::lapack).first);
+        for (const int nrhs : {1, 2, 13}) {
+          const auto system = with_zeros<TypeParam>(n, k, is_column, nrhs);
+          system.expect_refused(system.solve(By::lapack).first);
+        }
       }
     }
   }
@@ -305,7 +348,7 @@ void expect_report_of(Real<T> bad, Routine routine, int n) {
 
 TYPED_TEST(CLapack, WhatIsNotFiniteIsReported) {
   for (const Routine routine : {Routine::gtsv, Routine::ptsv}) {
-    for (const int n : {2, 17, 5003}) {
+    for (const int n : {2, 17, 5003, 66000}) {
       expect_report_of<TypeParam>(NAN, routine, n);
       expect_report_of<TypeParam>(INFINITY, routine, n);
     }
@@ -348,22 +391,64 @@ TEST(CLapackComplex, ARightSideNeedsOnlyTheAlignmentOfItsParts) {
   system.expect_solved({x, x + system.b.size()});
 }
 
-TEST(CLapackPoisson, ALongSystemKeepsDigitsThatLapackLoses) {
-  constexpr int n = 1 << 20;
-  ASSERT_OK(tercet_initialize());
-  for (const Routine routine : {Routine::gtsv, Routine::ptsv}) {
-    System<double> system(routine, n, 1, 0);
-    system.set_rows(-1, 2);
-    std::fill(system.b.begin(), system.b.end(), 2.0);
-    const auto error = [&](By by) {
-      const std::vector<double> x = system.solve(by).second;
-      double sum = 0;
-      for (int i = 0; i < n; ++i) sum += std::abs((x[i] / ((i + 1.0) * (n - i))) - 1);
-      return sum / n;
-    };
-    EXPECT_LT(error(By::tercet), 1e-14);
-    EXPECT_GT(error(By::lapack), 1e-10);
+/// The mean relative error, where every column has the solution `exact(i)`.
+template <class Exact>
+double error_of(const System<double>& system, By by, const Exact& exact) {
+  const auto [info, x] = system.solve(by);
+  EXPECT_EQ(info, 0);
+  double sum = 0;
+  for (int column = 0; column < system.nrhs; ++column) {
+    for (int i = 0; i < system.n; ++i) sum += std::abs((x[(column * system.ldb) + i] / exact(i)) - 1);
   }
+  return sum / system.n / system.nrhs;
+}
+
+TEST(CLapackPoisson, ALongSystemKeepsDigitsThatLapackLoses) {
+  ASSERT_OK(tercet_initialize());
+  for (const auto& [n, nrhs, lapacks_error] :
+       {std::tuple(1 << 20, 1, 1e-10), {1 << 15, 16, 1e-12}, {1 << 13, 256, 1e-13}}) {
+    for (const Routine routine : {Routine::gtsv, Routine::ptsv}) {
+      System<double> system(routine, n, nrhs, 0);
+      system.set_rows(-1, 2);
+      std::fill(system.b.begin(), system.b.end(), 2.0);
+      const auto exact = [&](int i) { return (i + 1.0) * (system.n - i); };
+      EXPECT_LT(error_of(system, By::tercet, exact), 1e-14) << nrhs;
+      EXPECT_GT(error_of(system, By::lapack, exact), lapacks_error) << nrhs;
+    }
+  }
+}
+
+TEST(CLapackPoisson, ARowThatIsNotDominantCostsNoMoreDigitsThanInLapack) {
+  ASSERT_OK(tercet_initialize());
+  for (const int nrhs : {1, 16, 256}) {
+    System<double> system(Routine::gtsv, 1 << 14, nrhs, 0);
+    const auto exact = [&](int i) { return (i + 1.0) * (system.n - i); };
+    system.set_rows(-1, 2);
+    system.diagonal[0] = 1;
+    system.upper[0] = 1.5;
+    std::fill(system.b.begin(), system.b.end(), 2.0);
+    for (int column = 0; column < nrhs; ++column) system.b[column * system.ldb] = exact(0) + (1.5 * exact(1));
+    // For many columns, a plan's factors keep them all.
+    EXPECT_LT(error_of(system, By::tercet, exact),
+              nrhs < 256 ? 2 * error_of(system, By::lapack, exact) : 1e-14);
+  }
+}
+
+TEST(CLapackScaling, DominantRowsOfUnlikeSizesKeepDigitsThatLapackLoses) {
+  ASSERT_OK(tercet_initialize());
+  System<double> system(Routine::gtsv, 600, 16, 0);
+  // Three rows in four are far larger than the one before, so LAPACK pivots on their smallest entries.
+  for (int i = 0; i < system.n; ++i) {
+    const double size = std::ldexp(1, 12 * (i % 4));
+    const double lower = i > 0 ? system.lower[i - 1] = size * 3 : 0;
+    const double upper = i + 1 < system.n ? system.upper[i] = size * 999 : 0;
+    system.diagonal[i] = size * 4001;
+    for (int column = 0; column < system.nrhs; ++column)
+      system.b[(column * system.ldb) + i] = lower + system.diagonal[i] + upper;
+  }
+  const auto exact = [](int) { return 1.0; };
+  EXPECT_LT(error_of(system, By::tercet, exact), 1e-15);
+  EXPECT_GT(error_of(system, By::lapack, exact), 1e-12);
 }
 
 }  // namespace

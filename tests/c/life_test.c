@@ -20,9 +20,8 @@ static tercet_code solve_one(void) {
   return code;
 }
 
-// Large enough for a plan with threads, where one can be had.
-static void solve_by_lapack_name(void) {
-  enum { rows = 600, columns = 400, values = rows * columns };
+static void solve_for_ones(int rows, int columns) {
+  const int values = rows * columns;
   double* const d = calloc((2 * rows) + values, sizeof *d);
   CHECK(d != NULL);
   double* const e = d + rows;
@@ -30,10 +29,16 @@ static void solve_by_lapack_name(void) {
   for (int i = 0; i < rows; ++i) d[i] = 4, e[i] = 1;
   for (int k = 0; k < values; ++k) b[k] = k % rows == 0 || k % rows == rows - 1 ? 5 : 6;
   int info = -1;
-  tercet_dptsv(&(int){rows}, &(int){columns}, d, e, b, &(int){rows}, &info);
+  tercet_dptsv(&rows, &columns, d, e, b, &rows, &info);
   CHECK(info == 0);
   for (int k = 0; k < values; ++k) CHECK(fabs(b[k] - 1) < 1e-15);
   free(d);
+}
+
+// Where threads can be had, they share the rows of the first through a plan, and the columns of the second.
+static void solve_by_lapack_name(void) {
+  solve_for_ones(120000, 2);
+  solve_for_ones(600, 400);
 }
 
 static tercet_plan* kept;

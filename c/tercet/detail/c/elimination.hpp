@@ -1,208 +1,145 @@
 /// \file
-/// Gaussian elimination in the natural order, on the calling thread and without Kokkos.
+/// Gaussian elimination in LAPACK's order, without Kokkos.
 ///
-/// LAPACK defines `info` by these pivots. This also solves a system too short to repay a plan, and those of
-/// callers that bring their own threads.
+/// A sweep through one column is a chain of products, each of which waits for the last. So columns are swept
+/// in groups, whose chains a processor overlaps, and a lone column goes forward beside the pivots' own chain.
+/// Either way a column gets the same arithmetic.
 #pragma once
 
-#include <tercet/detail/numbers/complex.hpp>
-#include <tercet/index.hpp>
+#include <tercet/detail/c/bands.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <complex>
-#include <limits>
+#include <cstddef>
+#include <memory>
+#include <new>
+#include <utility>
 
 namespace tercet::detail::c {
 
-template <class Real>
-Real conjugate(Real value) {
-  return value;
-}
-
-template <class Real>
-std::complex<Real> conjugate(std::complex<Real> value) {
-  return std::conj(value);
-}
-
-/// The size by which LAPACK picks a pivot.
 template <class Scalar>
-auto size_of(Scalar value) {
-  return std::abs(std::real(value)) + std::abs(std::imag(value));
-}
+struct Columns {
+  Scalar* data;
+  Index count;
+  Index pitch;
 
-template <class Scalar>
-bool is_finite_number(Scalar value) {
-  return std::isfinite(std::real(value)) && std::isfinite(std::imag(value));
-}
-
-/// The matrix of `?gtsv`. Column i has `below(i)` under its diagonal, and row i has `right(i)` after it.
-template <class ScalarType>
-struct GeneralBands {
-  using Scalar = ScalarType;
-
-  /// Row i of U, and what its elimination did to the right side.
-  struct Step {
-    Scalar multiplier;
-    Scalar reciprocal;
-    Scalar next;
-    Scalar second_next;
-    bool swaps;
-  };
-
-  Index rows;
-  const Scalar* lower;
-  const Scalar* diagonal;
-  const Scalar* upper;
-
-  Scalar below(Index i) const { return lower[i]; }
-  Scalar right(Index i) const { return upper[i]; }
-  /// What an entry of the diagonal counts for against the others of its row, at least.
-  static auto weight_of(Scalar entry) {
-    return std::max(std::abs(std::real(entry)), std::abs(std::imag(entry)));
-  }
-
-  /// Calls `keep(i, step)` for each row. Returns the number of the first pivot that is zero, from 1, or else
-  /// 0.
-  template <class Keep>
-  Index factor(const Keep& keep) const {
-    Scalar pivot = diagonal[0];
-    Scalar next = rows > 1 ? upper[0] : Scalar{};
-    for (Index i = 0; i + 1 < rows; ++i) {
-      const Scalar beyond = i + 2 < rows ? upper[i + 1] : Scalar{};
-      if (size_of(pivot) < size_of(lower[i])) {
-        const Scalar multiplier = pivot / lower[i];
-        keep(i, Step{multiplier, Scalar{1} / lower[i], diagonal[i + 1], beyond, true});
-        pivot = next - (multiplier * diagonal[i + 1]);
-        next = -multiplier * beyond;
-      } else {
-        if (pivot == Scalar{}) return i + 1;
-        const Scalar multiplier = lower[i] / pivot;
-        keep(i, Step{multiplier, Scalar{1} / pivot, next, Scalar{}, false});
-        pivot = diagonal[i + 1] - (multiplier * next);
-        next = beyond;
-      }
-    }
-    if (pivot == Scalar{}) return rows;
-    keep(rows - 1, Step{{}, Scalar{1} / pivot, {}, {}, false});
-    return 0;
-  }
-
-  void substitute(const Step* steps, Scalar* x) const {
-    Scalar held = x[0];
-    for (Index i = 0; i + 1 < rows; ++i) {
-      const Scalar chosen = steps[i].swaps ? x[i + 1] : held;
-      held = (steps[i].swaps ? held : x[i + 1]) - (steps[i].multiplier * chosen);
-      x[i] = chosen;
-    }
-    x[rows - 1] = held;
-    Scalar after{};
-    Scalar second_after{};
-    for (Index i = rows - 1; i >= 0; --i) {
-      const Step& step = steps[i];
-      x[i] = ((x[i] - (step.second_next * second_after)) - (step.next * after)) * step.reciprocal;
-      second_after = after;
-      after = x[i];
-    }
+  Scalar& operator()(Index row, Index column) const { return data[row + (column * pitch)]; }
+  /// Up to `most` of them, from `first` on.
+  Columns part(Index first, Index most) const {
+    return {data + (first * pitch), std::min(most, count - first), pitch};
   }
 };
 
-/// The matrix of `?ptsv`, with the members of `GeneralBands`.
-template <class ScalarType>
-struct DefiniteBands {
-  using Scalar = ScalarType;
-  using Real = PartOf<Scalar>;
+template <class Bands>
+using Right = Columns<typename Bands::Scalar>;
 
-  /// Of L D L*.
-  struct Step {
-    Scalar multiplier;
-    Real reciprocal;
-  };
+/// Room for values that nothing clears, as an array of complex numbers would be. A few lie on the stack.
+template <class T>
+class Room {
+ public:
+  explicit Room(Index count)  // NOLINT(*-member-init)
+      : many_(count * sizeof(T) > sizeof(few_) ? new std::byte[count * sizeof(T)] : nullptr) {}
 
-  Index rows;
-  const Real* diagonal;
-  const Scalar* lower;
+  T* data() { return reinterpret_cast<T*>(many_ ? many_.get() : few_.data()); }
 
-  Scalar below(Index i) const { return lower[i]; }
-  Scalar right(Index i) const { return conjugate(lower[i]); }
-  static Real weight_of(Real entry) { return entry; }
-
-  /// Returns the number of the first pivot that is not positive.
-  template <class Keep>
-  Index factor(const Keep& keep) const {
-    Real pivot = diagonal[0];
-    for (Index i = 0; i + 1 < rows; ++i) {
-      if (pivot <= 0) return i + 1;
-      const Scalar multiplier = lower[i] / pivot;
-      keep(i, Step{multiplier, 1 / pivot});
-      pivot = diagonal[i + 1] - (std::real(multiplier) * std::real(lower[i]));
-      if constexpr (parts_of<Scalar> == 2) pivot -= multiplier.imag() * lower[i].imag();
-    }
-    if (pivot <= 0) return rows;
-    keep(rows - 1, Step{{}, 1 / pivot});
-    return 0;
-  }
-
-  void substitute(const Step* steps, Scalar* x) const {
-    Scalar held = x[0];
-    for (Index i = 1; i < rows; ++i) x[i] = held = x[i] - (steps[i - 1].multiplier * held);
-    held = Scalar{};
-    for (Index i = rows - 1; i >= 0; --i)
-      x[i] = held = (x[i] * steps[i].reciprocal) - (conjugate(steps[i].multiplier) * held);
-  }
+ private:
+  alignas(T) std::array<std::byte, 8192> few_;
+  std::unique_ptr<std::byte[]> many_;  // NOLINT(*-avoid-c-arrays)
 };
 
-/// Whether `test(lower, diagonal, upper)` holds for every row. The end rows have a zero for what they lack.
-template <class Bands, class Test>
-bool all_rows(const Bands& matrix, const Test& test) {
+/// Overwrites `Width` columns with L⁻¹ times them.
+template <int Width, class Step, class Scalar>
+void sweep_forward(const Step* steps, Index rows, Columns<Scalar> x) {
+  std::array<Scalar, Width> held{};
+  for (int k = 0; k < Width; ++k) held[k] = x(0, k);
+  for (Index i = 0; i + 1 < rows; ++i) {
+    const Step step = steps[i];
+    for (int k = 0; k < Width; ++k) x(i, k) = step.forward(held[k], x(i + 1, k));
+  }
+  for (int k = 0; k < Width; ++k) x(rows - 1, k) = held[k];
+}
+
+/// Writes U⁻¹ y to `Width` columns of `x`, which may be `y`.
+template <int Width, class Step, class Scalar>
+void sweep_backward(const Step* steps, Index rows, Columns<Scalar> y, Columns<Scalar> x) {
+  std::array<Scalar, Width> after{};
+  std::array<Scalar, Width> second_after{};
+  for (Index i = rows - 1; i >= 0; --i) {
+    // All loads come first: with a pitch of 4 KiB, one would wait for the store to the column before.
+    for (int k = 0; k < Width; ++k)
+      second_after[k] = std::exchange(after[k], steps[i].backward(y(i, k), after[k], second_after[k]));
+    for (int k = 0; k < Width; ++k) x(i, k) = after[k];
+  }
+}
+
+/// Solves a group of up to `Width` columns.
+template <int Width, class Step, class Scalar>
+void substitute(const Step* steps, Index rows, const Columns<Scalar>& x) {
+  if constexpr (Width > 1) {
+    if (x.count < Width) {
+      substitute<Width - 1>(steps, rows, x);
+      return;
+    }
+  }
+  sweep_forward<Width>(steps, rows, x);
+  sweep_backward<Width>(steps, rows, x, x);
+}
+
+/// Fills `steps`, calling `also(i, step)` for each, and returns whether they can solve.
+template <class Bands, class Also>
+bool factor_into(typename Bands::Step* steps, const Bands& matrix, const Also& also) {
+  using Step = typename Bands::Step;
+  // An entry that is not finite reaches a reciprocal, as a NaN or as a zero.
+  bool is_regular = true;
+  const Index bad_pivot = matrix.factor([&](Index i, const Step& step) {
+    new (steps + i) Step(step);
+    is_regular &= is_finite_number(step.reciprocal) && size_of(step.reciprocal) > 0;
+    also(i, step);
+  });
+  return bad_pivot == 0 && is_regular && !has_rows_that_sum_to_zero(matrix);
+}
+
+/// Fills the solved columns that are not finite with NaN, and returns the `info`.
+template <class Scalar>
+Index spoil_failures(Index rows, const Columns<Scalar>& x) {
+  Index info = 0;
+  for (Index column = 0; column < x.count; ++column) {
+    // The way back carries what is not finite to the first row, since even its product with zero is NaN.
+    if (is_finite_number(x(0, column))) continue;
+    std::fill_n(&x(0, column), rows, Scalar{1} * PartOf<Scalar>{NAN});
+    info = rows + 1;
+  }
+  return info;
+}
+
+/// Solves in place and returns the `info`. `run(count, body)` must call `body(i)` for each i in [0, count),
+/// on any threads.
+template <class Bands, class Run>
+Index eliminate(const Bands& matrix, const Right<Bands>& b, const Run& run) {
   using Scalar = typename Bands::Scalar;
-  const Index last = matrix.rows - 1;
-  if (!test(Scalar{}, matrix.diagonal[0], last > 0 ? matrix.right(0) : Scalar{})) return false;
-  if (last > 0 && !test(matrix.below(last - 1), matrix.diagonal[last], Scalar{})) return false;
-  // A flag of their own type, unlike an early return, lets the compiler use vectors.
-  constexpr Index block = 256;
-  for (Index begin = 1; begin < last; begin += block) {
-    PartOf<Scalar> failures = 0;
-    for (Index i = begin; i < std::min(begin + block, last); ++i)
-      failures = test(matrix.below(i - 1), matrix.diagonal[i], matrix.right(i)) ? failures : 1;
-    if (failures > 0) return false;
+  using Step = typename Bands::Step;
+  const Index rows = matrix.rows;
+  Room<Step> room(rows);
+  Step* const steps = room.data();
+
+  if (b.count == 1) {
+    // `b` must stay as it is until the last pivot is known.
+    Room<Scalar> swept(rows);
+    Scalar* const y = swept.data();
+    Scalar held = b.data[0];
+    const auto forward = [&](Index i, const Step& step) {
+      new (y + i) Scalar(step.forward(held, i + 1 < rows ? b.data[i + 1] : Scalar{}));
+    };
+    if (!factor_into(steps, matrix, forward)) return fault_of(matrix);
+    sweep_backward<1>(steps, rows, Columns<Scalar>{y, 1, rows}, b);
+  } else {
+    if (!factor_into(steps, matrix, [](Index, const Step&) {})) return fault_of(matrix);
+    constexpr int width = 4 / parts_of<Scalar>;
+    run((b.count + width - 1) / width,
+        [&](Index group) { substitute<width>(steps, rows, b.part(group * width, width)); });
   }
-  return true;
-}
-
-template <class Bands>
-bool has_finite_entries(const Bands& matrix) {
-  return all_rows(matrix, [](auto lower, auto diagonal, auto upper) {
-    return is_finite_number(lower) && is_finite_number(diagonal) && is_finite_number(upper);
-  });
-}
-
-/// Whether dominance shows that no pivot is zero, and for a definite matrix that none is negative: every row
-/// is dominant, and leads through its neighbours on one side to a row that is strictly so.
-template <class Bands>
-bool is_clearly_regular(const Bands& matrix) {
-  using Limits = std::numeric_limits<PartOf<typename Bands::Scalar>>;
-  constexpr auto margin = 1 + (4 * Limits::epsilon());
-  constexpr auto least = Limits::min();
-  const auto leads = [&](auto onward) {
-    return all_rows(matrix, [&](auto lower, auto diagonal, auto upper) {
-      const auto others = size_of(lower) + size_of(upper);
-      const auto weight = Bands::weight_of(diagonal);
-      const auto needed = onward(lower, upper) > 0 ? others : (others * margin) + least;
-      return weight >= needed;
-    });
-  };
-  return leads([](auto lower, auto) { return size_of(lower); }) ||
-         leads([](auto, auto upper) { return size_of(upper); });
-}
-
-/// As with Neumann's condition at both ends, where the last pivot would be noise rather than zero.
-template <class Bands>
-bool has_rows_that_sum_to_zero(const Bands& matrix) {
-  constexpr auto epsilon = std::numeric_limits<PartOf<typename Bands::Scalar>>::epsilon();
-  return all_rows(matrix, [](auto lower, auto diagonal, auto upper) {
-    return size_of(lower + upper + diagonal) <= 2 * epsilon * size_of(diagonal);
-  });
+  return spoil_failures(rows, b);
 }
 
 }  // namespace tercet::detail::c

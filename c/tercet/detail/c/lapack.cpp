@@ -4,17 +4,14 @@
 #include <tercet/detail/c/runtime.hpp>
 #include <tercet/detail/scalars.hpp>
 #include <tercet/detail/solver.hpp>
+#include <tercet/detail/tuning.hpp>
 
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <climits>
-#include <cstddef>
 #include <cstdint>
 #include <exception>
-#include <memory>
-#include <new>
 #include <optional>
 #include <thread>
 #include <type_traits>
@@ -26,10 +23,15 @@ namespace {
 // Measured with `scripts/bench lapack`.
 /// From this many entries of `b` on, a plan repays its making, which takes longest in a build for a GPU.
 constexpr Index planned_entries = 2048;
-/// From this many rows on, it is faster than `eliminate`.
+/// From this many rows on, it is faster than eliminating the columns one by one.
 constexpr Index planned_rows = 512;
 /// From this many columns on, it gains by factoring the matrix once, and needs only an eighth of those rows.
 constexpr Index factored_columns = 256;
+/// Up to this many rows for the square of the columns, it is faster to factor on one thread and share out the
+/// columns. The choice ignores the number of threads, so that the bits do.
+constexpr Index rows_for_sharing = 256;
+/// Up to this many rows, a plan that pivots is no faster than `eliminate`, whose pivots must be found anyway.
+constexpr Index pivoted_rows = 65536;
 
 /// LAPACKE's code.
 constexpr int out_of_memory = -1010;
@@ -39,60 +41,18 @@ const std::thread::id main_thread = std::this_thread::get_id();
 /// The child of a `fork` has none of its parent's other threads.
 const pid_t first_process = getpid();
 
-bool may_use_kokkos() {
+/// The host's threads, if this caller can have them.
+std::optional<HostQueue> host_threads() {
   if (std::this_thread::get_id() != main_thread || is_in_parallel_region() || getpid() != first_process)
-    return false;
+    return std::nullopt;
   // A solve on the host is no reason to take a GPU, or to abort for the lack of one.
-  return is_host<Kokkos::DefaultExecutionSpace> || Kokkos::is_initialized();
-}
-
-template <class Scalar>
-struct Columns {
-  Scalar* data;
-  Index count;
-  Index pitch;
-};
-
-template <class Bands>
-using Right = Columns<typename Bands::Scalar>;
-
-/// The `info` for a matrix that is known to be bad, but not how.
-template <class Bands>
-Index fault_of(const Bands& matrix) {
-  if (!has_finite_entries(matrix)) return matrix.rows + 1;
-  const Index pivot = matrix.factor([](Index, const auto&) {});
-  return pivot > 0 ? pivot : matrix.rows;
-}
-
-template <class Bands>
-Index eliminate(const Bands& matrix, const Right<Bands>& b) {
-  using Scalar = typename Bands::Scalar;
-  using Step = typename Bands::Step;
-  // Bytes, since `Step`s of complex numbers would be cleared first.
-  alignas(Step) std::array<std::byte, 8192> few;  // NOLINT(*-member-init)
-  const std::size_t bytes = matrix.rows * sizeof(Step);
-  // NOLINTNEXTLINE(*-avoid-c-arrays)
-  const std::unique_ptr<std::byte[]> many(bytes > few.size() ? new std::byte[bytes] : nullptr);
-  auto* steps = reinterpret_cast<Step*>(many ? many.get() : few.data());
-
-  // An entry that is not finite reaches a reciprocal, as a NaN or as a zero.
-  bool is_regular = true;
-  const Index bad_pivot = matrix.factor([&](Index i, const Step& step) {
-    new (steps + i) Step(step);
-    is_regular &= is_finite_number(step.reciprocal) && size_of(step.reciprocal) > 0;
-  });
-  if (bad_pivot > 0 || !is_regular || has_rows_that_sum_to_zero(matrix)) return fault_of(matrix);
-
-  Index info = 0;
-  for (Index column = 0; column < b.count; ++column) {
-    Scalar* x = b.data + (column * b.pitch);
-    matrix.substitute(steps, x);
-    // The way back carries what is not finite to the first row, since even its product with zero is NaN.
-    if (is_finite_number(x[0])) continue;
-    std::fill_n(x, matrix.rows, Scalar{1} * Real<Scalar>{NAN});
-    info = matrix.rows + 1;
+  if (!is_host<Kokkos::DefaultExecutionSpace> && !Kokkos::is_initialized()) return std::nullopt;
+  try {
+    require_kokkos();
+    return queue_of(Kokkos::DefaultHostExecutionSpace());
+  } catch (const std::exception&) {
+    return std::nullopt;
   }
-  return info;
 }
 
 /// A diagonal that starts `offset` entries from `first`. A plan factors those of rank 1.
@@ -105,10 +65,10 @@ HeldView band(const T* first, Index offset, const Shape& shape) {
   return {{start, sizeof(T), shape.extents[1] < factored_columns ? shape : shared, {1, 0}}, nullptr};
 }
 
-/// Solves on all the host's threads. Empty, with `b` untouched, if there is no plan to be had.
+/// Empty, with `b` untouched, if there is no plan to be had, or only one that pivots anew for many columns.
 template <class Bands>
-std::optional<Index> solve_by_plan(const Bands& matrix, const typename Bands::Scalar* upper,
-                                   const Right<Bands>& b) {
+std::optional<Index> solve_by_plan(const HostQueue& threads, const Bands& matrix,
+                                   const typename Bands::Scalar* upper, const Right<Bands>& b) {
   using Given = typename Bands::Scalar;
   using Scalar = ScalarOf<Real<Given>, is_complex<Given>>;
   const Footprint x{b.data, sizeof(Scalar), {2, {matrix.rows, b.count, 1, 1}}, {1, b.pitch}};
@@ -123,11 +83,11 @@ std::optional<Index> solve_by_plan(const Bands& matrix, const typename Bands::Sc
 
   SolverPointer<Scalar> solver;
   try {
-    require_kokkos();
-    solver = make_solver<Scalar>(queue_of(Kokkos::DefaultHostExecutionSpace()), description, batch, {});
+    solver = make_solver<Scalar>(threads, description, batch, {});
   } catch (const std::exception&) {
     return std::nullopt;
   }
+  if (b.count >= factored_columns && solver->method() == Method::pivoting) return std::nullopt;
   solver->solve_views(batch, x, x);
   const Status status = solver->status();
   if (status) return 0;
@@ -135,33 +95,58 @@ std::optional<Index> solve_by_plan(const Bands& matrix, const typename Bands::Sc
 }
 
 template <class Scalar>
-std::optional<Index> solve_by_plan(const GeneralBands<Scalar>& matrix, const Columns<Scalar>& b) {
-  return solve_by_plan(matrix, matrix.upper, b);
+std::optional<Index> solve_by_plan(const HostQueue& threads, const GeneralBands<Scalar>& matrix,
+                                   const Columns<Scalar>& b) {
+  return solve_by_plan(threads, matrix, matrix.upper, b);
 }
 
 template <class Scalar>
-std::optional<Index> solve_by_plan(const DefiniteBands<Scalar>& matrix, const Columns<Scalar>& b) {
+std::optional<Index> solve_by_plan(const HostQueue& threads, const DefiniteBands<Scalar>& matrix,
+                                   const Columns<Scalar>& b) {
   if constexpr (is_complex<Scalar>) {
     std::vector<Scalar> upper(matrix.lower, matrix.lower + matrix.rows - 1);
     for (Scalar& entry : upper) entry = std::conj(entry);
-    return solve_by_plan(matrix, upper.data(), b);
+    return solve_by_plan(threads, matrix, upper.data(), b);
   } else {
-    return solve_by_plan(matrix, matrix.lower, b);
+    return solve_by_plan(threads, matrix, matrix.lower, b);
   }
+}
+
+/// Whether a plan may keep more digits than `eliminate`, or else is the faster.
+template <class Bands>
+bool prefers_plan(const Bands& matrix, Index columns, bool is_dominant) {
+  const bool is_long = (matrix.rows - 1) / rows_for_sharing >= columns * columns;
+  if (is_dominant) return is_long || !is_strongly_dominant(matrix);
+  // A plan's factors keep digits without dominance too, if they stay small.
+  return columns >= factored_columns || (is_long && matrix.rows > pivoted_rows) || is_nearly_dominant(matrix);
+}
+
+template <class Bands>
+Index solve_on(const HostQueue& threads, const Bands& matrix, const Right<Bands>& b) {
+  // Kokkos may align a complex number more strictly than C and Fortran do.
+  const bool is_aligned = reinterpret_cast<std::uintptr_t>(b.data) % sizeof(*b.data) == 0;
+  const bool is_dominant = is_clearly_regular(matrix);
+  if (is_aligned && prefers_plan(matrix, b.count, is_dominant)) {
+    // A plan has other pivots, and rounding can keep them from zero where LAPACK's are not.
+    if (!is_dominant && matrix.factor([](Index, const auto&) {}) > 0) return fault_of(matrix);
+    if (const auto info = solve_by_plan(threads, matrix, b)) return *info;
+  }
+  const bool is_small = matrix.rows * b.count <= tuning::host_inline_rows;
+  return eliminate(matrix, b, [&](Index groups, const auto& solve_group) {
+    threads.run("tercet::substitute", groups, is_small ? groups : 1, solve_group);
+  });
 }
 
 template <class Bands>
 Index solve(const Bands& matrix, const Right<Bands>& b) {
-  // Kokkos may align a complex number more strictly than C and Fortran do.
-  const bool is_aligned = reinterpret_cast<std::uintptr_t>(b.data) % sizeof(*b.data) == 0;
-  const bool pays = matrix.rows * b.count >= planned_entries &&
-                    matrix.rows >= (b.count < factored_columns ? planned_rows : planned_rows / 8);
-  if (pays && is_aligned && may_use_kokkos()) {
-    // A plan has other pivots, and rounding can keep them from zero where LAPACK's are not.
-    if (!is_clearly_regular(matrix) && matrix.factor([](Index, const auto&) {}) > 0) return fault_of(matrix);
-    if (const auto info = solve_by_plan(matrix, b)) return *info;
+  const bool is_large = matrix.rows * b.count >= planned_entries &&
+                        matrix.rows >= (b.count < factored_columns ? planned_rows : planned_rows / 8);
+  if (is_large) {
+    if (const auto threads = host_threads()) return solve_on(*threads, matrix, b);
   }
-  return eliminate(matrix, b);
+  return eliminate(matrix, b, [](Index groups, const auto& solve_group) {
+    for (Index group = 0; group < groups; ++group) solve_group(group);
+  });
 }
 
 /// `ldb` is the argument with the number `ldb_place`.
