@@ -427,7 +427,8 @@ TEST(CLapackPoisson, ARowThatIsNotDominantCostsNoMoreDigitsThanInLapack) {
     system.diagonal[0] = 1;
     system.upper[0] = 1.5;
     std::fill(system.b.begin(), system.b.end(), 2.0);
-    for (int column = 0; column < nrhs; ++column) system.b[column * system.ldb] = exact(0) + (1.5 * exact(1));
+    for (std::size_t first = 0; first < system.b.size(); first += system.ldb)
+      system.b[first] = exact(0) + (1.5 * exact(1));
     // For many columns, a plan's factors keep them all.
     EXPECT_LT(error_of(system, By::tercet, exact),
               nrhs < 256 ? 2 * error_of(system, By::lapack, exact) : 1e-14);

@@ -45,6 +45,19 @@ template <class ScalarType>
 struct GeneralBands {
   using Scalar = ScalarType;
 
+  /// Row i of U with its right side, which is all that the way back needs.
+  struct Equation {
+    Scalar right_side;
+    Scalar reciprocal;
+    Scalar next;
+    Scalar second_next;
+
+    /// x[i], from x[i + 1] and x[i + 2].
+    Scalar solve(Scalar after, Scalar second_after) const {
+      return ((right_side - (second_next * second_after)) - (next * after)) * reciprocal;
+    }
+  };
+
   /// Row i of U, and what its elimination did to the right side.
   struct Step {
     Scalar multiplier;
@@ -61,10 +74,7 @@ struct GeneralBands {
       return chosen;
     }
 
-    /// x[i], from what `forward` returned, x[i + 1] and x[i + 2].
-    Scalar backward(Scalar own, Scalar after, Scalar second_after) const {
-      return ((own - (second_next * second_after)) - (next * after)) * reciprocal;
-    }
+    Equation with(Scalar right_side) const { return {right_side, reciprocal, next, second_next}; }
   };
 
   Index rows;
@@ -112,6 +122,14 @@ struct DefiniteBands {
   using Scalar = ScalarType;
   using Real = PartOf<Scalar>;
 
+  /// Row i of L* with its right side.
+  struct Equation {
+    Scalar right_side;
+    Scalar next;
+
+    Scalar solve(Scalar after, Scalar /*second_after*/) const { return right_side - (next * after); }
+  };
+
   /// Of L D L*.
   struct Step {
     Scalar multiplier;
@@ -121,9 +139,7 @@ struct DefiniteBands {
       return std::exchange(held, below - (multiplier * held));
     }
 
-    Scalar backward(Scalar own, Scalar after, Scalar /*second_after*/) const {
-      return (own * reciprocal) - (conjugate(multiplier) * after);
-    }
+    Equation with(Scalar right_side) const { return {right_side * reciprocal, conjugate(multiplier)}; }
   };
 
   Index rows;

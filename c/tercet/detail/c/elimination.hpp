@@ -60,15 +60,15 @@ void sweep_forward(const Step* steps, Index rows, Columns<Scalar> x) {
   for (int k = 0; k < Width; ++k) x(rows - 1, k) = held[k];
 }
 
-/// Writes U⁻¹ y to `Width` columns of `x`, which may be `y`.
-template <int Width, class Step, class Scalar>
-void sweep_backward(const Step* steps, Index rows, Columns<Scalar> y, Columns<Scalar> x) {
+/// Writes to `Width` columns the solutions of `equation(i, column)`.
+template <int Width, class Equations, class Scalar>
+void sweep_backward(const Equations& equation, Index rows, Columns<Scalar> x) {
   std::array<Scalar, Width> after{};
   std::array<Scalar, Width> second_after{};
   for (Index i = rows - 1; i >= 0; --i) {
     // All loads come first: with a pitch of 4 KiB, one would wait for the store to the column before.
     for (int k = 0; k < Width; ++k)
-      second_after[k] = std::exchange(after[k], steps[i].backward(y(i, k), after[k], second_after[k]));
+      second_after[k] = std::exchange(after[k], equation(i, k).solve(after[k], second_after[k]));
     for (int k = 0; k < Width; ++k) x(i, k) = after[k];
   }
 }
@@ -83,19 +83,17 @@ void substitute(const Step* steps, Index rows, const Columns<Scalar>& x) {
     }
   }
   sweep_forward<Width>(steps, rows, x);
-  sweep_backward<Width>(steps, rows, x, x);
+  sweep_backward<Width>([=](Index i, int k) { return steps[i].with(x(i, k)); }, rows, x);
 }
 
-/// Fills `steps`, calling `also(i, step)` for each, and returns whether they can solve.
-template <class Bands, class Also>
-bool factor_into(typename Bands::Step* steps, const Bands& matrix, const Also& also) {
-  using Step = typename Bands::Step;
+/// Calls `keep(i, step)` for each row, and returns whether those steps can solve.
+template <class Bands, class Keep>
+bool factor_soundly(const Bands& matrix, const Keep& keep) {
   // An entry that is not finite reaches a reciprocal, as a NaN or as a zero.
   bool is_regular = true;
-  const Index bad_pivot = matrix.factor([&](Index i, const Step& step) {
-    new (steps + i) Step(step);
+  const Index bad_pivot = matrix.factor([&](Index i, const auto& step) {
     is_regular &= is_finite_number(step.reciprocal) && size_of(step.reciprocal) > 0;
-    also(i, step);
+    keep(i, step);
   });
   return bad_pivot == 0 && is_regular && !has_rows_that_sum_to_zero(matrix);
 }
@@ -113,33 +111,38 @@ Index spoil_failures(Index rows, const Columns<Scalar>& x) {
   return info;
 }
 
+/// `b` must stay as it is until the last pivot is known, so its way forward goes into the workspace.
+template <class Bands>
+Index eliminate_one_column(const Bands& matrix, const Right<Bands>& b) {
+  using Scalar = typename Bands::Scalar;
+  using Equation = typename Bands::Equation;
+  const Index rows = matrix.rows;
+  Room<Equation> room(rows);
+  Equation* const equations = room.data();
+  Scalar held = b(0, 0);
+  const auto keep = [&](Index i, const typename Bands::Step& step) {
+    const Scalar below = i + 1 < rows ? b(i + 1, 0) : Scalar{};
+    new (equations + i) Equation(step.with(step.forward(held, below)));
+  };
+  if (!factor_soundly(matrix, keep)) return fault_of(matrix);
+  sweep_backward<1>([=](Index i, int) { return equations[i]; }, rows, b);
+  return spoil_failures(rows, b);
+}
+
 /// Solves in place and returns the `info`. `run(count, body)` must call `body(i)` for each i in [0, count),
 /// on any threads.
 template <class Bands, class Run>
 Index eliminate(const Bands& matrix, const Right<Bands>& b, const Run& run) {
-  using Scalar = typename Bands::Scalar;
+  if (b.count == 1) return eliminate_one_column(matrix, b);
   using Step = typename Bands::Step;
-  const Index rows = matrix.rows;
-  Room<Step> room(rows);
+  Room<Step> room(matrix.rows);
   Step* const steps = room.data();
-
-  if (b.count == 1) {
-    // `b` must stay as it is until the last pivot is known.
-    Room<Scalar> swept(rows);
-    Scalar* const y = swept.data();
-    Scalar held = b.data[0];
-    const auto forward = [&](Index i, const Step& step) {
-      new (y + i) Scalar(step.forward(held, i + 1 < rows ? b.data[i + 1] : Scalar{}));
-    };
-    if (!factor_into(steps, matrix, forward)) return fault_of(matrix);
-    sweep_backward<1>(steps, rows, Columns<Scalar>{y, 1, rows}, b);
-  } else {
-    if (!factor_into(steps, matrix, [](Index, const Step&) {})) return fault_of(matrix);
-    constexpr int width = 4 / parts_of<Scalar>;
-    run((b.count + width - 1) / width,
-        [&](Index group) { substitute<width>(steps, rows, b.part(group * width, width)); });
-  }
-  return spoil_failures(rows, b);
+  const auto keep = [&](Index i, const Step& step) { new (steps + i) Step(step); };
+  if (!factor_soundly(matrix, keep)) return fault_of(matrix);
+  constexpr int width = 4 / parts_of<typename Bands::Scalar>;
+  run((b.count + width - 1) / width,
+      [&](Index group) { substitute<width>(steps, matrix.rows, b.part(group * width, width)); });
+  return spoil_failures(matrix.rows, b);
 }
 
 }  // namespace tercet::detail::c

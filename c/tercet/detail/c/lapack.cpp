@@ -27,8 +27,8 @@ constexpr Index planned_entries = 2048;
 constexpr Index planned_rows = 512;
 /// From this many columns on, it gains by factoring the matrix once, and needs only an eighth of those rows.
 constexpr Index factored_columns = 256;
-/// Up to this many rows for the square of the columns, it is faster to factor on one thread and share out the
-/// columns. The choice ignores the number of threads, so that the bits do.
+/// While the rows are at most this many times the square of the columns, it pays to factor on one thread and
+/// share out the columns. More threads would favour a plan, but the bits must not depend on their number.
 constexpr Index rows_for_sharing = 256;
 /// Up to this many rows, a plan that pivots is no faster than `eliminate`, whose pivots must be found anyway.
 constexpr Index pivoted_rows = 65536;
