@@ -112,8 +112,9 @@ Index spoil_failures(Index rows, const Columns<Scalar>& x) {
 }
 
 /// `b` must stay as it is until the last pivot is known, so its way forward goes into the workspace.
+/// Unless its calls are inlined, `held` passes through memory, which slows a short system by a tenth.
 template <class Bands>
-Index eliminate_one_column(const Bands& matrix, const Right<Bands>& b) {
+[[gnu::flatten]] Index eliminate_one_column(const Bands& matrix, const Right<Bands>& b) {
   using Scalar = typename Bands::Scalar;
   using Equation = typename Bands::Equation;
   const Index rows = matrix.rows;
