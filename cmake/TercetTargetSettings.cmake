@@ -21,6 +21,14 @@ function(tercet_library_settings target)
   endif()
 endfunction()
 
+# tercet_precompile(TARGET ARGUMENT...) is target_precompile_headers, unless the build is for a GPU or is part of another
+# project.
+function(tercet_precompile target)
+  if(PROJECT_IS_TOP_LEVEL AND NOT "${Kokkos_DEVICES}" MATCHES "CUDA|HIP|SYCL" AND NOT CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
+    target_precompile_headers(${target} ${ARGN})
+  endif()
+endfunction()
+
 # tercet_add_library(NAME SOURCE...) builds Tercet::NAME, whose headers are under tercet/ in the current folder.
 function(tercet_add_library name)
   add_library(tercet_${name} ${tercet_library_type} ${ARGN})
@@ -36,10 +44,12 @@ function(tercet_add_library name)
   install(DIRECTORY tercet TYPE INCLUDE FILES_MATCHING PATTERN *.hpp PATTERN *.h)
 endfunction()
 
-# A target that does not link Kokkos goes to the host compiler, unless nvcc_wrapper compiles the whole project.
+# A target that does not link Kokkos goes to the host compiler, unless a GPU's compiles the whole project.
 function(tercet_keep_from_gpu_compiler target)
   if(CMAKE_CXX_COMPILER MATCHES "nvcc_wrapper$")
     target_compile_options(${target} PRIVATE --host-only)
+  elseif(CMAKE_CXX_COMPILER MATCHES "hipcc$")
+    target_compile_options(${target} PRIVATE -xc++)
   endif()
 endfunction()
 

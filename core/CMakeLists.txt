@@ -3,6 +3,9 @@ tercet_add_library(core
   tercet/detail/footprint.cpp
   tercet/detail/host_queue.cpp
   tercet/detail/lines.cpp
+  tercet/detail/memory.cpp
+  tercet/detail/process.cpp
+  tercet/detail/teams.cpp
   tercet/detail/transfer.cpp
   tercet/detail/cpu/sums_dispatch.cpp
   tercet/detail/cpu/widest.cpp
@@ -36,6 +39,7 @@ tercet_add_cpu_kernels(core
   tercet/detail/cpu/sums.cpp
   tercet/detail/formula/blocks.cpp
   tercet/detail/top_k/vectors.cpp)
+tercet_precompile(tercet_core PRIVATE <Kokkos_Core.hpp>)
 target_compile_features(tercet_core PUBLIC cxx_std_17)
 target_link_libraries(tercet_core PUBLIC Kokkos::kokkos)
 tercet_absorb_archives(tercet_core Kokkos::kokkos)

@@ -57,6 +57,7 @@ tercet_add_plain_objects(solver tercet_solver_host
   tercet/detail/ode/resonance.cpp
   tercet/detail/ode/search.cpp
   tercet/detail/ode/start.cpp)
+tercet_precompile(tercet_solver PRIVATE <Kokkos_Core.hpp>)
 target_link_libraries(tercet_solver PUBLIC Tercet::core)
 
 add_library(tercet_tercet INTERFACE)

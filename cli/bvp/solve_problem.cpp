@@ -2,6 +2,7 @@
 
 #include <tercet/bvp.hpp>
 #include <tercet/detail/compat.hpp>
+#include <tercet/detail/gpu_runtime.hpp>
 
 #include <cstddef>
 #include <stdexcept>

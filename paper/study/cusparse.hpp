@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cusparse.h>
+#include <tercet/detail/gpu_runtime.hpp>
 
 #include <cstddef>
 #include <memory>

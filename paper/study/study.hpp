@@ -2,6 +2,8 @@
 /// The study: every size, problem, precision and space.
 #pragma once
 
+#include <tercet/detail/gpu_runtime.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>

@@ -1,10 +1,11 @@
 /// \file
-/// The only place that asks which version of Kokkos this is, or which back ends it has.
+/// The only place that asks which version of Kokkos this is. It also says which back ends Kokkos has.
 #pragma once
+
+#include <tercet/detail/process.hpp>
 
 #include <Kokkos_Core.hpp>
 
-#include <cstddef>
 #include <type_traits>
 #include <vector>
 
@@ -62,21 +63,18 @@ template <>
 inline constexpr bool is_blocking_host<Kokkos::Experimental::HPX> = false;
 #endif
 
-/// Asks a GPU to bring the sector at `address` to its level 2 cache, where the back end has a way to.
-KOKKOS_FORCEINLINE_FUNCTION void prefetch([[maybe_unused]] const void* address) {
-#ifdef __CUDA_ARCH__
-  asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
-#endif
-}
-
-/// Waits for the one instance `exec`.
+/// Waits for the one instance `exec`. A host space that blocks is not asked: it would wait for the kernels of
+/// other threads, or for the one that this is called from.
 template <class Exec>
-void fence(const Exec& exec, [[maybe_unused]] const char* label) {
+void fence([[maybe_unused]] const Exec& exec, [[maybe_unused]] const char* label) {
+  if constexpr (!is_blocking_host<Exec>) {
+    require_own_kokkos("execution space");
 #if KOKKOS_VERSION >= 30500
-  exec.fence(label);
+    exec.fence(label);
 #else
-  exec.fence();
+    exec.fence();
 #endif
+  }
 }
 
 /// Host memory that the kernels of `Exec` can reach too.
@@ -97,62 +95,13 @@ template <class Exec>
 std::vector<Exec> instances_of(const Exec& exec, int count) {
 #if KOKKOS_VERSION >= 40000
   if constexpr (!is_host<Exec>) {
-    return Kokkos::Experimental::partition_space(exec, std::vector<int>(count, 1));
+    std::vector<int> weights(count, 1);  // Kokkos 4.0 takes no constant.
+    return Kokkos::Experimental::partition_space(exec, weights);
   } else
 #endif
   {
     return std::vector<Exec>(count, exec);
   }
-}
-
-/// Which of a process's GPUs `exec` runs on.
-template <class Exec>
-int device_number([[maybe_unused]] const Exec& exec) {
-#ifdef KOKKOS_ENABLE_CUDA
-  if constexpr (std::is_same_v<Exec, Kokkos::Cuda>) return exec.cuda_device();
-#elif defined(KOKKOS_ENABLE_HIP)
-  if constexpr (std::is_same_v<Exec, Kokkos::HIP>) return exec.hip_device();
-#endif
-  return 0;
-}
-
-/// The memory of a GPU that is free. Where there is no way to ask, and for a CPU, it is taken to be 2 GiB.
-template <class Exec>
-std::size_t free_bytes(const Exec& /*exec*/) {
-#ifdef KOKKOS_ENABLE_CUDA
-  std::size_t free = 0;
-  std::size_t total = 0;
-  if (!is_host<Exec> && cudaMemGetInfo(&free, &total) == cudaSuccess) return free;
-#endif
-  return std::size_t{2} << 30U;
-}
-
-/// Whether `address` is in pinned host memory that a GPU sees at the same address, however it was allocated.
-/// False where the back end has no way to ask.
-inline bool is_mapped_to_device([[maybe_unused]] const void* address) {
-#ifdef KOKKOS_ENABLE_CUDA
-  cudaPointerAttributes attributes{};
-  return cudaPointerGetAttributes(&attributes, address) == cudaSuccess &&
-         attributes.type == cudaMemoryTypeHost && attributes.devicePointer == address;
-#else
-  return false;
-#endif
-}
-
-/// Whether the kernels of `exec` may use `address`. True where the back end has no way to ask.
-template <class Exec>
-bool can_reach([[maybe_unused]] const Exec& exec, [[maybe_unused]] const void* address) {
-#ifdef KOKKOS_ENABLE_CUDA
-  cudaPointerAttributes attributes{};
-  if (cudaPointerGetAttributes(&attributes, address) != cudaSuccess) return true;
-  if (is_host<Exec>) return attributes.type != cudaMemoryTypeDevice;
-  if (attributes.type != cudaMemoryTypeUnregistered) return true;
-  int reads_any_page = 0;
-  cudaDeviceGetAttribute(&reads_any_page, cudaDevAttrPageableMemoryAccess, device_number(exec));
-  return reads_any_page != 0;
-#else
-  return true;
-#endif
 }
 
 /// Whether Kokkos has ended for good. An old one does not say, and may start again.
@@ -173,30 +122,42 @@ inline bool is_in_parallel_region() {
 #endif
 }
 
-/// Whether a kernel of `Exec` might skip items. Kokkos 3 deals them to threads that OpenMP need not provide.
+/// Whether the calling thread can launch a kernel on the host space `exec`, here and now.
 template <class Exec>
-bool may_skip_items() {
-#if defined(KOKKOS_ENABLE_OPENMP) && KOKKOS_VERSION < 40000
-  return std::is_same_v<Exec, Kokkos::OpenMP> && (omp_get_dynamic() != 0 || omp_get_max_active_levels() == 0);
-#else
-  return false;
-#endif
+bool can_launch(const Exec& /*exec*/) {
+  return true;
 }
 
-/// Queues on a GPU's copy engine a copy of `count` runs of `bytes` at even steps. False if the back end
-/// cannot.
-template <class Exec>
-bool queue_pitched_copy([[maybe_unused]] const Exec& exec, [[maybe_unused]] void* to,
-                        [[maybe_unused]] std::size_t to_step, [[maybe_unused]] const void* from,
-                        [[maybe_unused]] std::size_t from_step, [[maybe_unused]] std::size_t bytes,
-                        [[maybe_unused]] std::size_t count) {
-#ifdef KOKKOS_ENABLE_CUDA
-  const auto is_pitch = [&](std::size_t step) { return bytes <= step && step >> 31U == 0; };
-  return is_pitch(to_step) && is_pitch(from_step) &&
-         cudaMemcpy2DAsync(to, to_step, from, from_step, bytes, count, cudaMemcpyDefault,
-                           exec.cuda_stream()) == cudaSuccess;
+#ifdef KOKKOS_ENABLE_OPENMP
+inline bool can_launch([[maybe_unused]] const Kokkos::OpenMP& exec) {
+#if KOKKOS_VERSION < 40000
+  // Kokkos keeps to the calling thread in a region, but deals items to threads that OpenMP need not provide.
+  return omp_get_dynamic() == 0 && omp_get_max_active_levels() > 0;
 #else
-  return false;
+  // A region is for the instances of `partition_space`. The default one may be busy with the caller's kernel.
+  return !is_in_parallel_region() ||
+         (omp_get_level() == 1 && omp_get_max_active_levels() > 1 && exec != Kokkos::OpenMP());
+#endif
+}
+#endif
+
+#ifdef KOKKOS_ENABLE_THREADS
+#if KOKKOS_VERSION < 40300
+using ThreadPool = Kokkos::Impl::ThreadsExec;
+#else
+using ThreadPool = Kokkos::Impl::ThreadsInternal;
+#endif
+
+/// Only the thread that started Kokkos can, and Kokkos has no public way to say which that is.
+inline bool can_launch(const Kokkos::Threads& /*exec*/) { return ThreadPool::is_process(); }
+#endif
+
+/// Lets a process exit while Kokkos is running. The Threads back end would crash as it frees its scratch, in
+/// a static destructor, so that is kept from being freed.
+inline void abandon_kokkos() {
+#ifdef KOKKOS_ENABLE_THREADS
+  using Record = Kokkos::Impl::SharedAllocationRecord<Kokkos::HostSpace, void>;
+  if (void* scratch = ThreadPool::root_reduce_scratch()) Record::increment(Record::get_record(scratch));
 #endif
 }
 

@@ -9,8 +9,19 @@ namespace tercet::detail {
 /// `value`, in a form that -ffast-math cannot regroup with what follows.
 template <class T>
 TERCET_FUNCTION T rounded_here(T value) {
-#if (defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)) && !defined(__CUDA_ARCH__)
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__)
+#ifndef TERCET_GPU_PASS
   asm("" : "+m"(value));
+#elif !defined(__NVCC__)
+  // A GPU has no such constraint. Clang regroups there too, though nvcc does not.
+  unsigned words[sizeof(T) / sizeof(unsigned)];
+  __builtin_memcpy(words, &value, sizeof words);
+  for (unsigned& word : words) {
+    const volatile unsigned held = word;
+    word = held;
+  }
+  __builtin_memcpy(&value, words, sizeof words);
+#endif
 #endif
   return value;
 }

@@ -13,10 +13,11 @@ constexpr Index shortest_run = 4;
 
 template <class Exec>
 HostQueue HostQueue::of(const Exec& exec) {
+  require_running_kokkos();
   HostQueue queue;
   queue.concurrency_ = exec.concurrency();
   queue.launch_ = [exec, threads = Index{queue.concurrency_}](const char* label, Work work) {
-    if (may_skip_items<Exec>()) {
+    if (has_inherited_kokkos() || !can_launch(exec)) {
       work.run(work.body, 0, work.count);
       return;
     }
@@ -32,7 +33,7 @@ HostQueue HostQueue::of(const Exec& exec) {
     } else {
       launch(Kokkos::Schedule<Kokkos::Static>(), std::min(work.count, threads));
     }
-    if (!is_blocking_host<Exec>) detail::fence(exec, label);
+    fence(exec, label);
   };
   queue.blocks_ = is_blocking_host<Exec>;
   return queue;

@@ -9,12 +9,13 @@
 namespace tercet::detail {
 
 /// Stands for any execution space of the host, so that the library's kernels compile once for them all. A
-/// kernel has finished when its launch returns.
+/// kernel has finished when its launch returns. Where Kokkos could not launch it, as in an OpenMP region or
+/// the child of a `fork`, the calling thread does all of it.
 class HostQueue {
  public:
   using memory_space = Kokkos::HostSpace;  // NOLINT(readability-identifier-naming): as Kokkos spells it.
 
-  /// Compiled for every host space.
+  /// Compiled for every host space. Throws std::runtime_error unless Kokkos is running.
   template <class Exec>
   static HostQueue of(const Exec& exec);
 
@@ -27,8 +28,6 @@ class HostQueue {
   }
 
   [[nodiscard]] int concurrency() const { return concurrency_; }
-  /// There is nothing to wait for.
-  void fence(const char* /*label*/ = nullptr) const {}
 
   /// Runs `body(i)` for i in [0, count), in runs of consecutive items: one for each thread, unless this is
   /// `balanced`. Waking threads costs microseconds, so the calling thread does up to `inline_count` items
@@ -67,6 +66,8 @@ auto queue_of(const Exec& exec) {
   if constexpr (is_host<Exec>) {
     return HostQueue::of(exec);
   } else {
+    require_running_kokkos();
+    require_own_kokkos("GPU");
     return exec;
   }
 }

@@ -5,11 +5,11 @@
 #include <tercet/detail/bounds.hpp>
 #include <tercet/detail/compat.hpp>
 #include <tercet/detail/host_queue.hpp>
+#include <tercet/detail/memory.hpp>
 #include <tercet/index.hpp>
 
 #include <cstddef>
 #include <cstring>
-#include <string>
 #include <type_traits>
 #include <vector>
 
@@ -24,34 +24,35 @@ void for_each(const char* label, const Exec& exec, Index count, [[maybe_unused]]
   } else if constexpr (is_host<Exec>) {
     HostQueue::of(exec).run(label, count, inline_count, body);
   } else {
+    require_own_kokkos("GPU");
     Kokkos::parallel_for(label, Kokkos::RangePolicy<Exec, Kokkos::IndexType<Index>>(exec, 0, count), body);
   }
 }
 
-/// An array that the kernels of `Exec` can use. All share one type of View, which is slow to compile.
+/// An array that the kernels of `Exec` can use.
 template <class T, class Exec>
 struct Buffer {
-  Kokkos::View<char*, typename Exec::memory_space> bytes;
+  Allocation memory;
 
   /// Null if the array is empty.
-  [[nodiscard]] T* data() const { return reinterpret_cast<T*>(bytes.data()); }
-  [[nodiscard]] std::size_t size() const { return bytes.size() / sizeof(T); }
+  [[nodiscard]] T* data() const { return static_cast<T*>(memory.start.get()); }
+  [[nodiscard]] std::size_t size() const { return memory.bytes / sizeof(T); }
 };
 
 template <class Exec>
-auto allocate_bytes(const char* label, [[maybe_unused]] const Exec& exec, std::size_t count) {
-  using Bytes = Kokkos::View<char*, typename Exec::memory_space>;
-  if (count == 0) return Bytes();
+Allocation allocate_bytes(const char* label, [[maybe_unused]] const Exec& exec, std::size_t count) {
+  if (count == 0) return {};
   if constexpr (is_host<Exec>) {
-    return Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), count);
+    return allocate_on_host(label, count);
   } else {
-    return Bytes(Kokkos::view_alloc(exec, Kokkos::WithoutInitializing, std::string(label)), count);
+    return allocate_on_device(label, exec, count);
   }
 }
 
 /// Queues a copy of `count` bytes between memory spaces.
 template <class To, class From, class Exec>
 void queue_bytes(const Exec& exec, void* target, const void* source, std::size_t count) {
+  require_own_kokkos("GPU");
   Kokkos::deep_copy(
       exec, Kokkos::View<char*, To, Kokkos::MemoryUnmanaged>(static_cast<char*>(target), count),
       Kokkos::View<const char*, From, Kokkos::MemoryUnmanaged>(static_cast<const char*>(source), count));
@@ -61,7 +62,9 @@ void queue_bytes(const Exec& exec, void* target, const void* source, std::size_t
 template <class To, class From, class Exec>
 void copy_bytes(const char* label, const Exec& exec, void* target, const void* source, std::size_t count) {
   if (count == 0) return;
-  if constexpr (is_blocking_host<Exec> && std::is_same_v<To, From>) {
+  using Host = Kokkos::HostSpace;
+  if constexpr (is_blocking_host<Exec> && bool(Kokkos::SpaceAccessibility<Host, To>::accessible) &&
+                bool(Kokkos::SpaceAccessibility<Host, From>::accessible)) {
     std::memcpy(target, source, count);
   } else {
     queue_bytes<To, From>(exec, target, source, count);
@@ -83,8 +86,11 @@ using SharedBuffer = Buffer<T, SharedMemory<Exec>>;
 template <class T, class Exec>
 SharedBuffer<T, Exec> allocate_shared(const char* label, Index count) {
   if (count == 0) return {};
-  using Bytes = decltype(SharedBuffer<T, Exec>::bytes);
-  return {Bytes(Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), count * sizeof(T))};
+  if constexpr (is_host<Exec>) {
+    return {allocate_on_host(label, count * sizeof(T))};
+  } else {
+    return {allocate_pinned<Exec>(label, count * sizeof(T))};
+  }
 }
 
 template <class T>
@@ -103,7 +109,7 @@ Buffer<T, Exec> allocate_zeros(const char* label, const Exec& exec, Index count)
 
 template <class... Buffers>
 std::size_t bytes_of(const Buffers&... buffers) {
-  return (buffers.bytes.size() + ...);
+  return (buffers.memory.bytes + ...);
 }
 
 /// Copies `values` to the start of `buffer`. Waits for `exec`.

@@ -11,8 +11,13 @@
 #define TERCET_FUNCTION KOKKOS_FORCEINLINE_FUNCTION
 #endif
 
+/// Defined while a compiler makes the code for a GPU.
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define TERCET_GPU_PASS
+#endif
+
 /// Unrolls the loop over the rows of a piece, so that they stay in registers.
-#if defined(__CUDA_ARCH__) || defined(__clang__)
+#if defined(TERCET_GPU_PASS)
 #define TERCET_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define TERCET_UNROLL
@@ -22,14 +27,14 @@
 
 /// Follows a variable that is written before it is read, where a host compiler cannot see so and a GPU would
 /// pay.
-#ifdef __CUDA_ARCH__
+#ifdef TERCET_GPU_PASS
 #define TERCET_CLEARED_ON_HOST
 #else
 #define TERCET_CLEARED_ON_HOST = {}
 #endif
 
 /// Lets a GPU overlap the loads of a few turns of a loop, without the registers that all of them would take.
-#ifdef __CUDA_ARCH__
+#ifdef TERCET_GPU_PASS
 #define TERCET_UNROLL_A_LITTLE _Pragma("unroll 4")
 #else
 #define TERCET_UNROLL_A_LITTLE

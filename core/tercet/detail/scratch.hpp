@@ -5,6 +5,7 @@
 /// device memory and pinned memory go back to a pool, which is emptied when Kokkos ends.
 #pragma once
 
+#include <tercet/detail/gpu_runtime.hpp>
 #include <tercet/detail/launch.hpp>
 
 #include <algorithm>
@@ -22,33 +23,32 @@ inline std::mutex scratch_mutex;
 template <class Memory>
 class ScratchPool {
  public:
-  using Bytes = Kokkos::View<char*, Memory>;
   static constexpr std::size_t most_bytes = std::size_t{64} << 20;
 
-  /// The smallest block of `device` that has `bytes`, or an empty View.
-  static Bytes take(int device, std::size_t bytes) {
+  /// The smallest block of `device` that has `bytes`, or an empty one.
+  static Allocation take(int device, std::size_t bytes) {
     const std::scoped_lock lock(scratch_mutex);
     auto best = blocks.end();
     for (auto block = blocks.begin(); block != blocks.end(); ++block) {
-      if (block->device != device || block->bytes.size() < bytes) continue;
-      if (best == blocks.end() || block->bytes.size() < best->bytes.size()) best = block;
+      if (block->device != device || block->memory.bytes < bytes) continue;
+      if (best == blocks.end() || block->memory.bytes < best->memory.bytes) best = block;
     }
     if (best == blocks.end()) return {};
-    const Bytes found = best->bytes;
+    Allocation found = best->memory;
     blocks.erase(best);
     return found;
   }
 
-  /// Keeps `bytes` if it can, in place of the blocks that have been idle longest.
-  static void give(int device, const Bytes& bytes) {
-    if (bytes.size() > most_bytes) return;
+  /// Keeps `memory` if it can, in place of the blocks that have been idle longest.
+  static void give(int device, const Allocation& memory) {
+    if (memory.bytes > most_bytes) return;
     const std::scoped_lock lock(scratch_mutex);
     if (!is_hooked) Kokkos::push_finalize_hook(clear);
     is_hooked = true;
-    std::size_t held = bytes.size();
-    for (const Block& block : blocks) held += block.bytes.size();
-    for (; held > most_bytes; blocks.erase(blocks.begin())) held -= blocks.front().bytes.size();
-    blocks.push_back({device, bytes});
+    std::size_t held = memory.bytes;
+    for (const Block& block : blocks) held += block.memory.bytes;
+    for (; held > most_bytes; blocks.erase(blocks.begin())) held -= blocks.front().memory.bytes;
+    blocks.push_back({device, memory});
   }
 
   static void clear() {
@@ -59,7 +59,7 @@ class ScratchPool {
  private:
   struct Block {
     int device;
-    Bytes bytes;
+    Allocation memory;
   };
 
   static inline std::vector<Block> blocks;
@@ -79,17 +79,17 @@ class Scratch {
   Scratch(const char* label, const Exec& exec, std::size_t bytes) : device_(device_number(exec)) {
     if (bytes == 0) return;
     if constexpr (is_pooled) {
-      bytes_ = Pool::take(device_, bytes);
-      if (bytes_.size() > 0) return;
+      memory_ = Pool::take(device_, bytes);
+      if (memory_.bytes > 0) return;
       // Powers of two keep the blocks few.
       std::size_t rounded = 4096;
       while (rounded < bytes) rounded *= 2;
       if (rounded <= Pool::most_bytes) bytes = rounded;
     }
     if constexpr (std::is_same_v<Memory, typename Exec::memory_space>) {
-      bytes_ = allocate_bytes(label, exec, bytes);
+      memory_ = allocate_bytes(label, exec, bytes);
     } else {
-      bytes_ = allocate_shared<char, Exec>(label, static_cast<Index>(bytes)).bytes;
+      memory_ = allocate_shared<char, Exec>(label, static_cast<Index>(bytes)).memory;
     }
   }
 
@@ -101,19 +101,19 @@ class Scratch {
   /// After an exception, kernels may still be running.
   ~Scratch() {
     if constexpr (is_pooled) {
-      if (bytes_.size() > 0 && std::uncaught_exceptions() == 0) Pool::give(device_, bytes_);
+      if (memory_.bytes > 0 && std::uncaught_exceptions() == 0) Pool::give(device_, memory_);
     }
   }
 
   /// Null if there are no bytes.
   template <class T = char>
   [[nodiscard]] T* data() const {
-    return reinterpret_cast<T*>(bytes_.data());
+    return static_cast<T*>(memory_.start.get());
   }
 
  private:
   int device_;
-  typename Pool::Bytes bytes_;
+  Allocation memory_;
 };
 
 }  // namespace tercet::detail

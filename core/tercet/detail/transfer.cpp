@@ -1,3 +1,4 @@
+#include <tercet/detail/gpu_runtime.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/transfer.hpp>
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/detail/compat.hpp>
+#include <tercet/detail/portable.hpp>
 
 #include <KokkosBatched_Gemm_Decl.hpp>
 #include <KokkosBatched_Trsm_Decl.hpp>
@@ -11,9 +12,9 @@
 #include <limits>
 #include <type_traits>
 
-/// Keeps nvcc from unrolling a loop. The factorisation's rows cannot stay in registers anyway, since the
-/// pivots pick them, and unrolled it takes minutes to compile.
-#ifdef __CUDA_ARCH__
+/// Keeps a GPU's compiler from unrolling a loop. The factorisation's rows cannot stay in registers anyway,
+/// since the pivots pick them, and unrolled it takes minutes to compile.
+#ifdef TERCET_GPU_PASS
 #define TERCET_ROLLED _Pragma("unroll 1")
 #else
 #define TERCET_ROLLED

@@ -3,6 +3,7 @@
 #include <tercet/detail/fold/access.hpp>
 #include <tercet/detail/fold/chunking.hpp>
 #include <tercet/detail/launch.hpp>
+#include <tercet/detail/teams.hpp>
 
 #include <cstddef>
 #include <type_traits>
@@ -215,10 +216,8 @@ struct TeamChunks {
   static void launch(const char* label, const Exec& exec, const Kernel& kernel) {
     const Chunking& cut = kernel.cut;
     const Index teams = ceil_div(cut.lines, Threads / cut.width) * cut.chunks;
-    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, ResidentTeams>> policy(
-        exec, static_cast<int>(teams), Threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(scratch_bytes + alignof(Value)));
-    Kokkos::parallel_for(label, policy, kernel);
+    launch_teams<Threads, ResidentTeams>(label, exec, {teams, Threads, scratch_bytes + alignof(Value)},
+                                         kernel);
   }
 };
 

@@ -1,3 +1,4 @@
+#include <tercet/detail/gpu_runtime.hpp>
 #include <tercet/detail/hybrid/tandem.hpp>
 
 #include <algorithm>
@@ -43,7 +44,7 @@ bool Tandem<Device>::is_pinned([[maybe_unused]] const Footprint& view) const {
     const char* stage = std::getenv("TERCET_STAGE");
     return stage == nullptr || std::string_view(stage) != "1";
   } else {
-    return is_mapped_to_device(view.start);
+    return is_mapped_to_device(device_, view.start);
   }
 }
 

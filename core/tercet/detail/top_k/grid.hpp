@@ -4,6 +4,7 @@
 
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/lines.hpp>
+#include <tercet/detail/teams.hpp>
 #include <tercet/detail/top_k/task.hpp>
 
 namespace tercet::detail::top {
@@ -56,6 +57,7 @@ template <class Team>
 struct Group {
   const Team& team;
   int lanes;
+  bool is_idle;  ///< It still joins in, since SYCL exchanges values across the whole warp.
 
   /// Joins `part(lane)` of all lanes with a reducer of Kokkos, and calls `finish` with the total once.
   template <class Reducer, class Part, class Finish>
@@ -64,8 +66,11 @@ struct Group {
     const Reducer reducer(total);
     Kokkos::parallel_reduce(
         Kokkos::ThreadVectorRange(team, lanes),
-        [&](int lane, typename Reducer::value_type& partial) { reducer.join(partial, part(lane)); }, reducer);
-    Kokkos::single(Kokkos::PerThread(team), [&] { finish(total); });
+        [&](int lane, typename Reducer::value_type& partial) {
+          if (!is_idle) reducer.join(partial, part(lane));
+        },
+        reducer);
+    if (!is_idle) Kokkos::single(Kokkos::PerThread(team), [&] { finish(total); });
   }
 };
 
@@ -79,7 +84,7 @@ struct InGroups {
   template <class Team>
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const Index number = (Index{team.league_rank()} * team.team_size()) + team.team_rank();
-    if (number < cells) kernel(grid[number], Group<Team>{team, lanes});
+    kernel(grid[lesser(number, cells - 1)], Group<Team>{team, lanes, number >= cells});
   }
 };
 
@@ -89,9 +94,8 @@ void for_each_in_groups(const Exec& exec, const Grid& grid, int lanes, const Ker
   constexpr int threads = 256;
   const int groups = threads / lanes;
   // Without a bound on the teams, the compiler saves registers by issuing the loads of `read_share` singly.
-  const Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads, 4>> policy(
-      exec, static_cast<int>(ceil_div(grid.size(), groups)), groups, lanes);
-  Kokkos::parallel_for(label, policy, InGroups<Kernel>{kernel, grid, grid.size(), lanes});
+  launch_teams<threads, 4>(label, exec, {ceil_div(grid.size(), groups), groups, 0, lanes},
+                           InGroups<Kernel>{kernel, grid, grid.size(), lanes});
 }
 
 template <class Kernel>

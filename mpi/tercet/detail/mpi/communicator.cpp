@@ -1,5 +1,7 @@
 #include <tercet/detail/mpi/communicator.hpp>
 
+#include <tercet/detail/process.hpp>
+
 #include <array>
 #include <limits>
 #include <stdexcept>
@@ -54,6 +56,7 @@ bool is_mpi_running() {
 }
 
 Communicator::Communicator(MPI_Comm comm) {
+  require_own_kokkos("MPI");
   if (!is_mpi_running()) refuse("MPI is not running; call MPI_Init first");
   if (comm == MPI_COMM_NULL) refuse("the communicator is MPI_COMM_NULL");
   int is_inter = 0;
@@ -65,16 +68,21 @@ Communicator::Communicator(MPI_Comm comm) {
 }
 
 Communicator::~Communicator() {
-  if (is_mpi_running()) MPI_Comm_free(&comm_);
+  if (is_mpi_running() && !has_inherited_kokkos()) MPI_Comm_free(&comm_);
+}
+
+MPI_Comm Communicator::handle() const {
+  require_own_kokkos("MPI");
+  return comm_;
 }
 
 void Communicator::agree(const char* call, const std::exception_ptr& failure) const {
   int first = failure ? rank_ : size_;
-  check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, comm_));
+  check(MPI_Allreduce(MPI_IN_PLACE, &first, 1, MPI_INT, MPI_MIN, handle()));
   if (first == size_) return;
 
   Complaint complaint = first == rank_ ? complaint_of(failure) : Complaint{};
-  check(MPI_Bcast(&complaint, sizeof complaint, MPI_BYTE, first, comm_));
+  check(MPI_Bcast(&complaint, sizeof complaint, MPI_BYTE, first, handle()));
   if (failure) std::rethrow_exception(failure);
   const std::string text =
       std::string(call) + ": on rank " + std::to_string(first) + ", " + complaint.text.data();
@@ -85,17 +93,17 @@ void Communicator::agree(const char* call, const std::exception_ptr& failure) co
 std::vector<std::byte> Communicator::gather(const void* own, std::size_t bytes) const {
   std::vector<std::byte> all(bytes * size_);
   const auto count = static_cast<int>(bytes);
-  check(MPI_Allgather(own, count, MPI_BYTE, all.data(), count, MPI_BYTE, comm_));
+  check(MPI_Allgather(own, count, MPI_BYTE, all.data(), count, MPI_BYTE, handle()));
   return all;
 }
 
 void Communicator::transpose(const std::byte* sent, std::byte* received, Index block_bytes) const {
   const int words = count_of(block_bytes / 4);
-  check(MPI_Alltoall(sent, words, MPI_UINT32_T, received, words, MPI_UINT32_T, comm_));
+  check(MPI_Alltoall(sent, words, MPI_UINT32_T, received, words, MPI_UINT32_T, handle()));
 }
 
 void Communicator::merge(std::uint8_t* flags, Index count) const {
-  check(MPI_Allreduce(MPI_IN_PLACE, flags, count_of(count), MPI_UINT8_T, MPI_BOR, comm_));
+  check(MPI_Allreduce(MPI_IN_PLACE, flags, count_of(count), MPI_UINT8_T, MPI_BOR, handle()));
 }
 
 }  // namespace tercet::detail

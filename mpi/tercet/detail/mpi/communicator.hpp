@@ -66,6 +66,8 @@ class Communicator {
   void merge(std::uint8_t* flags, Index count) const;
 
  private:
+  /// Throws std::runtime_error in the child of a `fork`, where MPI would hang.
+  [[nodiscard]] MPI_Comm handle() const;
   void agree(const char* call, const std::exception_ptr& failure) const;
   [[nodiscard]] std::vector<std::byte> gather(const void* own, std::size_t bytes) const;
 

@@ -1,9 +1,10 @@
 #pragma once
 
-#include <tercet/detail/compat.hpp>
 #include <tercet/detail/crown/knots.hpp>
+#include <tercet/detail/teams.hpp>
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
 
 namespace tercet::detail {
@@ -105,9 +106,8 @@ class SharedTree {
 /// Queues `teams` teams of a kernel with a `grove` of `SharedTree`s. `Bound` is the most threads of a team.
 template <int Bound, class Scheme, class Exec, class Kernel>
 void launch_groves(const char* label, const Exec& exec, int teams, const Kernel& kernel) {
-  Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Bound, 1>> policy(exec, teams, kernel.grove.threads());
-  policy.set_scratch_size(0, Kokkos::PerTeam(SharedTree<Scheme>::scratch_bytes(kernel.grove)));
-  Kokkos::parallel_for(label, policy, kernel);
+  const std::size_t scratch_bytes = SharedTree<Scheme>::scratch_bytes(kernel.grove);
+  launch_teams<Bound, 1>(label, exec, {teams, kernel.grove.threads(), scratch_bytes}, kernel);
 }
 
 }  // namespace tercet::detail

@@ -35,6 +35,7 @@ class GeneralSolver final : public Solver<Scalar> {
         factored_(ways.factored ? make_factored_pass<Scalar>(exec, batch) : nullptr),
         dominant_(ways.dominant ? make_dominant_stage<Scalar>(exec, batch) : nullptr),
         pivoted_(ways.pivoted ? make_pivoted_stage<Scalar>(exec, batch) : nullptr) {
+    if constexpr (!is_host<Exec>) is_one_launch_ = OneLaunch<Exec, Scalar>::takes(exec, batch);
     prepare();
   }
 
@@ -62,7 +63,7 @@ class GeneralSolver final : public Solver<Scalar> {
     const auto aftermath =
         diagnosis_.aftermath(first.matrix, ways_.pivoted, guard_.spoiler(x, matrix_.extents()));
     if constexpr (!is_host<Exec>) {
-      if (OneLaunch<Exec, Scalar>::takes(batch_)) {
+      if (is_one_launch_) {
         OneLaunch<Exec, Scalar>::queue(exec_, batch_, ways_.dominant ? &first : nullptr,
                                        ways_.pivoted ? &second : nullptr, aftermath);
         return;
@@ -114,6 +115,7 @@ class GeneralSolver final : public Solver<Scalar> {
   std::unique_ptr<Stage<Scalar>> dominant_;
   std::unique_ptr<Stage<Scalar>> pivoted_;
   bool is_factored_ = false;
+  bool is_one_launch_ = false;
 };
 
 }  // namespace

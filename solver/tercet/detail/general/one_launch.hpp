@@ -7,6 +7,7 @@
 #include <tercet/detail/tuning.hpp>
 
 #include <algorithm>
+#include <cstddef>
 
 namespace tercet::detail {
 
@@ -20,8 +21,8 @@ class OneLaunch {
   using Aftermath = typename Diagnosis<Exec, Scalar>::Aftermath;
 
  public:
-  static bool takes(const Batch& batch) {
-    return batch.rows() <= Index{Threads} * run_size &&
+  static bool takes(const Exec& exec, const Batch& batch) {
+    return batch.rows() <= Index{std::min(Threads, team_limit(exec))} * run_size &&
            batch.shape().size() * parts_of<Scalar> <= tuning::one_launch_rows;
   }
 
@@ -43,11 +44,10 @@ class OneLaunch {
     // Other teams may change the answer while this one's threads ask, so it is asked once for all of them.
     kernel.second.job.is_fallback = false;
 
-    Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Threads, 1>> policy(exec, teams, grove.threads());
-    policy.set_scratch_size(0, Kokkos::PerTeam(2 * SharedTree<Second>::alignment +
-                                               std::max(SharedTree<First>::scratch_bytes(grove),
-                                                        SharedTree<Second>::scratch_bytes(grove))));
-    Kokkos::parallel_for("tercet::runs", policy, kernel);
+    const std::size_t scratch_bytes =
+        (2 * SharedTree<Second>::alignment) +
+        std::max(SharedTree<First>::scratch_bytes(grove), SharedTree<Second>::scratch_bytes(grove));
+    launch_teams<Threads, 1>("tercet::runs", exec, {teams, grove.threads(), scratch_bytes}, kernel);
   }
 
   struct Kernel {

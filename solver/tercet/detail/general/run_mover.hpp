@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tercet/detail/general/diagonals.hpp>
+#include <tercet/detail/gpu_runtime.hpp>
 #include <tercet/detail/launch.hpp>
 
 #include <array>

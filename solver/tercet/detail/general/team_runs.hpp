@@ -27,18 +27,19 @@ class TeamRuns {
  public:
   using Visitor = TeamCrown<(Threads < 256 ? Threads : 256)>;
 
-  TeamRuns(const Exec& /*exec*/, const Batch& batch) {
+  TeamRuns(const Exec& exec, const Batch& batch) {
+    const int most = std::min(Threads, team_limit(exec));
     const bool is_interleaved = coalesces_lines(batch, sector_lines);
     // Lines side by side must fill two sectors, and had better fill more.
-    const int least_width = is_interleaved ? std::min(2 * sector_lines, Threads / 2) : 1;
+    const int least_width = is_interleaved ? std::min(2 * sector_lines, most / 2) : 1;
     const int tile_width =
         std::min(is_interleaved ? tuning::tile_sectors * sector_lines : 2, usual_threads / 2);
-    const bool fits = ceil_div(batch.rows(), run_size) * least_width <= Threads;
+    const bool fits = ceil_div(batch.rows(), run_size) * least_width <= most;
     tiling_ = {batch.lines(), batch.rows(),
                fits ? batch.rows() : Index{usual_threads / tile_width} * run_size, is_interleaved};
     const int span = RunTiling::runs_in(tiling_.tile_rows);
     const int wanted = fits && is_interleaved ? span * tuning::line_sectors * sector_lines : 0;
-    grove_ = Grove::of(span, std::clamp(wanted, int{usual_threads}, Threads), batch.lines() * tiling_.tiles);
+    grove_ = Grove::of(span, std::clamp(wanted, int{usual_threads}, most), batch.lines() * tiling_.tiles);
     if (grove_.width > least_width) grove_.width -= grove_.width % std::min(least_width, int{sector_lines});
   }
 

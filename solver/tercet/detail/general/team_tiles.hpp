@@ -4,6 +4,7 @@
 #include <tercet/detail/general/run_mover.hpp>
 #include <tercet/detail/general/stage.hpp>
 #include <tercet/detail/general/tiling.hpp>
+#include <tercet/detail/gpu_runtime.hpp>
 #include <tercet/detail/launch.hpp>
 
 namespace tercet::detail {

@@ -1,3 +1,4 @@
+#include <tercet/detail/gpu_runtime.hpp>
 #include <tercet/detail/ode/sweep.hpp>
 #include <tercet/detail/scratch.hpp>
 

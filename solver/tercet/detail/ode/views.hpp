@@ -14,6 +14,8 @@ namespace tercet::detail::ode {
 /// Not initialised.
 template <class T, class Queue>
 auto make_view(Index count) {
+  // Freeing any View waits for the GPU.
+  if constexpr (!is_host<Kokkos::DefaultExecutionSpace>) require_own_kokkos("GPU");
   return Kokkos::View<T*, typename Queue::memory_space>(
       Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), count);
 }

@@ -31,16 +31,19 @@ struct TeamSummarise {
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     // Last tile first: the finish starts from the first tile, and finds it still in cache.
     const Index item = count - 1 - ((Index{team.league_rank()} * team.team_size()) + team.team_rank());
-    if (item < 0) return;
-    const Windows<Scalar> windows = request.windows(item);
+    // A thread without an item still joins in, since SYCL exchanges values across the whole warp.
+    const bool is_idle = item < 0;
+    const Windows<Scalar> windows = request.windows(is_idle ? 0 : item);
     const Line<const Scalar> b = request.job.b;
     LaneSums<Scalar> sums;
     Kokkos::parallel_reduce(
         Kokkos::ThreadVectorRange(team, lanes),
         [&](int lane, LaneSums<Scalar>& total) {
+          if (is_idle) return;
           total += b.stride == 1 ? sum_lane({b.data, 1}, windows, lane) : sum_lane(b, windows, lane);
         },
         sums);
+    if (is_idle) return;
     Kokkos::single(Kokkos::PerThread(team), [&] { request.store(item, {sums.forward, sums.backward}); });
   }
 

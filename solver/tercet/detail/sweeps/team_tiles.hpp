@@ -6,6 +6,7 @@
 #include <tercet/detail/sweeps/team_finish.hpp>
 #include <tercet/detail/sweeps/team_summarise.hpp>
 #include <tercet/detail/sweeps/tiles.hpp>
+#include <tercet/detail/teams.hpp>
 #include <tercet/detail/tuning.hpp>
 
 #include <algorithm>
@@ -43,16 +44,15 @@ class TeamTiles {
   void summarise(const Exec& exec, Index count, const Request& request) const {
     using Kernel = TeamSummarise<Scalar, Request>;
     constexpr int per_team = std::max(Finish::threads / Kernel::lanes, 1);
-    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<per_team * Kernel::lanes, 4>>;
-    const Policy policy(exec, static_cast<int>(ceil_div(count, per_team)), per_team, Kernel::lanes);
-    Kokkos::parallel_for("tercet::summarise", policy, Kernel{request, count});
+    launch_teams<per_team * Kernel::lanes, 4>("tercet::summarise", exec,
+                                              {ceil_div(count, per_team), per_team, 0, Kernel::lanes},
+                                              Kernel{request, count});
   }
 
   void finish(const Exec& exec, const Job<Scalar>& job) const {
-    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Finish::threads, tuning::resident_teams>>;
-    Policy policy(exec, static_cast<int>(job.tiling.count), Finish::threads);
-    policy.set_scratch_size(0, Kokkos::PerTeam(Finish::scratch_bytes));
-    Kokkos::parallel_for("tercet::finish", policy, Finish{job, forward_, backward_});
+    launch_teams<tuning::resident_teams * Finish::threads, 1>(
+        "tercet::finish", exec, {job.tiling.count, Finish::threads, Finish::scratch_bytes},
+        Finish{job, forward_, backward_});
   }
 
   [[nodiscard]] std::size_t bytes() const { return bytes_of(powers_); }

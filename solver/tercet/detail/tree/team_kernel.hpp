@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tercet/detail/gpu_runtime.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/pass.hpp>
 #include <tercet/detail/tree/tree.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tercet/detail/coalescing.hpp>
+#include <tercet/detail/teams.hpp>
 #include <tercet/detail/tree/team_kernel.hpp>
 #include <tercet/detail/tuning.hpp>
 
@@ -10,7 +11,8 @@
 namespace tercet::detail {
 
 /// Solves the tiles of a tree on a GPU, with the interface of `HostPanels`. A team has `Threads` threads as a
-/// rule, a multiple of 16, and `Most` at most: those that fit on a multiprocessor at once.
+/// rule, a multiple of 16. It has at most `Most`, those that fit on a multiprocessor at once, or the device's
+/// limit.
 template <class Exec, class Scalar, int Threads = tuning::tree_threads,
           int Most = (sizeof(Scalar) > 8 ? 1 : tuning::resident_teams) * Threads>
 class TeamPanels {
@@ -19,8 +21,9 @@ class TeamPanels {
   static constexpr int crown_threads = Threads;
   static constexpr bool spoils_whole_lines = true;
 
-  TeamPanels(const Exec& /*exec*/, const Batch& batch, Tree tree, Reach reach, bool /*by_line*/)
+  TeamPanels(const Exec& exec, const Batch& batch, Tree tree, Reach reach, bool /*by_line*/)
       : lines_(batch.lines()),
+        most_threads_(std::min(Most, team_limit(exec))),
         is_interleaved_(coalesces_lines(batch, sector_lines)),
         straddles_(batch.row_stride() % sector_lines != 0) {
     const int levels = choose_levels(batch, reach);
@@ -51,14 +54,12 @@ class TeamPanels {
   void queue(const Exec& exec, const Program<Scheme>& program, const Task<Scalar>& task, Phase phase,
              State<Scalar>* states) const {
     using Kernel = TeamKernel<Scalar, Scheme>;
-    using Policy = Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<Most, 1>>;
     const TeamLayout& layout = phase == Phase::summarise ? summarise_ : finish_;
     const Cut& cut = layout.cut;
     const int entries = Scheme::per_line ? 0 : Scheme::entries(cut.tree, cut.levels);
     const Kernel kernel{program.scheme, task, layout, phase, states, entries};
-    Policy policy(exec, layout.teams(), layout.threads());
-    policy.set_scratch_size(0, Kokkos::PerTeam(kernel.scratch_bytes()));
-    Kokkos::parallel_for("tercet::tiles", policy, kernel);
+    const std::size_t scratch_bytes = kernel.scratch_bytes();
+    launch_teams<Most, 1>("tercet::tiles", exec, {layout.teams(), layout.threads(), scratch_bytes}, kernel);
   }
 
  private:
@@ -72,7 +73,7 @@ class TeamPanels {
     const Tree tree{batch.rows()};
     const int least_width =
         sector_lines * (straddles_ ? tuning::least_straddled_sectors : tuning::least_sectors);
-    const Index most_pieces = is_interleaved_ ? Most / least_width : staged_threads;
+    const Index most_pieces = is_interleaved_ ? most_threads_ / least_width : staged_threads;
     if (tree.levels() <= 2 || tree.nodes(0) <= most_pieces) return tree.levels();
     // Tiles of three levels are slower to solve, but spare more of the summary's reads.
     const bool skips = reach.head + reach.tail <= tuning::reach_for_large_tiles && tree.nodes(2) >= 8;
@@ -86,7 +87,7 @@ class TeamPanels {
     const int wanted =
         cut.nodes(0, 0) * sector_lines * (straddles_ ? tuning::straddled_sectors : tuning::least_sectors);
     if (wanted <= Threads) return Threads;
-    return wanted <= Most / 2 ? Most / 2 : Most;
+    return std::min(wanted <= Most / 2 ? Most / 2 : Most, most_threads_);
   }
 
   [[nodiscard]] TeamLayout lay_out(const Cut& cut) const {
@@ -99,6 +100,7 @@ class TeamPanels {
   }
 
   Index lines_;
+  int most_threads_;
   bool is_interleaved_;
   bool straddles_;  ///< Whether rows start in the middle of a sector.
   TeamLayout finish_{};

@@ -2,6 +2,7 @@
 
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/pass.hpp>
+#include <tercet/detail/teams.hpp>
 #include <tercet/detail/transfer.hpp>
 #include <tercet/detail/tree/host_panels.hpp>
 #include <tercet/detail/tree/level_kernels.hpp>
@@ -126,9 +127,8 @@ class TreePass final : public EitherPass<Scalar> {
     if constexpr (constexpr int threads = Panels::crown_threads; threads > 0) {
       const int last_level = std::max(at.level, panels_.cut().levels);
       const int width = threads / static_cast<int>(at.tree.nodes(at.level));
-      const Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<threads>> policy(
-          exec_, static_cast<int>(ceil_div(lines_, width)), threads);
-      Kokkos::parallel_for("tercet::crown", policy, CrownKernel<Level>{at, last_level, width});
+      launch_teams<threads, 0>("tercet::crown", exec_, {ceil_div(lines_, width), threads},
+                               CrownKernel<Level>{at, last_level, width});
       while (!at.is_below(last_level)) at.advance();
     }
   }
