@@ -31,6 +31,10 @@ Status sweep(const Exec& exec, const Equation& equation, const Boundary& ends, c
                 "tercet: expected a View of doubles with a row for each problem and a column for each node");
   static_assert(std::is_same_v<typename Outcomes::value_type, Outcome>,
                 "tercet: expected a View of bvp::Outcome");
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__
+  static_assert(sizeof(Equation) == 0,
+                "tercet: expected IEEE arithmetic; compile calls of bvp::sweep with -fno-fast-math");
+#endif
   const auto queue = ode::queue_for(exec);
   const ode::Family family{ends.a,
                            ends.b,

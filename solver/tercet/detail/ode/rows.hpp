@@ -48,8 +48,10 @@ struct System {
 
   TERCET_FUNCTION static constexpr Index work_size(Index rows) { return (2 * rows) + serial::work_size(1); }
 
-  /// By one thread, with `work_size(rows)` places to work in.
-  KOKKOS_FUNCTION Status solve(Line<double> work) const {
+  /// By one thread, with `work_size(rows)` places to work in. It needs IEEE arithmetic, and as a template it
+  /// asks that only of the files that call it.
+  template <class Real>
+  KOKKOS_FUNCTION Status solve(Line<Real> work) const {
     return !is_periodic && solve_in_order(work) ? Status{} : solve_safely(work);
   }
 
@@ -80,8 +82,9 @@ struct System {
     return true;
   }
 
-  TERCET_CALLED_FUNCTION Status solve_safely(Line<double> work) const {
-    using View = Kokkos::View<double*, Kokkos::LayoutStride, Kokkos::AnonymousSpace, Kokkos::MemoryUnmanaged>;
+  template <class Real>
+  TERCET_CALLED_FUNCTION Status solve_safely(Line<Real> work) const {
+    using View = Kokkos::View<Real*, Kokkos::LayoutStride, Kokkos::AnonymousSpace, Kokkos::MemoryUnmanaged>;
     const auto view = [](Line<double> line, Index count) {
       return View(line.data, Kokkos::LayoutStride(count, line.stride));
     };

@@ -7,12 +7,16 @@
 /// from its solution the second pass writes the rest. So a node costs one word and a little.
 #pragma once
 
+#include <tercet/detail/compensated.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/numbers/wide.hpp>
 #include <tercet/detail/ode/basis.hpp>
 #include <tercet/detail/ode/mesh.hpp>
 #include <tercet/detail/ode/problem.hpp>
 #include <tercet/detail/quadrature/integrand.hpp>
+
+#include <cstdint>
+#include <cstring>
 
 namespace tercet::detail::ode {
 
@@ -49,7 +53,12 @@ struct TileJob {
 
   /// A source that is singular at an end of the grid is left out there.
   TERCET_FUNCTION double usable(Index sample, double value) const {
-    return (sample == 0 || sample == samples.intervals) && !is_finite(value) ? 0 : value;
+    if (sample != 0 && sample != samples.intervals) return value;
+    // By its bits, since the caller's -ffast-math would take any value to be finite.
+    const double opaque = rounded_here(value);
+    std::uint64_t bits = 0;
+    memcpy(&bits, &opaque, sizeof bits);
+    return (~bits >> 52U & 0x7ffU) != 0 ? value : 0;
   }
 
   /// Does `Lanes` tiles of one length, from `first` on. `source(j, lane)` is asked once for each sample.
@@ -132,8 +141,8 @@ struct Interleaved {
 /// Tiles side by side on a CPU, so that it uses vectors and does not wait for each step of one.
 template <int Lanes, int PerInterval, class Source>
 void sweep_lanes(const TileJob& job, const Source& source, Index first) {
-  constexpr int most = Lanes * ((longest_tile * PerInterval) + 1);
-  Array<double, most> values;
+  // A local constant for its size would crash nvcc 12.
+  Array<double, Lanes*((longest_tile * PerInterval) + 1)> values;
   const int each = (job.length(first) * PerInterval) + 1;
   const Index stride = Index{job.tile} * PerInterval;
   const double step = job.samples.width(0);
