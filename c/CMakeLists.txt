@@ -8,6 +8,17 @@ tercet_add_plain_objects(c tercet_c_host
   tercet/detail/c/status.cpp)
 target_include_directories(tercet_c_host PRIVATE ${PROJECT_SOURCE_DIR}/solver)
 target_link_libraries(tercet_c PRIVATE Tercet::solver)
+
+# Fortran that calls LAPACK's names without the module passes its default integers, which a flag may have widened.
+if(CMAKE_Fortran_COMPILER_LOADED)
+  include(CheckSourceCompiles)
+  set(CMAKE_REQUIRED_QUIET TRUE)
+  unset(TERCET_FORTRAN_IS_ILP64 CACHE)
+  check_source_compiles(Fortran "integer(kind=merge(kind(0), -1, storage_size(0) == 64)) :: wide\nend"
+                        TERCET_FORTRAN_IS_ILP64 SRC_EXT f90)
+endif()
+target_compile_definitions(tercet_c PRIVATE TERCET_FORTRAN_INTEGER=$<IF:$<BOOL:${TERCET_FORTRAN_IS_ILP64}>,int64_t,int>)
+
 if(tercet_library_type STREQUAL "STATIC")
   # Kokkos 3 asks for OpenMP by a link option, which a project with policies older than CMake 3.17 would lose here.
   target_link_options(tercet_c INTERFACE $<TARGET_PROPERTY:tercet_core,INTERFACE_LINK_OPTIONS>)

@@ -5,7 +5,7 @@
 ///     tercet_array u = TERCET_ARRAY(values, n);
 ///     if (tercet_solve(tercet_host(), A, u, u, 0, 0) != TERCET_OK) puts(tercet_last_status()->message);
 ///
-/// No call throws or prints. Those that take a space or a plan are for one thread at a time.
+/// No call throws or prints. Threads may make them at once, but a plan serves one thread at a time.
 #ifndef TERCET_TERCET_H
 #define TERCET_TERCET_H
 

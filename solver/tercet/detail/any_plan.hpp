@@ -30,20 +30,22 @@ class AnyPlan {
       state_ = description.state.value_or(state_);
   }
 
+  void solve(const Footprint& b, const Footprint& x) {
+    check(b, x, [] {});
+    solve_checked(b, x);
+  }
+
   /// `check_types()` may throw. It joins the plan's own checks, on which ranks agree in one message.
   template <class Check>
-  void solve(const Footprint& b, const Footprint& x, const Check& check_types) {
+  void check(const Footprint& b, const Footprint& x, const Check& check_types) const {
     constexpr const char* call = "tercet::Plan::solve";
     Where::together(exec_, call, [&] {
       check_types();
-      check(call, b, x);
+      check_places(call, b, x);
     });
-    solver_->solve_views(batch_, b, x);
   }
 
-  void solve(const Footprint& b, const Footprint& x) {
-    solve(b, x, [] {});
-  }
+  void solve_checked(const Footprint& b, const Footprint& x) { solver_->solve_views(batch_, b, x); }
 
   [[nodiscard]] const Exec& exec() const { return exec_; }
   [[nodiscard]] const Batch& batch() const { return batch_; }
@@ -66,7 +68,7 @@ class AnyPlan {
     return false;
   }
 
-  void check(const char* call, const Footprint& b, const Footprint& x) const {
+  void check_places(const char* call, const Footprint& b, const Footprint& x) const {
     require_same_shape(call, "x", x.shape, "the plan", batch_.shape());
     require_same_shape(call, "b", b.shape, "the plan", batch_.shape());
     require_same_or_disjoint(call, b, x);

@@ -18,7 +18,8 @@ static_assert(TERCET_MAX_RANK == highest_rank);
 /// More elements than any memory has, and few enough that offsets in bytes cannot overflow.
 constexpr double most_elements = 0x1p56;
 
-Index size_of(tercet_type type) { return Index{is_single(type) ? 4 : 8} * (is_complex_type(type) ? 2 : 1); }
+Index size_of_part(tercet_type type) { return is_single(type) ? 4 : 8; }
+Index size_of(tercet_type type) { return size_of_part(type) * (is_complex_type(type) ? 2 : 1); }
 
 std::string name_of(tercet_type type) {
   return std::string(is_complex_type(type) ? "complex " : "") + (is_single(type) ? "float" : "double");
@@ -63,8 +64,8 @@ void require_readable(const char* name, const tercet_array& array) {
   const Footprint place = footprint_of(array);
   if (place.shape.size() == 0) return;
   require(array.data != nullptr, name, "has no data");
-  require(reinterpret_cast<std::uintptr_t>(array.data) % place.element == 0, name,
-          "does not start at a multiple of the size of its elements");
+  require(reinterpret_cast<std::uintptr_t>(array.data) % size_of_part(array.type) == 0, name,
+          "does not start at a multiple of the size of its real numbers");
 }
 
 void require_writable(const char* name, const tercet_array& array) {

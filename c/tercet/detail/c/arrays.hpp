@@ -23,7 +23,7 @@ Footprint footprint_of(const tercet_array& array);
 /// Throws std::invalid_argument, naming the array, unless its type, rank, extents and strides make sense.
 void require_shape(const char* name, const tercet_array& array);
 
-/// The same, and unless it has an address that is aligned.
+/// The same, and unless it has an address that is aligned to its real numbers.
 void require_readable(const char* name, const tercet_array& array);
 
 /// The same, and unless each element has a place of its own.

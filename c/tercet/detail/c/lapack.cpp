@@ -1,17 +1,16 @@
 #include <tercet/tercet_lapack.h>
 
+#include <tercet/detail/c/aligned_array.hpp>
 #include <tercet/detail/c/elimination.hpp>
 #include <tercet/detail/c/runtime.hpp>
 #include <tercet/detail/scalars.hpp>
 #include <tercet/detail/solver.hpp>
 #include <tercet/detail/tuning.hpp>
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <climits>
 #include <cstdint>
 #include <exception>
+#include <limits>
 #include <optional>
 #include <thread>
 #include <type_traits>
@@ -36,16 +35,14 @@ constexpr Index pivoted_rows = 65536;
 /// LAPACKE's code.
 constexpr int out_of_memory = -1010;
 
-/// Only one thread at a time may launch kernels, and some back ends insist on the one that started Kokkos.
+/// A program that calls from other threads has its own use for the cores.
 const std::thread::id main_thread = std::this_thread::get_id();
-/// The child of a `fork` has none of its parent's other threads.
-const pid_t first_process = getpid();
 
 /// The host's threads, if this caller can have them.
 std::optional<HostQueue> host_threads() {
-  if (std::this_thread::get_id() != main_thread || is_in_parallel_region() || getpid() != first_process)
+  if (std::this_thread::get_id() != main_thread || is_in_parallel_region() || has_lost_threads())
     return std::nullopt;
-  // A solve on the host is no reason to take a GPU, or to abort for the lack of one.
+  // A solve on the host is no reason to take a GPU.
   if (!is_host<Kokkos::DefaultExecutionSpace> && !Kokkos::is_initialized()) return std::nullopt;
   try {
     require_kokkos();
@@ -123,10 +120,8 @@ bool prefers_plan(const Bands& matrix, Index columns, bool is_dominant) {
 
 template <class Bands>
 Index solve_on(const HostQueue& threads, const Bands& matrix, const Right<Bands>& b) {
-  // Kokkos may align a complex number more strictly than C and Fortran do.
-  const bool is_aligned = reinterpret_cast<std::uintptr_t>(b.data) % sizeof(*b.data) == 0;
   const bool is_dominant = is_clearly_regular(matrix);
-  if (is_aligned && prefers_plan(matrix, b.count, is_dominant)) {
+  if (is_aligned(records_at(b.data, sizeof(*b.data), 1)) && prefers_plan(matrix, b.count, is_dominant)) {
     // A plan has other pivots, and rounding can keep them from zero where LAPACK's are not.
     if (!is_dominant && matrix.factor([](Index, const auto&) {}) > 0) return fault_of(matrix);
     if (const auto info = solve_by_plan(threads, matrix, b)) return *info;
@@ -150,14 +145,14 @@ Index solve(const Bands& matrix, const Right<Bands>& b) {
 }
 
 /// `ldb` is the argument with the number `ldb_place`.
-template <class Bands>
-int info_of(const Bands& matrix, const Right<Bands>& b, int ldb_place) noexcept {
+template <class Integer, class Bands>
+Integer info_of(const Bands& matrix, const Right<Bands>& b, int ldb_place) noexcept {
   if (matrix.rows < 0) return -1;
   if (b.count < 0) return -2;
   if (b.pitch < std::max<Index>(matrix.rows, 1)) return -ldb_place;
   if (matrix.rows == 0) return 0;
   try {
-    return static_cast<int>(std::min<Index>(solve(matrix, b), INT_MAX));
+    return static_cast<Integer>(std::min<Index>(solve(matrix, b), std::numeric_limits<Integer>::max()));
   } catch (...) {
     return out_of_memory;
   }
@@ -169,18 +164,21 @@ int info_of(const Bands& matrix, const Right<Bands>& b, int ldb_place) noexcept 
 using namespace tercet::detail::c;
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define TERCET_DEFINE_NAMES(gtsv, ptsv, Scalar, Real)                                                      \
-  void gtsv(const int* n, const int* nrhs, const Scalar* dl, const Scalar* d, const Scalar* du, Scalar* b, \
-            const int* ldb, int* info) {                                                                   \
-    *info = info_of(GeneralBands<Scalar>{*n, dl, d, du}, {b, *nrhs, *ldb}, 7);                             \
-  }                                                                                                        \
-  void ptsv(const int* n, const int* nrhs, const Real* d, const Scalar* e, Scalar* b, const int* ldb,      \
-            int* info) {                                                                                   \
-    *info = info_of(DefiniteBands<Scalar>{*n, d, e}, {b, *nrhs, *ldb}, 6);                                 \
+#define TERCET_DEFINE_NAMES(letter, suffix, Integer, Scalar, Real)                                          \
+  void tercet_##letter##gtsv##suffix(const Integer* n, const Integer* nrhs, const Scalar* dl,               \
+                                     const Scalar* d, const Scalar* du, Scalar* b, const Integer* ldb,      \
+                                     Integer* info) {                                                       \
+    *info = info_of<Integer>(GeneralBands<Scalar>{*n, dl, d, du}, {b, *nrhs, *ldb}, 7);                     \
+  }                                                                                                         \
+  void tercet_##letter##ptsv##suffix(const Integer* n, const Integer* nrhs, const Real* d, const Scalar* e, \
+                                     Scalar* b, const Integer* ldb, Integer* info) {                        \
+    *info = info_of<Integer>(DefiniteBands<Scalar>{*n, d, e}, {b, *nrhs, *ldb}, 6);                         \
   }
-#define TERCET_DEFINE(letter, Scalar, Real)                                       \
-  TERCET_DEFINE_NAMES(tercet_##letter##gtsv, tercet_##letter##ptsv, Scalar, Real) \
-  TERCET_DEFINE_NAMES(tercet_##letter##gtsv_, tercet_##letter##ptsv_, Scalar, Real)
+#define TERCET_DEFINE(letter, Scalar, Real)                            \
+  TERCET_DEFINE_NAMES(letter, , int, Scalar, Real)                     \
+  TERCET_DEFINE_NAMES(letter, _, TERCET_FORTRAN_INTEGER, Scalar, Real) \
+  TERCET_DEFINE_NAMES(letter, _64, std::int64_t, Scalar, Real)         \
+  TERCET_DEFINE_NAMES(letter, _64_, std::int64_t, Scalar, Real)
 // NOLINTEND(bugprone-macro-parentheses)
 
 extern "C" {

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <tercet/detail/any_plan.hpp>
+#include <tercet/detail/c/aligned_array.hpp>
 #include <tercet/detail/c/arrays.hpp>
 #include <tercet/detail/c/handles.hpp>
 #include <tercet/detail/c/matrix.hpp>
 #include <tercet/detail/c/status.hpp>
 #include <tercet/detail/describe.hpp>
+#include <tercet/detail/gpu_runtime.hpp>
 
 #include <cstddef>
 #include <utility>
@@ -60,7 +62,9 @@ class PlanOn final : public tercet_plan {
   }
 
   void queue(const tercet_array& b, const tercet_array& x) override {
-    plan_.solve(footprint_of(b), footprint_of(x), [&] {
+    const Footprint given_b = footprint_of(b);
+    const Footprint given_x = footprint_of(x);
+    plan_.check(given_b, given_x, [&] {
       require_writable("x", x);
       require_readable("b", b);
       require_type("x", x, type_);
@@ -68,6 +72,10 @@ class PlanOn final : public tercet_plan {
       require_local("x", x);
       if (b.data != x.data) require_local("b", b);
     });
+    const AlignedArray aligned_x(given_x);
+    plan_.solve_checked(b.data == x.data ? aligned_x.place() : AlignedArray(given_b).place(),
+                        aligned_x.place());
+    aligned_x.write_back();
   }
 
   tercet_code wait() override { return report(plan_.solver().status(), plan_.batch()); }
@@ -92,7 +100,11 @@ class PlanOn final : public tercet_plan {
   [[nodiscard]] const Local& local() const { return local_space(plan_.exec()); }
 
   void require_local(const char* name, const tercet_array& array) const {
-    if (array.rank > 0 && footprint_of(array).shape.size() > 0) require_in_reach(name, local(), array.data);
+    const Footprint place = footprint_of(array);
+    if (array.rank == 0 || place.shape.size() == 0) return;
+    require_in_reach(name, local(), array.data);
+    require(is_host<Local> || is_aligned(place), name,
+            "does not start at a multiple of the size of its elements");
   }
 
   [[nodiscard]] LineValues<Given> read_shifts(const tercet_array& shifts) const {

@@ -1,7 +1,10 @@
 #include <tercet/detail/c/runtime.hpp>
 
+#include <tercet/detail/c/openmp_settings.hpp>
 #include <tercet/detail/c/status.hpp>
-#include <tercet/detail/compat.hpp>
+#include <tercet/detail/gpu_runtime.hpp>
+
+#include <pthread.h>
 
 #include <array>
 #include <cstdlib>
@@ -17,7 +20,11 @@ std::mutex mutex;
 bool has_started_kokkos = false;
 std::thread::id starting_thread;
 
-bool is_ours_to_end() { return has_started_kokkos && Kokkos::is_initialized(); }
+/// Otherwise a child could be born with it locked, by a thread that the child does not have.
+[[maybe_unused]] const int holds_mutex_across_forks =
+    pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
+
+bool is_ours_to_end() { return has_started_kokkos && Kokkos::is_initialized() && !has_inherited_kokkos(); }
 bool can_end_here() { return std::this_thread::get_id() == starting_thread && !is_in_parallel_region(); }
 
 void end_kokkos() {
@@ -36,7 +43,9 @@ void require_kokkos() {
   if (has_started_kokkos || has_kokkos_ended()) throw std::runtime_error("Kokkos has been finalised");
   if (is_in_parallel_region())
     throw std::runtime_error("Kokkos cannot start in an OpenMP region; call tercet_initialize before it");
+  if (lacks_gpu()) throw std::runtime_error("Kokkos was built for a GPU, and this process can use none");
 
+  [[maybe_unused]] const StartingSettings settings;
   // Every version takes its settings in this form.
   std::string program = "tercet";
   std::string silence = "--kokkos-disable-warnings";
@@ -45,8 +54,10 @@ void require_kokkos() {
   Kokkos::initialize(count, arguments.data());
   has_started_kokkos = true;
   starting_thread = std::this_thread::get_id();
-  // Where it cannot end, the process does without.
-  static_cast<void>(std::atexit([] { tercet_finalize(); }));
+  static_cast<void>(std::atexit([] {
+    tercet_finalize();
+    if (Kokkos::is_initialized()) abandon_kokkos();
+  }));
 }
 
 }  // namespace tercet::detail::c

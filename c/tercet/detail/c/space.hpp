@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <new>
 
 namespace tercet::detail::c {
 
@@ -17,11 +18,24 @@ class SpaceOf : public tercet_space {
     return std::make_unique<PlanOn<Exec>>(Exec(), shape, axis, flags);
   }
 
-  void* allocate(std::size_t bytes) const override { return Kokkos::kokkos_malloc<Memory>(label, bytes); }
+  // For the host, see `allocate_on_host`.
+  void* allocate(std::size_t bytes) const override {
+    if constexpr (is_host<Exec>) {
+      void* const memory = ::operator new(bytes, alignment, std::nothrow);
+      return memory != nullptr ? memory : throw std::bad_alloc();
+    } else {
+      require_own_kokkos("GPU");
+      return Kokkos::kokkos_malloc<Memory>(label, bytes);
+    }
+  }
 
   void free(void* memory) const override {
     detail::fence(Exec(), label);
-    Kokkos::kokkos_free<Memory>(memory);
+    if constexpr (is_host<Exec>) {
+      ::operator delete(memory, alignment);
+    } else {
+      Kokkos::kokkos_free<Memory>(memory);
+    }
   }
 
   void upload(void* to, const void* from, std::size_t bytes) const override {
@@ -38,6 +52,7 @@ class SpaceOf : public tercet_space {
 
  private:
   static constexpr const char* label = "tercet::c_array";
+  static constexpr std::align_val_t alignment{host_alignment};
 };
 
 }  // namespace tercet::detail::c

@@ -27,7 +27,7 @@ thread_local std::array<char, 1024> last_message;
 tercet_code fail(tercet_code code, const char* call, std::string_view what) noexcept {
   // The C++ call that threw means nothing to this caller.
   const std::size_t colon = what.find(": ");
-  if (what.rfind("tercet::", 0) == 0 && colon != std::string_view::npos) what.remove_prefix(colon + 2);
+  if (what.rfind("tercet:", 0) == 0 && colon != std::string_view::npos) what.remove_prefix(colon + 2);
   static_cast<void>(std::snprintf(last_message.data(), last_message.size(), "%s%s%s", call,
                                   *call == '\0' ? "" : ": ",
                                   what.data()));  // NOLINT(*-stringview-data-usage)
