@@ -8,6 +8,9 @@ tercet_add_library(fortran
   tercet/statuses.f90
   tercet/tercet.f90)
 target_link_libraries(tercet_fortran PUBLIC Tercet::c)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang" AND CMAKE_Fortran_COMPILER_VERSION VERSION_LESS 20)
+  target_compile_options(tercet_fortran PRIVATE "SHELL:-mmlir -allow-assumed-rank")
+endif()
 
 set(modules ${CMAKE_CURRENT_BINARY_DIR}/modules)
 file(MAKE_DIRECTORY ${modules})

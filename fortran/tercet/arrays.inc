@@ -250,5 +250,27 @@ contains
 
   type(tercet_array) function described(x)
     SCALAR, target :: x(..)
-    described = layout_of(x, SCALAR_CODE, element_bytes)
+    type(c_ptr) :: places(0:max_rank)
+
+    places = c_null_ptr
+    if (has_places(shape(x, c_int64_t))) then
+#ifdef __GFORTRAN__
+      places = places_by_descriptor(x, element_bytes)
+#else
+      associate (next => merge(2, 1, shape(x, c_int64_t) > 1))
+        select rank (x)
+        rank (1)
+          places(:1) = [c_loc(x(1)), c_loc(x(next(1)))]
+        rank (2)
+          places(:2) = [c_loc(x(1, 1)), c_loc(x(next(1), 1)), c_loc(x(1, next(2)))]
+        rank (3)
+          places(:3) = [c_loc(x(1, 1, 1)), c_loc(x(next(1), 1, 1)), c_loc(x(1, next(2), 1)), c_loc(x(1, 1, next(3)))]
+        rank (4)
+          places = [c_loc(x(1, 1, 1, 1)), c_loc(x(next(1), 1, 1, 1)), c_loc(x(1, next(2), 1, 1)), &
+                    c_loc(x(1, 1, next(3), 1)), c_loc(x(1, 1, 1, next(4)))]
+        end select
+      end associate
+#endif
+    end if
+    described = layout_of(shape(x, c_int64_t), places, SCALAR_CODE, element_bytes)
   end function

@@ -5,10 +5,13 @@ module tercet_layouts
   use tercet_statuses
   implicit none
   private
-  public :: layout_of, copy_described
+  public :: layout_of, has_places, copy_described
+
+#ifdef __GFORTRAN__
+  public :: places_by_descriptor
 
   interface
-    !> From the compiler's own library, as ISO_Fortran_binding.h declares it. Subscripts count from 0.
+    !> A function in gfortran's library, though the standard lets it be a macro. Subscripts count from 0.
     function address_of(x, subscripts) bind(C, name="CFI_address")
       import
       type(*), target :: x(..)
@@ -16,38 +19,57 @@ module tercet_layouts
       type(c_ptr) :: address_of
     end function
   end interface
+#endif
 
 contains
 
-  !> What C cannot take is marked so that it refuses it.
-  type(tercet_array) function layout_of(x, type, element_bytes) result(array)
+#ifdef __GFORTRAN__
+  !> In place of `select rank`, where gfortran 12 loses the bounds of a pointer and its step between components.
+  function places_by_descriptor(x, element_bytes) result(places)
     type(*), target :: x(..)
-    integer(c_int), intent(in) :: type
     integer(c_int64_t), intent(in) :: element_bytes
-    integer(c_ptrdiff_t) :: subscripts(max_rank)
+    type(c_ptr) :: places(0:max_rank)
+    integer(c_ptrdiff_t) :: subscripts(0:max_rank)
+    integer :: k
+
+    ! For a pointer argument, it also passes `cells` in place of `cells%energy`.
+    if (sizeof(x) /= size(x, kind=c_int64_t)*element_bytes) then
+      call refuse("gfortran passes the wrong address for a component such as cells%energy; pass a pointer to it")
+    end if
+    places = c_null_ptr
+    do k = 0, rank(x)
+      subscripts = 0
+      if (k > 0) subscripts(k) = min(size(x, k, c_ptrdiff_t) - 1, 1_c_ptrdiff_t)
+      places(k) = address_of(x, subscripts(1:))
+    end do
+  end function
+#endif
+
+  !> `places` are the addresses of the first element and of its neighbour along each dimension. They are not used
+  !> unless the array `has_places`. What C cannot take is marked so that it refuses it.
+  type(tercet_array) function layout_of(extents, places, type, element_bytes) result(array)
+    integer(c_int64_t), intent(in) :: extents(:), element_bytes
+    type(c_ptr), intent(in) :: places(0:max_rank)
+    integer(c_int), intent(in) :: type
     integer(c_int64_t) :: bytes
     integer :: k
 
     array = tercet_array(type=type)
-    if (rank(x) < 1 .or. rank(x) > max_rank) return
-    array%rank = int(rank(x), c_int)
-    array%extents(:rank(x)) = shape(x, c_int64_t)
-    if (any(array%extents(:rank(x)) <= 0)) return
-#ifdef __GFORTRAN__
-    ! For a pointer argument, gfortran 12 passes `cells` in place of `cells%energy`.
-    if (sizeof(x) /= size(x, kind=c_int64_t)*element_bytes) then
-      call refuse("gfortran passes the wrong address for a component such as cells%energy; pass a pointer to it")
-    end if
-#endif
+    if (size(extents) < 1 .or. size(extents) > max_rank) return
+    array%rank = size(extents, kind=c_int)
+    array%extents(:array%rank) = extents
+    if (.not. has_places(extents)) return
 
-    subscripts = 0
-    array%data = address_of(x, subscripts)
-    do k = 1, rank(x)
-      subscripts = 0
-      subscripts(k) = min(array%extents(k) - 1, 1_c_int64_t)
-      bytes = transfer(address_of(x, subscripts), 0_c_intptr_t) - transfer(array%data, 0_c_intptr_t)
+    array%data = places(0)
+    do k = 1, array%rank
+      bytes = transfer(places(k), 0_c_intptr_t) - transfer(places(0), 0_c_intptr_t)
       array%strides(k) = merge(bytes/element_bytes, -1_c_int64_t, modulo(bytes, element_bytes) == 0)
     end do
+  end function
+
+  pure logical function has_places(extents)
+    integer(c_int64_t), intent(in) :: extents(:)
+    has_places = 1 <= size(extents) .and. size(extents) <= max_rank .and. all(extents > 0)
   end function
 
   subroutine copy_described(space, to, from, element_bytes, is_upload, status)
