@@ -17,6 +17,9 @@ endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
+if(NOT TARGET Kokkos::kokkos)
+  find_package(Kokkos CONFIG REQUIRED)
+endif()
 include(TercetKokkos)
 include(TercetOptions)
 

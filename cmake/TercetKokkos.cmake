@@ -1,8 +1,4 @@
-# Provides Kokkos::kokkos, unless the enclosing project has. Tercet's build and its installed package share this.
-if(NOT TARGET Kokkos::kokkos)
-  find_package(Kokkos CONFIG REQUIRED HINTS ${Tercet_KOKKOS_HINT})
-endif()
-
+# Mends Kokkos::kokkos, for Tercet's build and its installed package.
 # Debian's libtrilinos-kokkos-dev names an include folder that does not exist.
 get_target_property(tercet_kokkos_imported Kokkos::kokkos IMPORTED)
 get_target_property(tercet_kokkos_includes Kokkos::kokkos INTERFACE_INCLUDE_DIRECTORIES)
