@@ -35,7 +35,7 @@ class Tercet(CMakePackage):  # type: ignore[misc]  # Without Spack, mypy does no
     depends_on("nlohmann-json", type="build", when="+cli")
     depends_on("iconv", when="+cli")
 
-    def cmake_args(self) -> list[str]:
+    def cmake_args(self) -> "list[str]":  # Quoted for Python 3.6 to 3.8, on which Spack runs.
         arguments = [
             self.define("Kokkos_ROOT", self.spec["kokkos"].prefix),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
