@@ -70,7 +70,8 @@ class Placing {
   static constexpr int gang = tuning::gang_groups;
 
   // NOLINTNEXTLINE(*-member-init): only the entries of these groups are read.
-  Placing(const Panel<Real>& panel, int groups, bool is_output, Index stride, Index group_reals) {
+  [[gnu::noinline]] Placing(const Panel<Real>& panel, int groups, bool is_output, Index stride,
+                            Index group_reals) {
     const auto start = [&](int group) -> const Real* {
       return is_output ? panel.lanes[group * Move::lanes].x : panel.lanes[group * Move::lanes].b;
     };
@@ -98,6 +99,21 @@ class Placing {
   // NOLINTEND(*-avoid-c-arrays)
 };
 
+// What does not depend on the scheme is kept out of line, here and above, so that it is compiled once.
+
+template <class Move, class Real>
+[[gnu::noinline]] bool can_stream(const PanelJob<Real>& job, const Panel<Real>& panel) {
+  bool can = Move::S::can_stream && job.may_stream && job.phase != Phase::summarise;
+  for (int lane = 0; can && lane < panel.count; lane += Move::lanes)
+    can = Move::is_aligned(panel.lanes + lane, job.x_stride);
+  return can;
+}
+
+template <class Real>
+[[gnu::cold, gnu::noinline]] void mark_failures(Lane<Real>* lanes, const Real* checks, int count) {
+  for (int lane = 0; lane < count; ++lane) lanes[lane].failed = checks[lane] != 0;
+}
+
 template <class Scheme, template <class> class ComplexOf>
 class PanelSolver {
   using Real = typename Scheme::Real;
@@ -121,7 +137,7 @@ class PanelSolver {
         job_(job),
         cut_(job.cut),
         panel_(panel),
-        streams_(can_stream(job, panel)),
+        streams_(can_stream<Move>(job, panel)),
         fetcher_(job, panel, next, job.phase == Phase::summarise || streams_ ? Fetch::inputs : Fetch::all),
         groups_((panel.count + lanes - 1) / lanes),
         pieces_(static_cast<Piece<Value>*>(job.buffer)),
@@ -139,13 +155,6 @@ class PanelSolver {
   }
 
  private:
-  static bool can_stream(const PanelJob<Real>& job, const Panel<Real>& panel) {
-    bool can = Move::S::can_stream && job.may_stream && job.phase != Phase::summarise;
-    for (int lane = 0; can && lane < panel.count; lane += lanes)
-      can = Move::is_aligned(panel.lanes + lane, job.x_stride);
-    return can;
-  }
-
   [[nodiscard]] Walk start_walk() const {
     return {groups_, cut_.nodes(0, panel_.tile), job_.phase == Phase::summarise ? cut_.reach : Reach{},
             job_.is_interleaved};
@@ -263,10 +272,7 @@ class PanelSolver {
     Vector all{};
     for (int k = 0; k < groups_ * width; ++k) all += vectors(checks)[k];
     if (Simd<Real>::sum(all) == 0) return true;
-    for (int group = 0; group < groups_; ++group) {
-      // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): `groups_` does not change.
-      for (int lane = 0; lane < lanes; ++lane) lanes_of(group)[lane].failed = checks[group][lane] != 0;
-    }
+    mark_failures(panel_.lanes, reinterpret_cast<const Real*>(checks), groups_ * lanes);
     return false;
   }
 
