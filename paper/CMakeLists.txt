@@ -8,8 +8,7 @@ if(TERCET_BUILD_EXAMPLES)
   target_link_libraries(tercet_paper PRIVATE tercet_paper_problems)
 endif()
 
-# The tests cover the rest, and need the same packages.
-if(NOT TERCET_BUILD_PAPER AND NOT TERCET_BUILD_TESTS)
+if(NOT TERCET_BUILD_PAPER)
   return()
 endif()
 

@@ -1,6 +1,33 @@
 include(GoogleTest)
 include(mpi/add_mpi_test.cmake)
 
+# The solvers are compiled elsewhere, so optimising the tests fully costs more than it saves.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
+
+# The `main` of the tests that start Kokkos, and that of the others. Each kind shares its precompiled headers.
+add_library(tercet_kokkos_main STATIC support/main.cpp)
+tercet_target_settings(tercet_kokkos_main)
+target_link_libraries(tercet_kokkos_main PUBLIC Kokkos::kokkos GTest::gtest)
+tercet_precompile(tercet_kokkos_main PRIVATE <gtest/gtest.h> <Kokkos_Core.hpp>)
+
+add_library(tercet_plain_main STATIC support/plain_main.cpp)
+tercet_target_settings(tercet_plain_main)
+target_link_libraries(tercet_plain_main PUBLIC GTest::gtest)
+tercet_keep_from_gpu_compiler(tercet_plain_main)
+tercet_precompile(tercet_plain_main PRIVATE <gtest/gtest.h> <complex> <filesystem> <functional> <random>)
+
+# tercet_add_tests(TARGET kokkos|plain SOURCE...) builds a program of tests. One of its sources may have another `main`.
+function(tercet_add_tests target kind)
+  add_executable(${target} ${ARGN})
+  tercet_target_settings(${target})
+  target_link_libraries(${target} PRIVATE tercet_${kind}_main)
+  tercet_precompile(${target} REUSE_FROM tercet_${kind}_main)
+  if(kind STREQUAL "plain")
+    tercet_keep_from_gpu_compiler(${target})
+  endif()
+endfunction()
+
 # The references do not link Kokkos, so no GPU compiler sees Eigen.
 add_library(tercet_oracles STATIC
   support/families.cpp
@@ -13,11 +40,11 @@ add_library(tercet_oracles STATIC
   support/random_systems.cpp
   support/systems.cpp)
 tercet_target_settings(tercet_oracles)
-target_include_directories(tercet_oracles PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_compile_options(tercet_oracles PRIVATE $<$<CONFIG:Release>:-O2>)
 target_link_libraries(tercet_oracles PRIVATE Eigen3::Eigen LAPACK::LAPACK)
 tercet_keep_from_gpu_compiler(tercet_oracles)
 
-# tercet_add_driven_tests(TARGET SOURCE...) compiles sources that reach the library through support/driver.hpp
+# tercet_add_driven_tests(TARGET SOURCE...) compiles sources that reach the library through a driver
 # alone, so that they too need no Kokkos and compile quickly.
 function(tercet_add_driven_tests target)
   add_library(${target} OBJECT ${ARGN})
@@ -25,6 +52,7 @@ function(tercet_add_driven_tests target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/solver)
   target_link_libraries(${target} PRIVATE tercet_oracles GTest::gtest)
   tercet_keep_from_gpu_compiler(${target})
+  tercet_precompile(${target} REUSE_FROM tercet_plain_main)
 endfunction()
 
 # These run on one space, on two, and on the ranks of a communicator, as the program that links them says.
@@ -52,11 +80,12 @@ tercet_add_driven_tests(tercet_cut_tests support/cuts.cpp solver/cuts_failure_te
 add_library(tercet_driver OBJECT support/driver.cpp)
 tercet_target_settings(tercet_driver)
 target_link_libraries(tercet_driver PUBLIC tercet_oracles Tercet::tercet GTest::gtest)
+tercet_precompile(tercet_driver REUSE_FROM tercet_kokkos_main)
 
-add_executable(tercet_tests
+tercet_add_tests(tercet_tests kokkos
   support/in_kernel.cpp
-  support/main.cpp
   solver/accuracy_test.cpp
+  solver/device_limits_test.cpp
   solver/expressions_test.cpp
   solver/failure_test.cpp
   solver/in_kernel_calls_test.cpp
@@ -69,9 +98,6 @@ add_executable(tercet_tests
   solver/tools_test.cpp
   solver/tridiagonal_views_test.cpp
   solver/views_test.cpp)
-tercet_target_settings(tercet_tests)
-# These hold many header-only solvers and solve little, so optimising them fully costs more than it saves.
-set_source_files_properties(support/in_kernel.cpp solver/in_kernel_test.cpp PROPERTIES COMPILE_OPTIONS -O1)
 target_link_libraries(tercet_tests PRIVATE tercet_driver tercet_driven_tests tercet_uncut_tests tercet_paper_problems)
 
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
@@ -84,6 +110,8 @@ gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamRuns*
                      PROPERTIES RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=8)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamTree*
                      PROPERTIES RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=32)
+add_test(NAME an_empty_selection_fails COMMAND tercet_tests --gtest_filter=NoSuchTest)
+set_tests_properties(an_empty_selection_fails PROPERTIES WILL_FAIL TRUE)
 # The narrower instruction sets. The sanitizers run only the quick tests.
 string(JOIN : quick Accuracy*.WithinOneTile Accuracy*.AroundEdgesOfTheJoin Batch.Every* Batch.FewLongLines*
                     Failure* Filters.EveryMethod* Filters.Variable* Plan* Recurrence* SpecialShapes*
@@ -117,9 +145,8 @@ add_test(NAME same_bits_for_any_thread_count
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/solver/same_bits.cmake)
 
 if(TERCET_BUILD_CLI)
-  add_executable(tercet_reader_tests cli/npy_test.cpp cli/system_test.cpp cli/text_test.cpp)
-  tercet_target_settings(tercet_reader_tests)
-  target_link_libraries(tercet_reader_tests PRIVATE tercet_cli_reader GTest::gtest_main)
+  tercet_add_tests(tercet_reader_tests plain cli/npy_test.cpp cli/system_test.cpp cli/text_test.cpp)
+  target_link_libraries(tercet_reader_tests PRIVATE tercet_cli_reader)
   gtest_discover_tests(tercet_reader_tests ${discovery})
 
   # scripts/fuzz runs this. It is compiled here too, so that it keeps up with the reader and is linted.
@@ -127,7 +154,7 @@ if(TERCET_BUILD_CLI)
   tercet_target_settings(tercet_reader_fuzz)
   target_link_libraries(tercet_reader_fuzz PRIVATE tercet_cli_reader)
 
-  add_executable(tercet_cli_tests
+  tercet_add_tests(tercet_cli_tests plain
     cli/bvp_input_test.cpp
     cli/bvp_output_test.cpp
     cli/bvp_test.cpp
@@ -136,8 +163,7 @@ if(TERCET_BUILD_CLI)
     cli/rank_test.cpp
     cli/samples_test.cpp
     cli/solve_test.cpp)
-  tercet_target_settings(tercet_cli_tests)
-  target_link_libraries(tercet_cli_tests PRIVATE tercet_cli_parts GTest::gtest_main nlohmann_json::nlohmann_json)
+  target_link_libraries(tercet_cli_tests PRIVATE tercet_cli_parts nlohmann_json::nlohmann_json)
   target_compile_definitions(tercet_cli_tests PRIVATE TERCET_PROGRAM="$<TARGET_FILE:tercet_cli>")
   add_dependencies(tercet_cli_tests tercet_cli)
   gtest_discover_tests(tercet_cli_tests ${discovery} TEST_FILTER -*.Large*)
@@ -157,10 +183,13 @@ endif()
 string(JOIN : only_uncut Large* TridiagonalFailure.AZeroPivotIsNamed* TridiagonalTypes.WithAZeroColumn*
                          TridiagonalFaults.RowsThatAreNearlyDominant* TridiagonalFaults.TheSingularParity*)
 add_subdirectory(bvp)
+add_subdirectory(callers)
 add_subdirectory(core)
 add_subdirectory(docs)
 add_subdirectory(hybrid)
-add_subdirectory(paper)
+if(TERCET_BUILD_PAPER)
+  add_subdirectory(paper)
+endif()
 if(TERCET_BUILD_MPI)
   add_subdirectory(mpi)
 endif()

@@ -1,10 +1,7 @@
 find_package(Threads REQUIRED)
 
-add_executable(tercet_c_tests failure_test.cpp lapack_test.cpp solve_test.cpp)
-tercet_target_settings(tercet_c_tests)
-# The solvers are compiled elsewhere, so optimising these fully costs more than it saves.
-target_compile_options(tercet_c_tests PRIVATE -O1)
-target_link_libraries(tercet_c_tests PRIVATE Tercet::c GTest::gtest_main LAPACK::LAPACK Threads::Threads)
+tercet_add_tests(tercet_c_tests plain alignment_test.cpp failure_test.cpp lapack_test.cpp solve_test.cpp)
+target_link_libraries(tercet_c_tests PRIVATE Tercet::c LAPACK::LAPACK Threads::Threads)
 gtest_discover_tests(tercet_c_tests ${discovery} TEST_FILTER -*.MemoryThatRunsOut* PROPERTIES LABELS c)
 gtest_discover_tests(tercet_c_tests ${discovery} TEST_FILTER *.MemoryThatRunsOut*
                      PROPERTIES LABELS c ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
@@ -13,22 +10,26 @@ add_executable(tercet_c_life_test life_test.c)
 tercet_target_settings(tercet_c_life_test)
 target_link_libraries(tercet_c_life_test PRIVATE Tercet::c Threads::Threads m)
 set(stories starts_and_ends_by_itself is_refused_after_the_end cleans_up_at_exit starts_on_another_thread
-            solves_after_a_fork)
+            solves_after_a_fork solves_on_several_threads)
 find_package(OpenMP QUIET COMPONENTS C)
 if(OpenMP_C_FOUND AND "OPENMP" IN_LIST Kokkos_DEVICES)
   target_link_libraries(tercet_c_life_test PRIVATE OpenMP::OpenMP_C)
-  list(APPEND stories solves_with_fewer_threads waits_for_the_end_of_a_parallel_region)
+  list(APPEND stories solves_with_fewer_threads waits_for_the_end_of_a_parallel_region
+                      keeps_the_programs_openmp_settings starts_with_600_threads)
 else()
   target_compile_options(tercet_c_life_test PRIVATE -Wno-unknown-pragmas)
 endif()
 foreach(story ${stories})
   add_test(NAME c.${story} COMMAND tercet_c_life_test ${story})
   # Tercet prints nothing, and keeps Kokkos from doing so. What outlives Kokkos is not freed.
-  set_tests_properties(c.${story} PROPERTIES LABELS c FAIL_REGULAR_EXPRESSION .
+  set_tests_properties(c.${story} PROPERTIES LABELS "c;callers" FAIL_REGULAR_EXPRESSION . TIMEOUT 120
                                              ENVIRONMENT "ASAN_OPTIONS=detect_leaks=0;OMP_NUM_THREADS=4")
 endforeach()
-# Kokkos is left running there, of which a GPU back end complains.
-set_property(TEST c.starts_on_another_thread PROPERTY FAIL_REGULAR_EXPRESSION)
+if(TEST c.keeps_the_programs_openmp_settings)
+  set_property(TEST c.keeps_the_programs_openmp_settings APPEND PROPERTY ENVIRONMENT KOKKOS_NUM_THREADS=2)
+endif()
+# Kokkos is left running there, of which some back ends complain.
+set_property(TEST c.starts_on_another_thread c.solves_after_a_fork PROPERTY FAIL_REGULAR_EXPRESSION)
 
 add_executable(tercet_c_guest_test guest_test.cpp)
 tercet_target_settings(tercet_c_guest_test)

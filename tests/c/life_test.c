@@ -89,16 +89,75 @@ static void with_fewer_threads_than_at_the_start(void) {
   solve_by_lapack_name();
 }
 
-static void after_a_fork(void) {
-  solve_by_lapack_name();
+static tercet_code solve_a_long_line(void) {
+  enum { rows = 100000 };
+  double* x = NULL;
+  tercet_code code = tercet_allocate(tercet_host(), rows * sizeof *x, (void**)&x);
+  if (code != TERCET_OK) return code;
+  for (int i = 0; i < rows; ++i) x[i] = 6;
+  const tercet_array line = TERCET_ARRAY(x, rows);
+  code = tercet_solve(tercet_host(), tercet_periodic(tercet_toeplitz(1, 4, 1)), line, line, 0, 0);
+  for (int i = 0; i < rows; ++i) CHECK(fabs(x[i] - 1) < 1e-15);
+  tercet_free(tercet_host(), x);
+  return code;
+}
+
+static void* solve_a_long_line_on_a_thread(void* unused) {
+  CHECK(solve_a_long_line() == TERCET_OK);
+  return unused;
+}
+
+static void on_several_threads(void) {
+  CHECK(tercet_initialize() == TERCET_OK);
+  pthread_t threads[3];
+  for (int k = 0; k < 3; ++k)
+    CHECK(pthread_create(&threads[k], NULL, solve_a_long_line_on_a_thread, NULL) == 0);
+  solve_a_long_line_on_a_thread(NULL);
+  for (int k = 0; k < 3; ++k) CHECK(pthread_join(threads[k], NULL) == 0);
+#pragma omp parallel num_threads(3)
+  solve_a_long_line_on_a_thread(NULL);
+}
+
+// The child ends by `exit`, and so runs what the parent has left for that.
+static void solve_in_a_child(void) {
   const pid_t child = fork();
   if (child == 0) {
     alarm(60);
     solve_by_lapack_name();
-    _Exit(0);
+    CHECK(solve_a_long_line() == TERCET_OK);
+    tercet_plan_destroy(kept);
+    exit(0);  // NOLINT(concurrency-mt-unsafe): a child has one thread.
   }
   int outcome = -1;
   CHECK(waitpid(child, &outcome, 0) == child && outcome == 0);
+}
+
+static void after_a_fork(void) {
+  solve_in_a_child();
+  // OpenMP now has threads, which a child that starts Kokkos would wait for.
+  int threads = 0;
+#pragma omp parallel reduction(+ : threads)
+  ++threads;
+  CHECK(threads > 0);
+  solve_in_a_child();
+  solve_by_lapack_name();
+  keep_a_plan();
+  solve_in_a_child();
+}
+
+// `threads` is the program's own setting. The environment may give Kokkos another.
+static void with_openmp_set_to(int threads) {
+#ifdef _OPENMP
+  omp_set_num_threads(threads);
+  omp_set_dynamic(threads < 512);
+  solve_by_lapack_name();
+  CHECK(solve_a_long_line() == TERCET_OK);
+  CHECK(omp_get_max_threads() == threads && omp_get_dynamic() == (threads < 512));
+  CHECK(tercet_finalize() == TERCET_OK);
+  CHECK(omp_get_max_threads() == threads && omp_get_dynamic() == (threads < 512));
+#else
+  (void)threads;
+#endif
 }
 
 int main(int argc, char** argv) {
@@ -128,6 +187,12 @@ int main(int argc, char** argv) {
     with_fewer_threads_than_at_the_start();
   } else if (strcmp(argv[1], "solves_after_a_fork") == 0) {
     after_a_fork();
+  } else if (strcmp(argv[1], "solves_on_several_threads") == 0) {
+    on_several_threads();
+  } else if (strcmp(argv[1], "keeps_the_programs_openmp_settings") == 0) {
+    with_openmp_set_to(7);
+  } else if (strcmp(argv[1], "starts_with_600_threads") == 0) {
+    with_openmp_set_to(600);
   } else {
     CHECK(strcmp(argv[1], "waits_for_the_end_of_a_parallel_region") == 0);
     in_a_parallel_region();

@@ -5,6 +5,8 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { lines = 5, rows = 40 };
 
@@ -74,11 +76,28 @@ static void test(const tercet_space* local, int rank) {
   tercet_free(local, piece.memory);
 }
 
+static void is_refused_in_a_child(void) {
+  tercet_space* ranks = tercet_distributed(MPI_COMM_WORLD, tercet_host());
+  const pid_t child = fork();
+  if (child == 0) {
+    alarm(60);
+    double piece[] = {6, 6};
+    const tercet_array x = TERCET_ARRAY(piece, 2);
+    const tercet_code code = tercet_solve(ranks, tercet_toeplitz(1, 4, 1), x, x, 0, 0);
+    tercet_distributed_destroy(ranks);
+    _Exit(code == TERCET_RUNTIME_ERROR ? 0 : 1);
+  }
+  int outcome = -1;
+  CHECK(waitpid(child, &outcome, 0) == child && outcome == 0);
+  tercet_distributed_destroy(ranks);
+}
+
 int main(int argc, char** argv) {
   CHECK(tercet_distributed(MPI_COMM_WORLD, tercet_host()) == NULL);
   CHECK(strstr(tercet_last_status()->message, "MPI is not running") != NULL);
 
-  MPI_Init(&argc, &argv);
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   int rank = 0;
   int size = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
@@ -88,6 +107,7 @@ int main(int argc, char** argv) {
   CHECK(tercet_distributed(MPI_COMM_WORLD, NULL) == NULL);
   test(tercet_host(), rank);
   test(tercet_device(), rank);
+  is_refused_in_a_child();
   MPI_Finalize();
   return 0;
 }

@@ -1,6 +1,5 @@
 # These link Tercet::core alone, which shows that it needs no solver.
-add_executable(tercet_core_tests
-  ../support/main.cpp
+tercet_add_tests(tercet_core_tests kokkos
   fold_axis_test.cpp
   fold_field_test.cpp
   fold_test.cpp
@@ -13,11 +12,7 @@ add_executable(tercet_core_tests
   quadrature_test.cpp
   top_k_accumulator_test.cpp
   top_k_test.cpp)
-tercet_target_settings(tercet_core_tests)
-# Optimising these fully costs more than it saves.
-target_compile_options(tercet_core_tests PRIVATE -O1)
-target_include_directories(tercet_core_tests PRIVATE ..)
-target_link_libraries(tercet_core_tests PRIVATE Tercet::core GTest::gtest)
+target_link_libraries(tercet_core_tests PRIVATE Tercet::core)
 
 gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER -Team* PROPERTIES LABELS core)
 # The GPU's kernels, with teams of CPU threads.
@@ -32,5 +27,4 @@ endforeach()
 # scripts/fuzz runs this. It is compiled here too, so that it keeps up with the parser and is linted.
 add_library(tercet_formula_fuzz OBJECT formula_fuzz.cpp)
 tercet_target_settings(tercet_formula_fuzz)
-target_include_directories(tercet_formula_fuzz PRIVATE ..)
 target_link_libraries(tercet_formula_fuzz PRIVATE Tercet::core)

@@ -1,5 +1,6 @@
 ! LAPACK's arguments, through the module and without it. Every solution is all ones.
 program lapack_test
+  use, intrinsic :: iso_fortran_env, only: int64
   use checks
   implicit none
 
@@ -12,6 +13,7 @@ program lapack_test
   complex(sp) :: c(n)
   complex(dp) :: z(n)
   integer :: info(8)
+  integer(int64) :: wide_info(3)
 
   s = real(general, sp)
   b(:n, :) = spread(general, 2, 2)
@@ -38,6 +40,14 @@ program lapack_test
   call without_the_module(n, dl, d, du, b, info)
   call check_ones("a call without the module")
   call check(all(info(:2) == [0, 1]), "info without the module")
+
+  b(:n, :) = spread(general, 2, 2)
+  wide_info = -1
+  call tercet_dgtsv_64(int(n, int64), 2_int64, dl, d, du, b, n + 1_int64, wide_info(1))
+  call check_ones("a call with 64-bit integers")
+  call tercet_dptsv_64(int(n, int64), 2_int64, -d, dl, b, n + 1_int64, wide_info(2))
+  call tercet_dgtsv_64(2_int64**32 + 1, 1_int64, dl, d, du, b, 1_int64, wide_info(3))
+  call check(all(wide_info == [0, 1, -7]), "info of 64 bits")
 
 contains
 

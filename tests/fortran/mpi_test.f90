@@ -7,12 +7,12 @@ program ranks_test
   real(dp), allocatable :: known(:, :), b(:, :)
   type(tercet_space) :: ranks
   type(tercet_status) :: status
-  integer :: rank, count, i
+  integer :: rank, count, provided, i
 
   ranks = tercet_distributed(0, tercet_host())
   call check_status(tercet_last_status(), TERCET_INVALID_ARGUMENT, "MPI is not running")
 
-  call MPI_Init()
+  call MPI_Init_thread(MPI_THREAD_FUNNELED, provided)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank)
   call MPI_Comm_size(MPI_COMM_WORLD, count)
   known = reshape([(sin(real(i, dp)), i=1, 30*count)], [3, 10*count])

@@ -1,8 +1,4 @@
-add_executable(tercet_hybrid_tests calls_test.cpp sharing_test.cpp venue.cpp ../core/balance_test.cpp
-                                   ../support/main.cpp)
-tercet_target_settings(tercet_hybrid_tests)
-# The solvers are compiled elsewhere, so optimising these fully costs more than it saves.
-target_compile_options(tercet_hybrid_tests PRIVATE -O1)
+tercet_add_tests(tercet_hybrid_tests kokkos calls_test.cpp sharing_test.cpp venue.cpp ../core/balance_test.cpp)
 target_link_libraries(tercet_hybrid_tests PRIVATE tercet_driver tercet_driven_tests tercet_cut_tests)
 
 # add_hybrid_test(NAME FILTER [LABEL]). If NAME begins with "staged", all memory counts as pageable.

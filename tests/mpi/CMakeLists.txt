@@ -1,7 +1,5 @@
-add_executable(tercet_mpi_tests arguments_test.cpp calls_test.cpp fold_test.cpp main.cpp traffic_test.cpp venue.cpp)
-tercet_target_settings(tercet_mpi_tests)
-# The solvers are compiled elsewhere, so optimising these fully costs more than it saves.
-target_compile_options(tercet_mpi_tests PRIVATE -O1)
+tercet_add_tests(tercet_mpi_tests kokkos arguments_test.cpp calls_test.cpp fold_test.cpp main.cpp
+                 traffic_test.cpp venue.cpp)
 target_link_libraries(tercet_mpi_tests PRIVATE tercet_driver tercet_driven_tests tercet_cut_tests Tercet::mpi)
 
 # Every rank checks the whole result, so the more ranks there are, the fewer scalar types they take.

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "mpi/venue.hpp"
+#include "support/selected_tests.hpp"
 
 namespace {
 
@@ -62,7 +63,7 @@ int run_tests() {
   testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
   if (test::this_rank() > 0) delete listeners.Release(listeners.default_result_printer());
   listeners.Append(new Meeting(comm));
-  const int result = RUN_ALL_TESTS();
+  const int result = test::run_selected_tests();
   MPI_Comm_free(&comm);
   return result;
 }

@@ -40,6 +40,13 @@ set_tests_properties(package.install PROPERTIES RESOURCE_LOCK build_folder)
 set(find -DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_BINARY_DIR}/prefix)
 add_project_test(headers ${here}/headers NEEDS installed OPTIONS ${find})
 
+# Tercet's own Kokkos comes before any other. If the project insists on another, or has none, Tercet is not found.
+add_consumer_test(kokkos_is_preferred ${cxx_program} ${find} -DKokkos_ROOT=${here}/other_kokkos NEEDS installed)
+add_project_test(kokkos_differs ${here}/optional NEEDS installed OPTIONS ${find} -DKokkos_DIR=${here}/other_kokkos)
+add_project_test(kokkos_is_missing ${here}/optional NEEDS installed OPTIONS ${find} -DCMAKE_DISABLE_FIND_PACKAGE_Kokkos=ON)
+set_tests_properties(package.kokkos_differs PROPERTIES PASS_REGULAR_EXPRESSION "without it: [^\n]* has Kokkos 9.9.9 SERIAL")
+set_tests_properties(package.kokkos_is_missing PROPERTIES PASS_REGULAR_EXPRESSION "without it: Tercet needs the Kokkos")
+
 if(TERCET_BUILD_MPI)
   add_consumer_test(mpi_is_missing ${examples}/10_mpi.cpp ${find} -DCOMPONENT=mpi ${without_mpi} NEEDS installed LABELS mpi)
   set_tests_properties(package.mpi_is_missing PROPERTIES PASS_REGULAR_EXPRESSION "The component mpi needs MPI")
@@ -70,7 +77,9 @@ endfunction()
 
 add_misuse_tests(misuse.cpp Tercet::tercet
                  "Views of the scalar type" "a View of rank 1 to 4" "a View of float or double" "a tercet::Toeplitz"
-                 "a View of non-const values" "a monoid" "a complex View" "a bvp::Linear" "a coefficient")
+                 "a View of non-const values" "a monoid" "a complex View" "a bvp::Linear" "a coefficient"
+                 "IEEE arithmetic. compile calls of bvp::sweep")
+target_compile_options(tercet_misuse_9 PRIVATE -ffast-math)
 
 if(TERCET_BUILD_BLOCK)
   add_misuse_tests(block_misuse.cpp Tercet::block

@@ -1,12 +1,12 @@
 set(here ${CMAKE_CURRENT_LIST_DIR})
 
 # add_package_test(NAME [NEEDS fixture...] [MAKES fixture] [LABELS label...] COMMAND argument...) adds package.NAME.
-# Where the variable `slow` is set, it exists only for `ctest -C Slow`.
+# Where the variable `slow` names a group, the test has that label too, and exists only for `ctest -C Slow`.
 function(add_package_test name)
   cmake_parse_arguments(test "" MAKES "NEEDS;LABELS;COMMAND" ${ARGN})
   if(slow)
     set(when CONFIGURATIONS Slow)
-    list(APPEND test_LABELS slow)
+    list(APPEND test_LABELS slow ${slow})
   endif()
   add_test(NAME package.${name} ${when} COMMAND ${test_COMMAND})
   list(APPEND test_LABELS package packaging)

@@ -23,5 +23,8 @@ void misuse(const Kokkos::DefaultExecutionSpace& exec, const Kokkos::View<double
   auto solution = tercet::bvp::solve(exec, a, tercet::bvp::Periodic{0, 1});
 #elif MISUSE == 8
   auto solution = tercet::bvp::solve(exec, tercet::bvp::Linear{1, 0, "x", 0}, tercet::bvp::Periodic{0, 1});
+#elif MISUSE == 9
+  auto status = tercet::bvp::sweep(exec, tercet::bvp::Linear{1, 0, -1, 1}, tercet::bvp::Periodic{0, 1},
+                                   Kokkos::View<double**>(), Kokkos::View<tercet::bvp::Outcome*>());
 #endif
 }

@@ -1,12 +1,10 @@
-add_executable(tercet_paper_tests ../support/main.cpp algorithms_test.cpp)
-tercet_target_settings(tercet_paper_tests)
-target_link_libraries(tercet_paper_tests PRIVATE tercet_paper_algorithms tercet_paper_problems GTest::gtest)
+tercet_add_tests(tercet_paper_tests kokkos algorithms_test.cpp)
+target_link_libraries(tercet_paper_tests PRIVATE tercet_paper_algorithms tercet_paper_problems)
 gtest_discover_tests(tercet_paper_tests ${discovery} TEST_FILTER -Large* PROPERTIES LABELS paper)
 gtest_discover_tests(tercet_paper_tests ${discovery} TEST_FILTER Large* PROPERTIES LABELS large RESOURCE_LOCK memory)
 
-add_executable(tercet_paper_study_tests study_test.cpp)
-tercet_target_settings(tercet_paper_study_tests)
-target_link_libraries(tercet_paper_study_tests PRIVATE tercet_paper_host GTest::gtest_main)
+tercet_add_tests(tercet_paper_study_tests plain study_test.cpp)
+target_link_libraries(tercet_paper_study_tests PRIVATE tercet_paper_host)
 target_include_directories(tercet_paper_study_tests PRIVATE ${PROJECT_SOURCE_DIR}/paper ${PROJECT_SOURCE_DIR}/core)
 target_compile_definitions(tercet_paper_study_tests PRIVATE PAPER_STUDY="$<TARGET_FILE:tercet_paper_study>"
                                                             PAPER_REPRODUCE="${PROJECT_SOURCE_DIR}/paper/reproduce")

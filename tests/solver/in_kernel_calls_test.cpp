@@ -43,7 +43,7 @@ struct FineGrid {
   }
 };
 
-TEST(InKernelCalls, PartsKeepTheirDigits) { EXPECT_LT(in_kernel(FineGrid{}), 1e-13); }
+TEST(InKernelCalls, PartsKeepTheirDigits) { EXPECT_LT(in_kernel(FineGrid{}), 1e-14); }
 
 /// Counts wrong answers for matrices that are made in the kernel. Each solution is (1, 2, 3).
 struct MadeInside {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <gtest/gtest.h>
-#include <tercet/detail/tuning.hpp>
 
 #include <algorithm>
 #include <cstddef>
@@ -17,13 +16,12 @@ using Scalars = testing::Types<float, double>;
 /// Checks `solve(b)` for right sides of every shape, and for solutions of every shape.
 ///
 /// Its residual must pass LAPACK's test. Its error must be no more than a change of 30 roundings in each
-/// entry of b could cause, which LAPACK itself does not achieve on weakly dominant matrices. A short line is
-/// swept row by row, so there the roundings can number as many as the rows.
+/// entry of b could cause, which LAPACK itself does not achieve on weakly dominant matrices. Up to 192 rows
+/// the roundings may number as many as the rows, as docs/accuracy.md allows.
 template <class Scalar, class Solve>
 void expect_accurate(const Matrix& matrix, std::size_t n, const Solve& solve,
                      const Shapes& shapes = all_shapes()) {
-  const double roundings =
-      n <= tercet::detail::tuning::short_rows ? std::max<double>(30, static_cast<double>(n)) : 30;
+  const double roundings = n <= 192 ? std::max<double>(30, static_cast<double>(n)) : 30;
   for (const Shape shape : shapes) {
     const Vector pattern = make_vector(shape, n);
     for (const bool is_solution : {false, true}) {

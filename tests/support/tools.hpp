@@ -4,6 +4,7 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -44,6 +45,12 @@ inline Labels fences_of(const Action& action) {
   tools::set_begin_fence_callback(note);
   action();
   tools::set_begin_fence_callback(nullptr);
+  // The Threads back end ends each launch so.
+  const auto ends_a_launch = [](const std::string& label) {
+    return label.rfind("Kokkos::ThreadsInternal::fence", 0) == 0 ||
+           label.rfind("Kokkos::ThreadsExec::fence", 0) == 0;
+  };
+  seen().erase(std::remove_if(seen().begin(), seen().end(), ends_a_launch), seen().end());
   return seen();
 }
 

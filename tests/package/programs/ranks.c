@@ -7,7 +7,8 @@
 enum { rows = 100 };
 
 int main(int argc, char** argv) {
-  MPI_Init(&argc, &argv);
+  int provided = 0;
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
   double x[rows];
   for (int i = 0; i < rows; ++i) x[i] = 6;
   const int64_t extent = rows;

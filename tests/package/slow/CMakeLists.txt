@@ -1,6 +1,5 @@
 # Each of these builds the library again, so each build tries several things at once. scripts/test-packaging runs
 # them, after it has put two more Kokkos installations into deps/.
-set(slow TRUE)
 set(deps ${PROJECT_BINARY_DIR}/deps)
 
 set(warnings -DTERCET_WARNINGS_AS_ERRORS=${TERCET_WARNINGS_AS_ERRORS})
@@ -31,12 +30,18 @@ function(add_variant name)
 endfunction()
 
 # Tercet inside another project.
+set(slow embedded)
 set(inside -DTERCET_SOURCE=${PROJECT_SOURCE_DIR} ${like_this_build} ${without_mpi})
 add_consumer_test(add_subdirectory ${cxx_program} ${inside})
 set_tests_properties(package.add_subdirectory PROPERTIES RUN_SERIAL TRUE)
 if(TERCET_BUILD_FORTRAN)
   add_consumer_test(add_subdirectory.fortran ${fortran_program} ${inside} -DTERCET_BUILD_FORTRAN=ON -DCOMPONENT=fortran)
   set_tests_properties(package.add_subdirectory.fortran PROPERTIES RUN_SERIAL TRUE)
+  if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+    add_consumer_test(add_subdirectory.wide_integers ${here}/programs/wide_integers.f90 ${inside} -DTERCET_BUILD_FORTRAN=ON
+                      -DCOMPONENT=fortran -DCMAKE_Fortran_FLAGS=-fdefault-integer-8)
+    set_tests_properties(package.add_subdirectory.wide_integers PROPERTIES RUN_SERIAL TRUE)
+  endif()
 endif()
 
 # This project also builds shared libraries, and hides their symbols.
@@ -60,14 +65,22 @@ endif()
 add_package_test(shared.one_kokkos NEEDS shared.installed shared.linked
                  COMMAND ${here}/scripts/expect_one_kokkos ${prefix} ${programs})
 
-# Clang, with Debian's Kokkos, which is shared and has Serial alone. The libraries are static.
-list(APPEND toolchain -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19)
+# Clang and Flang, with Debian's Kokkos, which is shared and has Serial alone. The libraries are static.
+set(slow clang)
+set(CMAKE_Fortran_COMPILER flang-new-19)
+set(toolchain -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 -DCMAKE_Fortran_COMPILER=flang-new-19)
 set(cxx_program ${here}/programs/kernels.cpp)
 set(kokkos ${deps}/kokkos-serial/usr)
 list(REMOVE_ITEM parts BLOCK MPI)
 add_variant(clang_serial KOKKOS ${kokkos} PARTS ${parts}
             OPTIONS -DKokkos_DIR=${kokkos}/lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake/Kokkos ${unoptimised})
+if("FORTRAN" IN_LIST parts)
+  add_consumer_test(clang_serial.fortran_arrays "${PROJECT_SOURCE_DIR}/tests/fortran/solve_test.f90" -DCOMPONENT=fortran
+                    -DMORE_SOURCES=${PROJECT_SOURCE_DIR}/tests/fortran/checks.f90
+                    -DCMAKE_PREFIX_PATH=${CMAKE_CURRENT_BINARY_DIR}/clang_serial.prefix NEEDS clang_serial.installed)
+endif()
 
 # Arm, under an emulator. From -O2 on GCC fuses multiplications with additions there, as it does in a release.
+set(slow arm)
 set(toolchain --toolchain ${PROJECT_SOURCE_DIR}/cmake/toolchains/aarch64-linux-gnu.cmake)
 add_variant(arm OPTIONS -DKokkos_DIR=${deps}/kokkos-arm/lib/cmake/Kokkos -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O2 ${warnings})
