@@ -32,10 +32,10 @@ test_with_kokkos5() {
   local libraries loaders folder=$build/kokkos5
   libraries=$kokkos5/usr/lib/$(c++ -print-multiarch)
   loaders=("$libraries"/ld-linux*.so.?)
-  cmake -S "$root" -B "$folder" -G Ninja "-DKokkos_DIR=$libraries/cmake/Kokkos" \
+  quietly "$folder/configure.log" cmake -S "$root" -B "$folder" -G Ninja "-DKokkos_DIR=$libraries/cmake/Kokkos" \
     "-DCMAKE_PROJECT_INCLUDE=$root/.ci/kokkos5.cmake" \
     -DTERCET_WARNINGS_AS_ERRORS=ON -DTERCET_BUILD_{CLI,TESTS,BENCHMARKS,MPI,C,FORTRAN}=ON \
     "-DCMAKE_EXE_LINKER_FLAGS=-Wl,--dynamic-linker=${loaders[0]},-rpath=$libraries,--disable-new-dtags,--allow-shlib-undefined"
-  cmake --build "$folder" --parallel "$(nproc)"
+  compile_in "$folder"
   run_tests --test-dir "$folder" --label-exclude 'docs|instructions|large|package'
 }

@@ -40,11 +40,21 @@ configure() {
   echo "$environment" >"$stamp"
 }
 
-# Does the same with every part that has tests, after installing what those need.
+# cached NAME: prints that entry of CMake's cache.
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt"; }
+
+# Sends the builds that are configured from here on through ccache, whose cache outlives build/. Without these
+# settings it would pass over the files that use a precompiled header.
+use_compiler_cache() {
+  install_packages ccache:ccache
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_ctime,include_file_mtime
+}
+
+# Configures every part that has tests, after installing what those need.
 configure_for_tests() {
   install_packages libgtest-dev "gfortran:${FC:-gfortran}" pkgconf:pkg-config dpkg-dev:dpkg-shlibdeps file:file \
     "${peer_packages[@]}" "${mpi_packages[@]}"
-  configure TERCET_BUILD_{EXAMPLES,TESTS,MPI,C,FORTRAN}
+  configure TERCET_BUILD_{EXAMPLES,PAPER,TESTS,MPI,C,FORTRAN}
 }
 
 # install_python REQUIREMENT...: installs Python packages in an environment of the project's own, at $python.
@@ -54,10 +64,37 @@ install_python() {
   "$python/bin/pip" install --quiet --disable-pip-version-check "$@"
 }
 
-# compile TARGET...: builds the targets, and is silent when they are up to date.
-compile() {
-  ninja -C "$build" -j "$(nproc)" "$@" </dev/null | sed -u '/^ninja: \(no work\|Entering\)\|Re-checking globbed/d' >&2
+# Turns Ninja's output into one line of progress, and passes on what the compilers say.
+show_progress() {
+  local line shown=-1 percent
+  while IFS= read -r line; do
+    if [[ $line =~ ^\[([0-9]+)/([0-9]+)\] ]]; then
+      [[ $line == *"Re-checking globbed"* ]] && continue
+      percent=$((100 * BASH_REMATCH[1] / BASH_REMATCH[2]))
+      # A file cannot take a number back, so it gets a few.
+      if [[ -t 1 ]]; then
+        printf '\rtercet: compiling %3d%%' "$percent"
+      elif ((shown < 0)); then
+        printf 'tercet: compiling %d%%' "$percent"
+      elif ((percent / 10 > shown / 10)); then
+        printf ' %d%%' "$percent"
+      fi
+      shown=$percent
+    elif [[ ! $line =~ ^(ninja:\ (no\ work|Entering)|--\ ) ]]; then
+      ((shown < 0)) || echo
+      shown=-1
+      printf '%s\n' "$line"
+    fi
+  done
+  ((shown < 0)) || echo
 }
+
+# compile_in FOLDER TARGET...: builds the targets, and is silent when they are up to date.
+compile_in() {
+  NINJA_STATUS='[%f/%t] ' ninja -C "$1" -j "$(nproc)" "${@:2}" </dev/null | show_progress >&2
+}
+
+compile() { compile_in "$build" "$@"; }
 
 # run_tests CTEST_ARGUMENT...: runs up to four tests at a time, whose idle threads sleep rather than spin.
 run_tests() {
