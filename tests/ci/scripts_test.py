@@ -8,7 +8,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / ".ci"))
-import affected  # noqa: E402
+import affected
 
 CPU_KERNEL = "solver/tercet/detail/cpu/panels.cpp"
 GPU_KERNEL = "solver/tercet/detail/sweeps/team_finish.hpp"
