@@ -10,10 +10,10 @@ have that commit, or with --full, everything counts as changed. DATABASE is a co
 
 import argparse
 import json
-import os
 import subprocess
 from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 MARK = ".ci/last-full-run"
@@ -29,14 +29,14 @@ PACKAGE_TESTS = ("scripts/test-packaging", "tests/package/*", "examples/08_*", "
 # The inputs of each step. A source file counts as changed if a header that it includes has.
 INPUTS = {
     "embedded": BUILD_FILES + PACKAGE_TESTS,
-    "clang": SOLVERS + BINDINGS + PACKAGE_TESTS + ("cli/*",),
+    "clang": SOLVERS + BINDINGS + PACKAGE_TESTS + ("cli/*", "tests/fortran/*"),
     "arm": SOLVERS + PACKAGE_TESTS,
     "fuzz-reader": ("scripts/fuzz", "cli/reader/*", "cli/column_names.*", "cli/read_system.*", "tests/cli/reader_fuzz.*"),
     "fuzz-formula": ("scripts/fuzz", "core/*/formula/*", "core/*/widest.*", "tests/core/formula_fuzz.*"),
     "paper": ("paper/*",),
     "sanitize-programs": PROGRAMS + ("tests/cli/*", "tests/examples/*", "tests/paper/*", "tests/CMakeLists.txt"),
     # And each source file that includes Kokkos.
-    "kokkos5": BUILD_FILES + ("fortran/*", "tests/*CMakeLists.txt"),
+    "kokkos5": BUILD_FILES + ("fortran/*", "tests/fortran/*", "tests/*CMakeLists.txt", "tests/*.cmake"),
 }
 
 Includes = Mapping[str, set[str]]
@@ -63,8 +63,9 @@ def scan_includes(root: Path, database: Path) -> Includes:
     command = ["clang-scan-deps-22", f"--compilation-database={database}", "--format=experimental-full"]
     report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
 
+    @cache
     def name(path: str) -> str:
-        return os.path.normpath(path).removeprefix(f"{root}/")
+        return str(Path(path).resolve()).removeprefix(f"{root}/")
 
     compiles = [each for unit in report["translation-units"] for each in unit["commands"]]
     return {name(each["input-file"]): set(map(name, each["file-deps"])) for each in compiles}
@@ -77,7 +78,9 @@ def any_matches(files: Iterable[str], patterns: tuple[str, ...]) -> bool:
 def affected_sources(changed: set[str] | None, includes: Includes) -> set[str]:
     if changed is None or any_matches(changed, EVERY_CHECK + ("*.clang-tidy",)):
         return set(includes)
-    return {source for source, files in includes.items() if files & changed}
+    # A folder's build file gives its sources their flags.
+    folders = tuple(file.removesuffix("CMakeLists.txt") for file in changed if file.endswith("/CMakeLists.txt"))
+    return {source for source, files in includes.items() if files & changed or source.startswith(folders)}
 
 
 def affected_steps(changed: set[str] | None, includes: Includes) -> set[str]:
@@ -98,7 +101,7 @@ def main() -> None:
     parser.add_argument("--full", action="store_true")
     arguments = parser.parse_args()
 
-    root = Path(os.path.abspath(__file__)).parents[1]
+    root = Path(__file__).resolve().parents[1]
     includes = scan_includes(root, arguments.database)
     if not any(source.startswith("core/") for source in includes):
         raise SystemExit(f"{arguments.database} has no source file of {root}")

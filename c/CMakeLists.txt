@@ -14,7 +14,7 @@ if(CMAKE_Fortran_COMPILER_LOADED)
   include(CheckSourceCompiles)
   set(CMAKE_REQUIRED_QUIET TRUE)
   unset(TERCET_FORTRAN_IS_ILP64 CACHE)
-  check_source_compiles(Fortran "integer(kind=merge(kind(0), -1, storage_size(0) == 64)) :: wide\nend"
+  check_source_compiles(Fortran "integer(kind=merge(kind(0), -1, storage_size(0) == 64)) :: wide = 0\nprint *, wide\nend"
                         TERCET_FORTRAN_IS_ILP64 SRC_EXT f90)
 endif()
 target_compile_definitions(tercet_c PRIVATE TERCET_FORTRAN_INTEGER=$<IF:$<BOOL:${TERCET_FORTRAN_IS_ILP64}>,int64_t,int>)

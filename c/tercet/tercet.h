@@ -100,7 +100,7 @@ typedef enum tercet_type {
 /// Describes the caller's memory, and does not own it. Change `strides` for any other order, or for the
 /// inside of an array with halos.
 typedef struct tercet_array {
-  void* data;  ///< Aligned to the size of an element, which for a complex one is that of both parts.
+  void* data;  ///< On a GPU, a complex array must be aligned to the size of both parts of a number.
   tercet_type type;
   int rank;  ///< 1 to 4, or 0 for a constant.
   int64_t extents[TERCET_MAX_RANK];

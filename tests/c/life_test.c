@@ -191,6 +191,10 @@ int main(int argc, char** argv) {
     on_several_threads();
   } else if (strcmp(argv[1], "keeps_the_programs_openmp_settings") == 0) {
     with_openmp_set_to(7);
+  } else if (strcmp(argv[1], "refuses_a_bad_count_of_threads") == 0) {
+    solve_by_lapack_name();
+    CHECK(solve_one() == TERCET_RUNTIME_ERROR);
+    CHECK(strstr(tercet_last_status()->message, "KOKKOS_NUM_THREADS") != NULL);
   } else if (strcmp(argv[1], "starts_with_600_threads") == 0) {
     with_openmp_set_to(600);
   } else {

@@ -100,6 +100,19 @@ std::string refusal_of(const std::function<void()>& call) {
   return {};
 }
 
+/// From Kokkos 3.6 on, freeing a View needs all of Kokkos's threads.
+constexpr bool views_need_threads = KOKKOS_VERSION >= 30600;
+#ifdef KOKKOS_ENABLE_THREADS
+constexpr bool has_one_master = true;
+#else
+constexpr bool has_one_master = false;
+#endif
+
+bool bvp_is_solved_unless(bool is_refused) {
+  if (!is_refused) return solves_a_boundary_value_problem();
+  return refusal_of(solves_a_boundary_value_problem).find("holds Views") != std::string::npos;
+}
+
 /// Whether `holds` is true in a child, which must end within a minute.
 bool holds_in_a_child(const std::function<bool()>& holds) {
   const pid_t child = fork();
@@ -118,13 +131,13 @@ TEST(Callers, ThreadsCallAtOnce) {
     const auto x = Kokkos::subview(on_device, Kokkos::ALL, column);
     const bool is_solved =
         tercet::solve(Device(), spline(), x) && std::abs(tercet::reduce(Device(), x) - rows) < 1e-6;
-    return wrong_calls() + (is_solved ? "" : " device");
+    const bool has_curve = bvp_is_solved_unless(column > 0 && views_need_threads && has_one_master);
+    return wrong_calls() + (is_solved ? "" : " device") + (has_curve ? "" : " bvp");
   };
   std::vector<std::future<std::string>> others;
   for (const int column : {1, 2, 3}) others.push_back(std::async(std::launch::async, call, column));
   EXPECT_EQ(call(0), "");
   for (auto& other : others) EXPECT_EQ(other.get(), "");
-  EXPECT_TRUE(std::async(std::launch::async, solves_a_boundary_value_problem).get());
 }
 
 TEST(Callers, AChildSolvesOnTheHost) {
@@ -136,20 +149,18 @@ TEST(Callers, AChildSolvesOnTheHost) {
     inherited.solve(x.view());
     return inherited.status() && x.is_all(1);
   }));
-  EXPECT_TRUE(holds_in_a_child([] {
-    return has_gpu ? !refusal_of(solves_a_boundary_value_problem).empty() : solves_a_boundary_value_problem();
-  }));
 }
 
 TEST(Callers, AChildOfABusyProcessSolves) {
   std::atomic<bool> is_done = false;
-  std::thread busy([&] {
-    while (!is_done) solves_to_ones(Host(), spline());
+  std::thread forking([&] {
+    for (int turn = 0; turn < 20; ++turn)
+      EXPECT_TRUE(holds_in_a_child(
+          [] { return solves_to_ones(Host(), spline()) && bvp_is_solved_unless(views_need_threads); }));
+    is_done = true;
   });
-  for (int turn = 0; turn < 20; ++turn)
-    EXPECT_TRUE(holds_in_a_child([] { return solves_to_ones(Host(), spline()); }));
-  is_done = true;
-  busy.join();
+  while (!is_done) solves_to_ones(Host(), spline());
+  forking.join();
 }
 
 TEST(Callers, AChildIsRefusedTheGpu) {
@@ -184,6 +195,13 @@ TEST(Callers, EachThreadOfARegionCalls) {
     }
   }
   omp_set_max_active_levels(1);
+}
+
+TEST(Callers, EachTeamOfALeagueCallsWithFewerThreadsThanKokkosHas) {
+  std::vector<std::string> wrong(2, "not called");
+#pragma omp teams num_teams(2) thread_limit(2)
+  wrong[omp_get_team_num()] = wrong_calls();
+  EXPECT_EQ(wrong, std::vector<std::string>(2));
 }
 
 TEST(Callers, AKernelOfKokkosCalls) {

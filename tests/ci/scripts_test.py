@@ -39,7 +39,7 @@ class Selection(unittest.TestCase):
         self.expect({"cli/table.hpp"}, ["clang", "fuzz-reader", "sanitize-programs"], ["cli/reader/cells.cpp"])
 
     def test_a_build_file_goes_to_the_projects_that_embed_tercet(self):
-        self.expect({"mpi/CMakeLists.txt"}, ["embedded", "kokkos5"], [])
+        self.expect({"core/CMakeLists.txt"}, ["arm", "clang", "embedded", "kokkos5"], [PARSER])
 
     def test_the_linters_settings_affect_every_source(self):
         self.expect({".clang-tidy"}, [], INCLUDES)

@@ -125,14 +125,15 @@ inline bool is_in_parallel_region() {
 /// Whether the calling thread can launch a kernel on the host space `exec`, here and now.
 template <class Exec>
 bool can_launch(const Exec& /*exec*/) {
-  return true;
+  return !is_in_parallel_region();
 }
 
 #ifdef KOKKOS_ENABLE_OPENMP
-inline bool can_launch([[maybe_unused]] const Kokkos::OpenMP& exec) {
+inline bool can_launch(const Kokkos::OpenMP& exec) {
 #if KOKKOS_VERSION < 40000
   // Kokkos keeps to the calling thread in a region, but deals items to threads that OpenMP need not provide.
-  return omp_get_dynamic() == 0 && omp_get_max_active_levels() > 0;
+  return omp_get_dynamic() == 0 && omp_get_max_active_levels() > 0 &&
+         omp_get_thread_limit() >= exec.concurrency();
 #else
   // A region is for the instances of `partition_space`. The default one may be busy with the caller's kernel.
   return !is_in_parallel_region() ||
@@ -151,6 +152,18 @@ using ThreadPool = Kokkos::Impl::ThreadsInternal;
 /// Only the thread that started Kokkos can, and Kokkos has no public way to say which that is.
 inline bool can_launch(const Kokkos::Threads& /*exec*/) { return ThreadPool::is_process(); }
 #endif
+
+/// Whether the calling thread can free a View. From Kokkos 3.6 on, that fences every execution space: in the
+/// child of a `fork` it may hang, and it breaks a kernel of the Threads back end that another thread runs.
+inline bool can_free_views() {
+#if KOKKOS_VERSION < 30600
+  return true;
+#elif defined(KOKKOS_ENABLE_THREADS)
+  return !has_inherited_kokkos() && ThreadPool::is_process();
+#else
+  return !has_inherited_kokkos();
+#endif
+}
 
 /// Lets a process exit while Kokkos is running. The Threads back end would crash as it frees its scratch, in
 /// a static destructor, so that is kept from being freed.

@@ -39,7 +39,7 @@ if(TERCET_BUILD_FORTRAN)
   set_tests_properties(package.add_subdirectory.fortran PROPERTIES RUN_SERIAL TRUE)
   if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
     add_consumer_test(add_subdirectory.wide_integers ${here}/programs/wide_integers.f90 ${inside} -DTERCET_BUILD_FORTRAN=ON
-                      -DCOMPONENT=fortran -DCMAKE_Fortran_FLAGS=-fdefault-integer-8)
+                      -DCOMPONENT=fortran "-DCMAKE_Fortran_FLAGS=-fdefault-integer-8 -Wall -Werror")
     set_tests_properties(package.add_subdirectory.wide_integers PROPERTIES RUN_SERIAL TRUE)
   endif()
 endif()

@@ -68,7 +68,8 @@ std::optional<Index> solve_by_plan(const HostQueue& threads, const Bands& matrix
                                    const typename Bands::Scalar* upper, const Right<Bands>& b) {
   using Given = typename Bands::Scalar;
   using Scalar = ScalarOf<Real<Given>, is_complex<Given>>;
-  const Footprint x{b.data, sizeof(Scalar), {2, {matrix.rows, b.count, 1, 1}}, {1, b.pitch}};
+  const AlignedArray aligned({b.data, sizeof(Scalar), {2, {matrix.rows, b.count, 1, 1}}, {1, b.pitch}});
+  const Footprint& x = aligned.place();
   const Batch batch("tercet::Plan", x, 0);
 
   // A matrix has its end entries read, which these arrays lack. The transpose of its transpose does not.
@@ -86,6 +87,7 @@ std::optional<Index> solve_by_plan(const HostQueue& threads, const Bands& matrix
   }
   if (b.count >= factored_columns && solver->method() == Method::pivoting) return std::nullopt;
   solver->solve_views(batch, x, x);
+  aligned.write_back();
   const Status status = solver->status();
   if (status) return 0;
   return status.cause == Cause::non_finite_solution ? matrix.rows + 1 : fault_of(matrix);
@@ -121,7 +123,7 @@ bool prefers_plan(const Bands& matrix, Index columns, bool is_dominant) {
 template <class Bands>
 Index solve_on(const HostQueue& threads, const Bands& matrix, const Right<Bands>& b) {
   const bool is_dominant = is_clearly_regular(matrix);
-  if (is_aligned(records_at(b.data, sizeof(*b.data), 1)) && prefers_plan(matrix, b.count, is_dominant)) {
+  if (prefers_plan(matrix, b.count, is_dominant)) {
     // A plan has other pivots, and rounding can keep them from zero where LAPACK's are not.
     if (!is_dominant && matrix.factor([](Index, const auto&) {}) > 0) return fault_of(matrix);
     if (const auto info = solve_by_plan(threads, matrix, b)) return *info;

@@ -6,6 +6,7 @@
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/ode/problem.hpp>
 
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -14,8 +15,11 @@ namespace tercet::detail::ode {
 /// Not initialised.
 template <class T, class Queue>
 auto make_view(Index count) {
-  // Freeing any View waits for the GPU.
-  if constexpr (!is_host<Kokkos::DefaultExecutionSpace>) require_own_kokkos("GPU");
+  if (!can_free_views()) {
+    throw std::runtime_error(
+        "tercet::bvp::solve: a solution holds Views, which Kokkos cannot free in the child of a fork or, "
+        "with its Threads back end, on another thread");
+  }
   return Kokkos::View<T*, typename Queue::memory_space>(
       Kokkos::view_alloc(Kokkos::WithoutInitializing, std::string(label)), count);
 }
