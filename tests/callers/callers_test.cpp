@@ -186,7 +186,7 @@ TEST(Callers, AChildIsRefusedTheGpu) {
 TEST(Callers, EachThreadOfARegionCalls) {
   for (const int levels : {1, 2}) {
     omp_set_max_active_levels(levels);
-    for (const int threads : {1, 3}) {
+    for ([[maybe_unused]] const int threads : {1, 3}) {
 #pragma omp parallel num_threads(threads)
       {
         EXPECT_EQ(wrong_calls(), "");

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 /// A name of the runtime of CUDA or HIP, which differ only in its prefix.
-#if defined(KOKKOS_ENABLE_CUDA)
+#ifdef KOKKOS_ENABLE_CUDA
 #define TERCET_GPU(name) cuda##name
 #elif defined(KOKKOS_ENABLE_HIP)
 #define TERCET_GPU(name) hip##name
@@ -46,24 +46,25 @@ int device_number([[maybe_unused]] const Exec& exec) {
 /// GiB.
 template <class Exec>
 std::size_t free_bytes([[maybe_unused]] const Exec& exec) {
-  std::size_t free = std::size_t{2} << 30U;
 #ifdef TERCET_GPU
   // The runtime answers for the calling thread's current device.
   if (int current = 0; !is_host<Exec> && TERCET_GPU(GetDevice)(&current) == TERCET_GPU(Success)) {
+    std::size_t free = 0;
     std::size_t total = 0;
-    static_cast<void>(TERCET_GPU(SetDevice)(device_number(exec)));
-    static_cast<void>(TERCET_GPU(MemGetInfo)(&free, &total));
+    const bool is_known = TERCET_GPU(SetDevice)(device_number(exec)) == TERCET_GPU(Success) &&
+                          TERCET_GPU(MemGetInfo)(&free, &total) == TERCET_GPU(Success);
     static_cast<void>(TERCET_GPU(SetDevice)(current));
+    if (is_known) return free;
   }
 #endif
-  return free;
+  return std::size_t{2} << 30U;
 }
 
 /// Whether `address` is in pinned host memory that the GPU of `exec` sees at the same address, however it was
 /// allocated.
 template <class Exec>
 bool is_mapped_to_device([[maybe_unused]] const Exec& exec, [[maybe_unused]] const void* address) {
-#if defined(KOKKOS_ENABLE_CUDA)
+#ifdef KOKKOS_ENABLE_CUDA
   cudaPointerAttributes attributes{};
   return cudaPointerGetAttributes(&attributes, address) == cudaSuccess &&
          attributes.type == cudaMemoryTypeHost && attributes.devicePointer == address;

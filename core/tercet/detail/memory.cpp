@@ -10,6 +10,8 @@
 namespace tercet::detail {
 namespace {
 
+constexpr std::align_val_t cache_line{64};
+
 /// The parent of a `fork` is left to free what it has allocated.
 template <class Memory, class Properties>
 Allocation allocate_view(const Properties& properties, std::size_t bytes) {
@@ -23,17 +25,24 @@ Allocation allocate_view(const Properties& properties, std::size_t bytes) {
 
 }  // namespace
 
+void* allocate_aligned(std::size_t bytes) {
+  // Rounding a larger size up to the alignment could wrap round.
+  if (bytes <= PTRDIFF_MAX) {
+    if (void* const start = ::operator new(bytes, cache_line, std::nothrow)) return start;
+  }
+  throw std::bad_alloc();
+}
+
+void free_aligned(void* start) noexcept { ::operator delete(start, cache_line); }
+
 Allocation allocate_on_host(const char* label, std::size_t bytes) {
   namespace tools = Kokkos::Tools;
-  constexpr std::align_val_t alignment{host_alignment};
-  // Rounding a larger size up to the alignment could wrap round.
-  void* const start = bytes <= PTRDIFF_MAX ? ::operator new(bytes, alignment, std::nothrow) : nullptr;
-  if (start == nullptr) throw std::bad_alloc();
+  void* const start = allocate_aligned(bytes);
   const auto space = [] { return tools::make_space_handle(Kokkos::HostSpace::name()); };
   if (tools::profileLibraryLoaded()) tools::allocateData(space(), label, start, bytes);
   const auto release = [=](void* own) {
     if (tools::profileLibraryLoaded()) tools::deallocateData(space(), label, own, bytes);
-    ::operator delete(own, alignment);
+    free_aligned(own);
   };
   return {{start, release}, bytes};
 }

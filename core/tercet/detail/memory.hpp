@@ -13,11 +13,13 @@ struct Allocation {
   std::size_t bytes = 0;
 };
 
-/// What `allocate_on_host` aligns to: a cache line.
-inline constexpr std::size_t host_alignment = 64;
+/// Host memory that starts at a cache line. It is not Kokkos's, since freeing that waits for every execution
+/// space: for a GPU that the call has no business with, or for the very kernel that made the call. Throws
+/// std::bad_alloc.
+void* allocate_aligned(std::size_t bytes);
+void free_aligned(void* start) noexcept;
 
-/// Kokkos Tools see this as an allocation in HostSpace. It is no View, since freeing one waits for every
-/// execution space: for a GPU that the call has no business with, or for the very kernel that made the call.
+/// The same, which Kokkos Tools see as an allocation in HostSpace.
 Allocation allocate_on_host(const char* label, std::size_t bytes);
 
 /// These two are compiled for the GPU's execution space.

@@ -17,7 +17,7 @@
 #endif
 
 /// Unrolls the loop over the rows of a piece, so that they stay in registers.
-#if defined(TERCET_GPU_PASS)
+#ifdef TERCET_GPU_PASS
 #define TERCET_UNROLL _Pragma("unroll")
 #elif defined(__CUDACC__)
 #define TERCET_UNROLL

@@ -58,7 +58,7 @@ class ScratchPool {
 
  private:
   struct Block {
-    int device;
+    int device = 0;
     Allocation memory;
   };
 

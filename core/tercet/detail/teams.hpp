@@ -42,7 +42,7 @@ void launch_teams(const char* label, const Exec& exec, const TeamLaunch& launch,
   if constexpr (!is_host<Exec>) require_own_kokkos("GPU");
   Kokkos::TeamPolicy<Exec, Kokkos::LaunchBounds<MostThreads, ResidentTeams>> policy(
       exec, static_cast<int>(launch.teams), launch.threads, launch.lanes);
-  policy.set_scratch_size(0, Kokkos::PerTeam(launch.scratch_bytes));
+  policy.set_scratch_size(0, Kokkos::PerTeam(static_cast<int>(launch.scratch_bytes)));
   Kokkos::parallel_for(label, policy, kernel);
 }
 

@@ -21,6 +21,7 @@ bool has_started_kokkos = false;
 std::thread::id starting_thread;
 
 /// Otherwise a child could be born with it locked, by a thread that the child does not have.
+// NOLINTNEXTLINE(cert-err58-cpp, bugprone-throwing-static-initialization): nothing here throws.
 [[maybe_unused]] const int holds_mutex_across_forks =
     pthread_atfork([] { mutex.lock(); }, [] { mutex.unlock(); }, [] { mutex.unlock(); });
 

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <memory>
-#include <new>
 
 namespace tercet::detail::c {
 
@@ -18,11 +17,9 @@ class SpaceOf : public tercet_space {
     return std::make_unique<PlanOn<Exec>>(Exec(), shape, axis, flags);
   }
 
-  // For the host, see `allocate_on_host`.
   void* allocate(std::size_t bytes) const override {
     if constexpr (is_host<Exec>) {
-      void* const memory = ::operator new(bytes, alignment, std::nothrow);
-      return memory != nullptr ? memory : throw std::bad_alloc();
+      return allocate_aligned(bytes);
     } else {
       require_own_kokkos("GPU");
       return Kokkos::kokkos_malloc<Memory>(label, bytes);
@@ -32,7 +29,7 @@ class SpaceOf : public tercet_space {
   void free(void* memory) const override {
     detail::fence(Exec(), label);
     if constexpr (is_host<Exec>) {
-      ::operator delete(memory, alignment);
+      free_aligned(memory);
     } else {
       Kokkos::kokkos_free<Memory>(memory);
     }
@@ -52,7 +49,6 @@ class SpaceOf : public tercet_space {
 
  private:
   static constexpr const char* label = "tercet::c_array";
-  static constexpr std::align_val_t alignment{host_alignment};
 };
 
 }  // namespace tercet::detail::c
