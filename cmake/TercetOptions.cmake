@@ -82,4 +82,5 @@ if(PROJECT_IS_TOP_LEVEL AND EXISTS ${tercet_mark})
 endif()
 
 option(TERCET_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(TERCET_WIDE_KERNELS "On x86-64, build the kernels for AVX2 and AVX-512 too" ON)
 option(TERCET_WARNINGS_AS_ERRORS "Fail the build of Tercet's own code on any warning" OFF)

@@ -101,7 +101,8 @@ tercet_add_tests(tercet_tests kokkos
 target_link_libraries(tercet_tests PRIVATE tercet_driver tercet_driven_tests tercet_uncut_tests tercet_paper_problems)
 
 set(discovery DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
-gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*:InKernelTeam*)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER -Team*:Large*:InKernelTeam*:DeviceLimits*)
+gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER DeviceLimits* PROPERTIES LABELS thorough)
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER Large* PROPERTIES LABELS large RESOURCE_LOCK memory)
 # The GPU's kernels, with teams of CPU threads. Their barriers spin, so beside another test they crawl.
 gtest_discover_tests(tercet_tests ${discovery} TEST_FILTER TeamSweeps*:InKernelTeam*

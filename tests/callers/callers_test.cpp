@@ -214,6 +214,7 @@ TEST(Callers, AKernelOfKokkosCalls) {
 #if KOKKOS_VERSION >= 40100
 TEST(Callers, APartitionLaunchesInARegionThatMayNest) {
   const std::vector<int> weights{1, 1};
+  omp_set_max_active_levels(2);  // Or Kokkos 5 hands out its default instance.
   const auto parts = Kokkos::Experimental::partition_space(Host(), weights);
   for (const int levels : {2, 1}) {
     omp_set_max_active_levels(levels);
