@@ -76,8 +76,8 @@ target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 nlo
 target_include_directories(tercet_cli_text PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/solver)
 target_compile_definitions(tercet_cli_text PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VERSION=${PROJECT_VERSION})
 tercet_keep_from_gpu_compiler(tercet_cli_text)
-# CLI11 is slow to optimise, and runs once.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# CLI11 is slow to optimise fully, and starts no faster for it.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 add_executable(tercet_cli)
 target_link_libraries(tercet_cli PRIVATE tercet_cli_text tercet_cli_reader tercet_cli_compute tercet_cli_parts)

@@ -4,7 +4,8 @@ set(deps ${PROJECT_BINARY_DIR}/deps)
 
 set(warnings -DTERCET_WARNINGS_AS_ERRORS=${TERCET_WARNINGS_AS_ERRORS})
 set(unoptimised -DCMAKE_BUILD_TYPE=None ${warnings})
-# A compiler cache has the objects already if the flags are those of this build. Without one, not optimising is quicker.
+# With the flags of this build, a compiler cache has the objects that use no precompiled header, the vector kernels among
+# them. Without one, not optimising is quicker.
 if(CMAKE_CXX_COMPILER_LAUNCHER)
   set(like_this_build -DKokkos_DIR=${Kokkos_DIR} -DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE} ${warnings}
                       -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER})
