@@ -152,6 +152,9 @@ TEST(Callers, AChildSolvesOnTheHost) {
 }
 
 TEST(Callers, AChildOfABusyProcessSolves) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer's allocator stays locked in a child if another thread was in it";
+#endif
   std::atomic<bool> is_done = false;
   std::thread forking([&] {
     for (int turn = 0; turn < 20; ++turn)
