@@ -13,9 +13,11 @@ tercet_add_library(core
   tercet/detail/fold/shapes.cpp
   tercet/detail/formula/blocks_dispatch.cpp
   tercet/detail/formula/compiler.cpp
+  tercet/detail/formula/enclosure.cpp
   tercet/detail/formula/evaluation.cpp
   tercet/detail/formula/exam.cpp
   tercet/detail/formula/expression.cpp
+  tercet/detail/formula/features.cpp
   tercet/detail/formula/formula.cpp
   tercet/detail/formula/parser.cpp
   tercet/detail/formula/printer.cpp

@@ -3,6 +3,7 @@ tercet_add_tests(tercet_core_tests kokkos
   fold_axis_test.cpp
   fold_field_test.cpp
   fold_test.cpp
+  formula_features_test.cpp
   formula_kernel_test.cpp
   formula_text_test.cpp
   formula_views_test.cpp

@@ -1,0 +1,301 @@
+#include <tercet/detail/formula/derivatives.hpp>
+#include <tercet/detail/formula/enclosure.hpp>
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+namespace tercet::detail::formula {
+namespace {
+
+/// A function is smooth enough over this ratio of distances from a singular point, or over this many times
+/// its own scale.
+constexpr double reach = 16;
+constexpr double quarter_turn = 1.5707963267948966;
+
+Enclosure constant(double number) { return Enclosure::line(number, number); }
+
+bool is_far_from(double point, Range range) {
+  const Range offsets{range.low - point, range.high - point};
+  return offsets.magnitude() <= reach * offsets.mignitude();
+}
+
+/// Whether a function of one operand is smooth on the scale of `range`. A power has the constant `exponent`.
+bool is_smooth(Operation operation, Range range, double exponent) {
+  // clang-format off
+  switch (operation) {
+    case Operation::sin: case Operation::cos:
+      return true;
+    case Operation::tan:
+      return range.width() < 2 * quarter_turn && std::tan(range.low) <= std::tan(range.high) &&
+             is_far_from(0, Range::around({std::cos(range.low), std::cos(range.high)}));
+    case Operation::exp: case Operation::expm1: case Operation::sinh: case Operation::cosh:
+    case Operation::erfc:
+      return range.width() <= reach;
+    case Operation::atan: case Operation::asinh: case Operation::tanh: case Operation::erf:
+      return range.width() <= reach * (1 + range.mignitude());
+    case Operation::asin: case Operation::acos: case Operation::acosh: case Operation::atanh:
+      return is_far_from(1, range) && is_far_from(-1, range);
+    case Operation::log1p:
+      return is_far_from(-1, range);
+    case Operation::pow:
+      return (exponent >= 0 && is_product_power(exponent)) ||
+             (is_far_from(0, range) &&
+              std::abs(exponent) * std::log(range.magnitude() / range.mignitude()) <= 2 * reach);
+    default:
+      return is_far_from(0, range);
+  }
+  // clang-format on
+}
+
+/// Visits points of `range` between which the function and its derivative are both monotonic.
+template <class Visit>
+void visit_extremes(Operation operation, Range range, const Visit& visit) {
+  visit(range.low == 0 ? 0.0 : range.low);
+  visit(range.high == 0 ? -0.0 : range.high);
+  if (operation == Operation::sin || operation == Operation::cos || operation == Operation::tan) {
+    const bool is_whole_turn = !(range.width() < 4 * quarter_turn);
+    const double first = is_whole_turn ? 0 : std::ceil(range.low / quarter_turn);
+    for (int k = 0; k < 4 && (is_whole_turn || (first + k) * quarter_turn < range.high); ++k)
+      visit((std::fmod(first, 4) + k) * quarter_turn);
+    return;
+  }
+  for (const double point : {-1.0, -0.0, 0.0, 1.0}) {
+    if (range.low < point && point < range.high) visit(point);
+  }
+}
+
+/// Marks a result as not smooth on the scale of its cell.
+Enclosure rough(Enclosure result, Discontinuity discontinuity = Discontinuity::none) {
+  result.hidden = HUGE_VAL;
+  if (result.is_known) result.discontinuity = std::max(result.discontinuity, discontinuity);
+  return result;
+}
+
+/// The same, unless the `operand` that is to blame is nothing but rounding errors.
+Enclosure rough_by(const Enclosure& operand, Enclosure result) {
+  const double size = operand.values.magnitude();
+  if (!(size <= operand.ends[0].error && size <= operand.ends[1].error && size < HUGE_VAL))
+    return rough(result);
+  result.hidden = 0;
+  return result;
+}
+
+/// Narrows the values to those that the rises can reach from both ends.
+Enclosure narrowed(Enclosure result) {
+  const double first = result.ends[0].value;
+  const double last = result.ends[1].value;
+  const auto [down, up] = result.rises;
+  Range& values = result.values;
+  if (std::isfinite(last - first) && !result.rises.is_empty()) {
+    if (down >= 0 || up <= 0) {
+      values = {};
+    } else if (std::isfinite(up - down)) {
+      values.low = std::max(values.low, first + (down * ((first - last + up) / (up - down))));
+      values.high = std::min(values.high, first + (up * ((last - first - down) / (up - down))));
+      if (values.is_empty()) values = {};
+    }
+  }
+  values.include(first);
+  values.include(last);
+  if (result.rises.is_empty()) result.rises = Range::everything();
+  result.hidden = std::min(result.hidden, values.width());
+  return result;
+}
+
+Rounded rounded(Operation operation, Rounded a, Rounded b) {
+  const double value = value_of(operation, a.value, b.value);
+  if (is_step(operation)) return {value};
+  if (operation == Operation::min || operation == Operation::max) return {value, std::max(a.error, b.error)};
+  const double own = DBL_EPSILON / 2 * std::abs(value);
+  if (a.error == 0 && b.error == 0) return {value, own};
+  const Partials<double> by = partials_of(operation, a.value, b.value, value, b.error != 0);
+  return {value, own + times(std::abs(by.by_a), a.error) + times(std::abs(by.by_b), b.error)};
+}
+
+/// The ends of a result, and what it takes over from its operands.
+Enclosure begun(Operation operation, const Enclosure& a, const Enclosure& b) {
+  return {{},
+          {},
+          {rounded(operation, a.ends[0], b.ends[0]), rounded(operation, a.ends[1], b.ends[1])},
+          a.hidden + b.hidden,
+          std::max(a.discontinuity, b.discontinuity),
+          a.is_known && b.is_known};
+}
+
+Enclosure combined(Operation operation, const Enclosure& a, const Enclosure& b);
+Enclosure combined(Operation operation, const Enclosure& a) { return combined(operation, a, constant(0)); }
+
+// NOLINTBEGIN(misc-no-recursion): some operations are made of simpler ones.
+
+/// A function of one operand, or a power with a constant exponent.
+Enclosure function_of(Operation operation, const Enclosure& a, double exponent, Enclosure result) {
+  Range derivatives;
+  visit_extremes(operation, a.values, [&](double point) {
+    const double value = value_of(operation, point, exponent);
+    result.values.include(value);
+    if (!std::isnan(value)) derivatives.include(partials_of(operation, point, exponent, value, false).by_a);
+  });
+  if (derivatives.is_empty()) derivatives = Range::everything();
+  result.rises = derivatives * a.rises;
+  result.hidden = times(derivatives.magnitude(), a.hidden);
+  if (is_smooth(operation, a.values, exponent)) return result;
+  const bool has_pole = operation == Operation::tan
+                            ? result.values.magnitude() > 1e15
+                            : operation == Operation::pow && exponent < 0 && a.values.holds(0);
+  if (has_pole) result.rises = Range::everything();
+  if (has_pole && operation == Operation::tan) result.values = Range::everything();
+  return rough_by(a, result);
+}
+
+Enclosure power_of(const Enclosure& a, const Enclosure& b, Enclosure result) {
+  if (b.values.width() == 0) return function_of(Operation::pow, a, b.values.low, result);
+  if (a.values.low < 0) {
+    result.values = Range::everything();
+    return rough(result);
+  }
+  Enclosure power = combined(Operation::exp, combined(Operation::multiply, b, combined(Operation::log, a)));
+  power.ends = result.ends;
+  return power;
+}
+
+/// A comparison of `a` with zero, or a function that is constant between its jumps.
+Enclosure step_of(Operation operation, const Enclosure& a, Enclosure result) {
+  result.values = Range::around({result.ends[0].value, result.ends[1].value});
+  if (!a.values.is_empty()) {
+    visit_extremes(operation, a.values,
+                   [&](double point) { result.values.include(value_of(operation, point, 0.0)); });
+  }
+  if (result.values.width() == 0) return constant(result.values.low);
+  result.rises = Range::everything();
+  const bool is_at_points = operation == Operation::equal || operation == Operation::not_equal;
+  return rough(result, is_at_points ? Discontinuity::none : Discontinuity::jump);
+}
+
+Enclosure extreme_of(Operation operation, const Enclosure& a, const Enclosure& b, Enclosure result) {
+  const Range lead = combined(Operation::subtract, a, b).values;
+  if (!lead.holds(0) || lead.width() == 0) {
+    Enclosure taken = (lead.low > 0) == (operation == Operation::max) ? a : b;
+    taken.ends = result.ends;
+    return taken;
+  }
+  result.values = {value_of(operation, a.values.low, b.values.low),
+                   value_of(operation, a.values.high, b.values.high)};
+  result.rises = hull(a.rises, b.rises);
+  return rough(result, Discontinuity::kink);
+}
+
+/// Away from its cut, `atan2` differs by a constant from the arctangent of a quotient.
+Enclosure angle_of(const Enclosure& y, const Enclosure& x, Enclosure result) {
+  const bool is_flat = x.values.low > 0 || (x.values.high < 0 && y.values.low >= 0);
+  if (!is_flat && y.values.holds(0)) {
+    result.values = {-2 * quarter_turn, 2 * quarter_turn};
+    return rough(result, Discontinuity::jump);
+  }
+  const Enclosure angle =
+      combined(Operation::atan, is_flat ? combined(Operation::divide, y, x)
+                                        : combined(Operation::divide, combined(Operation::negate, x), y));
+  const double offset = result.ends[0].value - angle.ends[0].value;
+  result.values = std::isnan(offset) ? Range::everything() : angle.values + Range{offset, offset};
+  result.rises = angle.rises;
+  result.hidden = angle.hidden;
+  return result;
+}
+
+Enclosure widely_combined(Operation operation, const Enclosure& a, const Enclosure& b) {
+  Enclosure result = begun(operation, a, b);
+  if (a.values.is_empty() || b.values.is_empty()) return result;
+  switch (operation) {
+    case Operation::add:
+    case Operation::subtract: {
+      const bool adds = operation == Operation::add;
+      result.values = a.values + (adds ? b.values : -b.values);
+      result.rises = a.rises + (adds ? b.rises : -b.rises);
+      return result;
+    }
+    case Operation::negate:
+      result.values = -a.values;
+      result.rises = -a.rises;
+      return result;
+    case Operation::multiply:
+      result.values = a.values * b.values;
+      result.rises = (a.rises * b.values) + (a.values * b.rises);
+      result.hidden = times(a.hidden, b.values.magnitude()) + times(b.hidden, a.values.magnitude());
+      return result;
+    case Operation::divide: {
+      const Range inverse = reciprocal(b.values);
+      result.values = a.values * inverse;
+      result.rises = (a.rises + -(result.values * b.rises)) * inverse;
+      result.hidden = times(a.hidden + times(b.hidden, result.values.magnitude()), inverse.magnitude());
+      return is_far_from(0, b.values) ? result : rough_by(b, result);
+    }
+    case Operation::hypot:
+      result.values = {std::hypot(a.values.mignitude(), b.values.mignitude()),
+                       std::hypot(a.values.magnitude(), b.values.magnitude())};
+      result.rises =
+          (a.values * reciprocal(result.values) * a.rises) + (b.values * reciprocal(result.values) * b.rises);
+      return is_far_from(0, result.values) ? result : rough(result);
+    case Operation::abs:
+      return extreme_of(Operation::max, a, combined(Operation::negate, a), result);
+    case Operation::min:
+    case Operation::max:
+      return extreme_of(operation, a, b, result);
+    case Operation::logical_and:
+    case Operation::logical_or:
+      return combined(operation == Operation::logical_and ? Operation::min : Operation::max,
+                      combined(Operation::not_equal, a), combined(Operation::not_equal, b));
+    case Operation::pow:
+      return power_of(a, b, result);
+    case Operation::atan2:
+      return angle_of(a, b, result);
+    default:
+      if (is_step(operation)) return step_of(operation, combined(Operation::subtract, a, b), result);
+      return function_of(operation, a, 0, result);
+  }
+}
+
+Enclosure combined(Operation operation, const Enclosure& a, const Enclosure& b) {
+  Enclosure result = widely_combined(operation, a, b);
+  if (operation == Operation::abs) result.values.low = std::max(result.values.low, 0.0);
+  return narrowed(result);
+}
+
+// NOLINTEND(misc-no-recursion)
+
+/// The `Machine` of `run` whose values are enclosures.
+struct EnclosureMachine {
+  using Value = Enclosure;
+  Range cell;
+  const Variables& variables;
+
+  static Enclosure constant(const double* number) { return formula::constant(*number); }
+
+  [[nodiscard]] Enclosure variable(int index, int /*slot*/) const {
+    if (index == 0) return Enclosure::line(cell.low, cell.high);
+    return variables ? variables(index, cell) : Enclosure::unknown();
+  }
+
+  static Enclosure apply(Operation operation, const Enclosure& a, const Enclosure& b, int /*slot*/) {
+    return is_unary(operation) ? combined(operation, a) : combined(operation, a, b);
+  }
+
+  static Enclosure choose(const Enclosure& condition, const Enclosure& a, const Enclosure& b, int /*slot*/) {
+    const Enclosure truth = combined(Operation::not_equal, condition);
+    if (truth.values.width() == 0) return truth.values.low != 0 ? a : b;
+    return narrowed({hull(a.values, b.values),
+                     Range::everything(),
+                     {(truth.ends[0].value != 0 ? a : b).ends[0], (truth.ends[1].value != 0 ? a : b).ends[1]},
+                     HUGE_VAL,
+                     std::max({truth.discontinuity, a.discontinuity, b.discontinuity}),
+                     truth.is_known && a.is_known && b.is_known});
+  }
+};
+
+}  // namespace
+
+Enclosure enclose(const Code<double>& code, Range cell, const Variables& variables) {
+  const EnclosureMachine machine{cell, variables};
+  return run(code, machine);
+}
+
+}  // namespace tercet::detail::formula
