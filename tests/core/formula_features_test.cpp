@@ -138,6 +138,11 @@ TEST(FormulaFeatures, AFewSamplesInEachCellShowAnyFeature) {
   }
 }
 
+TEST(FormulaFeatures, FindsABoxNearOneEndOfAVastCell) {
+  const std::string box = "abs((x - 4321)/0.25) < 1";
+  EXPECT_NEAR(rough_integral(box, cells_of(box, 0, 1e300).edges), 0.5, 0.01);
+}
+
 TEST(FormulaFeatures, TellsWhatIsLeftWhenTheSplitsRunOut) {
   const formula::Cells cells = cells_of("floor(1000*x)", 0, 1, {0, 1e-13, 100});
   EXPECT_LE(cells.edges.size(), 102U);

@@ -91,8 +91,10 @@ Enclosure narrowed(Enclosure result) {
     if (down >= 0 || up <= 0) {
       values = {};
     } else if (std::isfinite(up - down)) {
-      values.low = std::max(values.low, first + (down * ((first - last + up) / (up - down))));
-      values.high = std::min(values.high, first + (up * ((last - first - down) / (up - down))));
+      // Across a wide cell, rounding loses the smaller end beside the rises.
+      const double slack = 4 * DBL_EPSILON * (up - down);
+      values.low = std::max(values.low, first + (down * ((first - last + up) / (up - down))) - slack);
+      values.high = std::min(values.high, first + (up * ((last - first - down) / (up - down))) + slack);
       if (values.is_empty()) values = {};
     }
   }
@@ -101,16 +103,6 @@ Enclosure narrowed(Enclosure result) {
   if (result.rises.is_empty()) result.rises = Range::everything();
   result.hidden = std::min(result.hidden, values.width());
   return result;
-}
-
-Rounded rounded(Operation operation, Rounded a, Rounded b) {
-  const double value = value_of(operation, a.value, b.value);
-  if (is_step(operation)) return {value};
-  if (operation == Operation::min || operation == Operation::max) return {value, std::max(a.error, b.error)};
-  const double own = DBL_EPSILON / 2 * std::abs(value);
-  if (a.error == 0 && b.error == 0) return {value, own};
-  const Partials<double> by = partials_of(operation, a.value, b.value, value, b.error != 0);
-  return {value, own + times(std::abs(by.by_a), a.error) + times(std::abs(by.by_b), b.error)};
 }
 
 /// The ends of a result, and what it takes over from its operands.
@@ -292,6 +284,16 @@ struct EnclosureMachine {
 };
 
 }  // namespace
+
+Rounded rounded(Operation operation, Rounded a, Rounded b) {
+  const double value = value_of(operation, a.value, b.value);
+  if (is_step(operation)) return {value};
+  if (operation == Operation::min || operation == Operation::max) return {value, std::max(a.error, b.error)};
+  const double own = DBL_EPSILON / 2 * std::abs(value);
+  if (a.error == 0 && b.error == 0) return {value, own};
+  const Partials<double> by = partials_of(operation, a.value, b.value, value, b.error != 0);
+  return {value, own + times(std::abs(by.by_a), a.error) + times(std::abs(by.by_b), b.error)};
+}
 
 Enclosure enclose(const Code<double>& code, Range cell, const Variables& variables) {
   const EnclosureMachine machine{cell, variables};

@@ -24,6 +24,9 @@ struct Rounded {
   double error = 0;
 };
 
+/// The result of an operation in double.
+Rounded rounded(Operation operation, Rounded a, Rounded b);
+
 struct Enclosure {
   Range values;                   ///< Empty if they are all NaN. Here 0 times infinity is 0.
   Range rises{0, 0};              ///< Of the derivative, times the width of the cell.
