@@ -18,6 +18,8 @@ enum class Loss : std::uint8_t { absolute, squared };
 /// The last argument of `score`.
 struct ScoreOptions {
   Loss loss = Loss::squared;
+  /// Multiplies each error, so that squares of very small or very large ones stay in range. It is positive.
+  double scale = 1;
 };
 
 /// The programs of some formulas, side by side in host memory.
@@ -37,8 +39,9 @@ class Population {
 
 /// Sets `scores(p)` to the sum over i of the loss of formula p at the variables `cases(i, :)` against
 /// `targets(i)`, and waits. A sum that is not finite is written as infinity, so it ranks last among the
-/// smallest. The Views have any layouts. Throws std::invalid_argument if their shapes do not fit, or the
-/// scores overlap the others.
+/// smallest, and only a formula with no error at all scores 0. The Views have any layouts. Throws
+/// std::invalid_argument if their shapes do not fit, the scores overlap the others, or the scale is out of
+/// range.
 template <class Exec, class Cases, class Targets, class Scores>
 void score(const Exec& exec, const Population& population, const Cases& cases, const Targets& targets,
            const Scores& scores, const ScoreOptions& options = {}) {
@@ -55,7 +58,7 @@ void score(const Exec& exec, const Population& population, const Cases& cases, c
                 "tercet: expected cases and targets with the value type of the scores");
 
   const detail::formula::Exam exam(population, detail::footprint(cases), detail::footprint(targets),
-                                   options.loss == Loss::squared);
+                                   options.loss == Loss::squared, options.scale);
   exam.check(detail::footprint(scores));
   detail::formula::score_on<Real>(exec, detail::Placement<Exec>::queue(exec), exam, scores);
 }

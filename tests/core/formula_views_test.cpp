@@ -233,6 +233,23 @@ TEST(FormulaScore, WhatIsNotFiniteRanksLast) {
   EXPECT_EQ(to_vector<Index>(which), (std::vector<Index>{3, 5, 1, 0, 2, 4}));
 }
 
+TEST(FormulaScore, OnlyAPerfectFormulaScoresZeroAndAScaleKeepsSquaresInRange) {
+  const Population population({Formula("x", {"x"}), Formula("2*x", {"x"}), Formula("5*x", {"x"})});
+  const Kokkos::View<double**, Exec> cases("cases", 2, 1);
+  const auto scores = to_view<double>(std::vector{7, 7, 7});
+  for (const double x : {0x1p-600, 0x1p600}) {
+    Kokkos::deep_copy(cases, x);
+    const auto targets = to_view<double>(std::vector{2 * x, 2 * x});
+    tercet::score(Exec{}, population, cases, targets, scores);
+    EXPECT_GT(to_vector(scores)[0], 0);
+    EXPECT_EQ(to_vector(scores)[1], 0);
+    tercet::score(Exec{}, population, cases, targets, scores, {Loss::squared, 1 / x});
+    EXPECT_EQ(to_vector(scores), (std::vector{2.0, 0.0, 18.0}));
+    EXPECT_THROW(tercet::score(Exec{}, population, cases, targets, scores, {Loss::squared, 0}),
+                 std::invalid_argument);
+  }
+}
+
 TEST(FormulaScore, RefusesWrongShapesBeforeWriting) {
   EXPECT_THROW(Population({Formula("x", {"x", "y"}), Formula("x", {"y", "x"})}), std::invalid_argument);
   const Population population(random_formulas(3));

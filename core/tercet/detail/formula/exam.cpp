@@ -3,6 +3,7 @@
 #include <tercet/population.hpp>
 
 #include <array>
+#include <cmath>
 #include <stdexcept>
 #include <string>
 
@@ -48,8 +49,12 @@ Programs::Programs(const std::vector<Formula>& formulas) : starts{{0, 0}} {
 }
 
 Exam::Exam(const Population& population, const Footprint& all_cases, const Footprint& all_targets,
-           bool squares)
-    : programs(population.programs_), cases(all_cases), targets(all_targets), is_squared(squares) {}
+           bool squares, double factor)
+    : programs(population.programs_),
+      cases(all_cases),
+      targets(all_targets),
+      is_squared(squares),
+      scale(factor) {}
 
 void Exam::check(const Footprint& scores) const {
   if (programs.size() > 0) {
@@ -63,7 +68,11 @@ void Exam::check(const Footprint& scores) const {
 
 template <class Real>
 HostTables<Real>::HostTables(const Exam& exam)
-    : exam_(exam), constants_(exam.programs.all.constants.begin(), exam.programs.all.constants.end()) {}
+    : exam_(exam), constants_(exam.programs.all.constants.begin(), exam.programs.all.constants.end()) {
+  if (exam.scale <= 0 || !std::isnormal(static_cast<Real>(exam.scale)))
+    throw std::invalid_argument(std::string(call) +
+                                ": the scale must be positive and in the range of the scores");
+}
 
 template <class Real>
 void HostTables<Real>::pack(const HostQueue& host) {
@@ -85,7 +94,12 @@ void HostTables<Real>::add_losses(Index program, Index first, Index count, Real*
     const Index some = lesser(most, count - done);
     evaluate_blocks(all.code(program), {columns_.data(), values.data(), some, first + done});
     const Real* targets = all.targets.data + first + done;
-    for (Index k = 0; k < some; ++k) sums[done + k] += all.loss(values[k], targets[k]);
+    // Beside one loss that is far from underflow, those that underflow add nothing to the score.
+    if (all.rounded_loss(values[0], targets[0]) > std::sqrt(Tables<Real>::least)) {
+      for (Index k = 0; k < some; ++k) sums[done + k] += all.rounded_loss(values[k], targets[k]);
+    } else {
+      for (Index k = 0; k < some; ++k) sums[done + k] += all.loss(values[k], targets[k]);
+    }
   }
 }
 
@@ -101,7 +115,8 @@ Tables<Real> HostTables<Real>::tables() const {
           exam_.cases.strides[1],
           line(exam_.targets),
           exam_.cases.shape.extents[0],
-          exam_.is_squared};
+          exam_.is_squared,
+          static_cast<Real>(exam_.scale)};
 }
 
 template class HostTables<float>;

@@ -38,8 +38,10 @@ struct Exam {
   Footprint cases;
   Footprint targets;
   bool is_squared;
+  double scale;
 
-  Exam(const Population& population, const Footprint& all_cases, const Footprint& all_targets, bool squares);
+  Exam(const Population& population, const Footprint& all_cases, const Footprint& all_targets, bool squares,
+       double factor = 1);
 
   /// Throws what `score` does.
   void check(const Footprint& scores) const;
@@ -56,8 +58,10 @@ struct Tables {
   Line<const Real> targets{};
   Index case_count = 0;
   bool is_squared = false;
+  Real scale = 1;
 
   static constexpr Real infinity = std::numeric_limits<Real>::infinity();
+  static constexpr Real least = std::numeric_limits<Real>::denorm_min();
 
   TERCET_FUNCTION Code<Real> code(Index program) const {
     const Start start = starts[program];
@@ -67,10 +71,16 @@ struct Tables {
   }
 
   /// Infinite where it would be NaN.
-  TERCET_FUNCTION Real loss(Real value, Real target) const {
-    const Real error = std::fabs(value - target);
+  TERCET_FUNCTION Real rounded_loss(Real value, Real target) const {
+    const Real error = std::fabs(value - target) * scale;
     const Real term = is_squared ? error * error : error;
     return term < infinity ? term : Real{infinity};
+  }
+
+  /// The same, but 0 only where the error is.
+  TERCET_FUNCTION Real loss(Real value, Real target) const {
+    const Real term = rounded_loss(value, target);
+    return term == 0 && value != target ? Real{least} : term;
   }
 };
 
