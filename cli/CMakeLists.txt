@@ -10,9 +10,10 @@ target_include_directories(tercet_cli_compute PRIVATE ${CMAKE_CURRENT_SOURCE_DIR
 target_link_libraries(tercet_cli_compute PRIVATE Tercet::tercet)
 
 # scripts/fuzz compiles these too.
-find_package(Iconv REQUIRED)
 add_library(tercet_cli_reader STATIC
   column_names.cpp
+  columns.cpp
+  precision.cpp
   read_system.cpp
   reader/cells.cpp
   reader/commas.cpp
@@ -21,22 +22,24 @@ add_library(tercet_cli_reader STATIC
   reader/header.cpp
   reader/input.cpp
   reader/layout.cpp
-  reader/lines.cpp
+  reader/matrix_market.cpp
   reader/npy_file.cpp
-  reader/npy_header.cpp
   reader/numbers.cpp
   reader/preamble.cpp
+  reader/records.cpp
   reader/separator.cpp
   reader/table_file.cpp
-  reader/text_file.cpp)
+  reader/text_file.cpp
+  storage.cpp)
 tercet_target_settings(tercet_cli_reader)
 target_include_directories(tercet_cli_reader PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(tercet_cli_reader PRIVATE Iconv::Iconv)
+target_link_libraries(tercet_cli_reader PRIVATE ICU::uc ICU::data Libcsv::csv)
 tercet_keep_from_gpu_compiler(tercet_cli_reader)
 
 # Tests call these directly.
 find_package(Threads REQUIRED)
 add_library(tercet_cli_parts STATIC
+  destinations.cpp
   draft_file.cpp
   memory.cpp
   plot/axis.cpp
@@ -58,7 +61,6 @@ add_library(tercet_cli_text OBJECT
   bvp/problem.cpp
   bvp/thinning.cpp
   bvp/write_solution.cpp
-  columns.cpp
   command_line.cpp
   formula_text.cpp
   integrate/command.cpp
@@ -72,7 +74,7 @@ add_library(tercet_cli_text OBJECT
   solve/command.cpp
   write_table.cpp)
 tercet_target_settings(tercet_cli_text)
-target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 Libcsv::csv nlohmann_json::nlohmann_json)
 target_include_directories(tercet_cli_text PRIVATE ${PROJECT_SOURCE_DIR}/core ${PROJECT_SOURCE_DIR}/solver)
 target_compile_definitions(tercet_cli_text PRIVATE TERCET_WITHOUT_KOKKOS TERCET_VERSION=${PROJECT_VERSION})
 tercet_keep_from_gpu_compiler(tercet_cli_text)

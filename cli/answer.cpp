@@ -31,18 +31,22 @@ void conclude(const Answer& answer, Precision precision) {
               << outcome.seconds * (is_brief ? 1e3 : 1) << (is_brief ? " ms" : " s");
   }
   std::cerr << '\n';
+  if (!answer.columns.empty()) std::cerr << "  columns: " << answer.columns << '\n';
 }
 
 Result as_result(const Table& table, const char* key) {
   return {[&table](std::ostream& out) { write_text(table, ' ', out); },
-          [&table](std::ostream& out) { write_text(table, ',', out); },
+          [&table](std::ostream& out) { write_csv(table, out); },
           [&table](std::ostream& out) { write_npy(table, out); },
           [&table, key](Json& object) {
             if (key == nullptr) return;
             Json& rows = object[key];
-            const auto columns = static_cast<std::ptrdiff_t>(table.columns);
-            for (auto row = table.values.begin(); row != table.values.end(); row += columns) {
-              rows.push_back(std::vector<double>(row, row + columns));
+            for (std::size_t row = 0; row < table.rows(); ++row) {
+              Json& cells = rows.emplace_back();
+              for (std::size_t column = 0; column < table.columns; ++column) {
+                const Number cell = table.number(row, column);
+                cells.push_back(cell.is_complex ? Json::array({cell.real, cell.imaginary}) : Json(cell.real));
+              }
             }
           }};
 }

@@ -23,6 +23,8 @@ struct Answer {
   Outcome outcome;
   std::string deed;  ///< How the summary of a success starts, such as "solved 3 rows".
   Json facts;        ///< The command's own keys, for success and failure alike.
+  // NOLINTNEXTLINE(readability-redundant-member-init): it lets a command that reads no table leave it out.
+  std::string columns = {};  ///< Which columns of its files it used, for the summary.
 };
 
 /// What a success computed, in each form that can be asked for. Only that one is made.
@@ -33,7 +35,8 @@ struct Result {
   std::function<void(Json& object)> add_to_json;
 };
 
-/// `table`, which must outlive the result. In JSON it is an array of rows under `key`, or absent with no key.
+/// `table`, which must outlive the result. In JSON it is an array of rows under `key`, or absent with no key,
+/// and a complex number is an array of its two parts.
 Result as_result(const Table& table, const char* key = nullptr);
 
 /// The common keys, and the command's own.

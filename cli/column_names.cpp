@@ -67,14 +67,17 @@ class Matcher {
     std::transform(outline.names.begin(), outline.names.end(), keys_.begin(), key_of);
   }
 
-  SystemColumns system(Notes& notes) const {
+  SystemColumns system(bool has_right_sides, Notes& notes) const {
     const Convention& convention = *std::max_element(
         conventions.begin(), conventions.end(),
         [&](const Convention& a, const Convention& b) { return diagonals_found(a) < diagonals_found(b); });
     SystemColumns columns;
     for (std::size_t k = 0; k < 3; ++k) columns.diagonals.at(k) = find_diagonal(convention, k);
     columns.right_sides = find(is_right_side);
-    if (columns.right_sides.empty()) columns.right_sides = right_sides_by_letter(convention, columns);
+    if (!has_right_sides && !columns.right_sides.empty())
+      fail(columns.right_sides.front(), "this file holds right sides of its own; leave out the other file");
+    if (has_right_sides && columns.right_sides.empty())
+      columns.right_sides = right_sides_by_letter(convention, columns);
 
     Columns taken(columns.diagonals.begin(), columns.diagonals.end());
     taken.insert(taken.end(), columns.right_sides.begin(), columns.right_sides.end());
@@ -137,7 +140,8 @@ class Matcher {
                      [](const std::string& name) { return !is_known_name(name) && !is_index(key_of(name)); });
     fail(unknown == outline_.names.end() ? 0 : static_cast<std::size_t>(unknown - outline_.names.begin()),
          std::string("no column is named ") + diagonal_names.at(k) +
-             "; name them lower, diag, upper and rhs or, if this line is a title, start it with #");
+             "; name them lower, diag, upper and rhs, give --storage dense for a whole matrix or, if this "
+             "line is a title, start it with #");
   }
 
   /// A letter means a right side only if all the columns that are left share it.
@@ -146,7 +150,8 @@ class Matcher {
     Columns left = find([](const std::string& key) { return !is_index(key); });
     for (const std::size_t diagonal : columns.diagonals)
       left.erase(std::find(left.begin(), left.end(), diagonal));
-    if (left.empty()) fail(keys_.size(), "no column is named rhs");
+    if (left.empty())
+      fail(keys_.size(), "no column is named rhs; add one, or give a file of right sides after this one");
     for (const std::size_t column : left) {
       const std::string& key = keys_[column];
       if (is_numbered_letter(key, convention.right_side_letters) && key[0] == keys_[left[0]][0]) continue;
@@ -192,7 +197,9 @@ bool is_known_name(std::string_view name) {
          });
 }
 
-SystemColumns match_system(const Outline& outline, Notes& notes) { return Matcher(outline).system(notes); }
+SystemColumns match_system(const Outline& outline, bool has_right_sides, Notes& notes) {
+  return Matcher(outline).system(has_right_sides, notes);
+}
 
 std::vector<std::size_t> match_right_sides(const Outline& outline, Notes& notes) {
   return Matcher(outline).right_sides(notes);

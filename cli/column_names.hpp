@@ -21,7 +21,7 @@ struct SystemColumns {
 bool is_known_name(std::string_view name);
 
 /// The columns of a system, by the header of `outline`. Notes those that it leaves out. Throws BadInput.
-SystemColumns match_system(const Outline& outline, Notes& notes);
+SystemColumns match_system(const Outline& outline, bool has_right_sides, Notes& notes);
 
 /// The same for a file of right sides alone.
 std::vector<std::size_t> match_right_sides(const Outline& outline, Notes& notes);

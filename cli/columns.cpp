@@ -11,7 +11,7 @@
 namespace cli {
 
 std::string identifier_of(std::string_view name) {
-  name = name.substr(0, std::min(name.find(" ("), name.find(" [")));
+  name = name.substr(0, std::min({name.find(" ("), name.find(" ["), name.find("\n("), name.find("\n[")}));
   if (std::any_of(name.begin(), name.end(), [](unsigned char c) { return c > '~'; })) return {};
   const std::string primes(name.substr(name.find_last_not_of('\'') + 1));
   std::string identifier;
@@ -24,7 +24,9 @@ std::string identifier_of(std::string_view name) {
 }
 
 bool names_column(std::string_view choice, std::string_view name) {
-  return !choice.empty() && (choice == name || choice == identifier_of(name));
+  const auto is_alike = [](char typed, char c) { return typed == c || (typed == ' ' && c == '\n'); };
+  return !choice.empty() && (std::equal(choice.begin(), choice.end(), name.begin(), name.end(), is_alike) ||
+                             choice == identifier_of(name));
 }
 
 std::size_t find_column(const Outline& outline, const std::string& option, const std::string& choice) {

@@ -15,7 +15,8 @@ namespace cli {
 /// such spelling, as when it starts with a digit or is not ASCII.
 std::string identifier_of(std::string_view name);
 
-/// Whether `choice`, the value of an option, is the name of a column or its identifier.
+/// Whether `choice`, the value of an option, is the name of a column or its identifier. A blank
+/// stands for a line break.
 bool names_column(std::string_view choice, std::string_view name);
 
 /// The column, from 0, that the value of `option` gives by name or by its number from 1. Throws BadInput.
@@ -26,5 +27,14 @@ std::string label_of(const Outline& outline, std::size_t column);
 
 /// The first few labels of `columns`.
 std::string labels_of(const Outline& outline, const std::vector<std::size_t>& columns);
+
+/// Whether `value(0)` to `value(count - 1)` are 0, 1, 2, ... or 1, 2, 3, ..., as those of an index are.
+template <class Function>
+bool counts_up(std::size_t count, Function value) {
+  for (std::size_t k = 1; k < count; ++k) {
+    if (value(k) != value(k - 1) + 1) return false;
+  }
+  return count >= 2 && (value(0) == 0 || value(0) == 1);
+}
 
 }  // namespace cli

@@ -65,12 +65,25 @@ void declare(CLI::App& app, SolveArguments& arguments) {
   app.add_option("--last", arguments.last, "Replace the last row")->type_name("L,D")->needs(toeplitz);
   app.add_flag("--periodic", arguments.periodic,
                "Put the first lower and the last upper entry in the corners");
+  add_choice<Storage>(
+      app, "--storage", arguments.storage,
+      {{"rows", Storage::rows},
+       {"lapack", Storage::lapack},
+       {"columns", Storage::columns},
+       {"dense", Storage::dense}},
+      "How FILE holds the matrix: an equation a row, as dgtsv's dl, d, du, a column a row, or whole")
+      ->excludes(toeplitz);
   app.add_option("FILE", arguments.file,
-                 "Text or .npy with the columns lower, diag, upper, rhs..., or with --toeplitz only "
-                 "rhs...; - is standard input")
+                 "A table with the columns lower, diag, upper, rhs..., or with --toeplitz only rhs..., or a "
+                 "Matrix Market matrix; - is standard input")
       ->required();
-  app.footer(R"(Examples:
+  app.add_option("RHS_FILE,--rhs", arguments.right_sides, "The right sides, if FILE holds only the matrix")
+      ->excludes(toeplitz);
+  app.footer(R"(Numbers may be complex, as in 1+2j.
+
+Examples:
   tercet solve system.csv --out x.npy
+  tercet solve A.mtx b.mtx
   tercet solve --toeplitz -1,2,-1 --first 1,-1 loads.txt)");
 }
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "phrases.hpp"
+#include "precision.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
@@ -65,6 +66,13 @@ tercet::Formula compile(const FormulaText& formula, tercet::Expression expressio
     return tercet::Formula(std::move(expression), variables, parameters);
   } catch (const tercet::FormulaError& error) {
     throw BadFormula(formula, error, hint);
+  }
+}
+
+void check_constants(const FormulaText& text, const tercet::Formula& formula, Precision precision) {
+  for (const double value : tercet::detail::formula::program_of(formula).constants) {
+    if (std::abs(value) < 1 && !fits(precision, value))
+      throw BadFormula(text, 0, "its constant " + out_of_range(roughly(value, 6), {value}, precision));
   }
 }
 

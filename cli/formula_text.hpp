@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "bad_input.hpp"
+#include "table.hpp"
 
 namespace cli {
 
@@ -53,6 +54,9 @@ tercet::Expression parse(const FormulaText& formula);
 tercet::Formula compile(const FormulaText& formula, tercet::Expression expression,
                         const std::vector<std::string>& variables, const Parameters& parameters,
                         const std::string& hint);
+
+/// Throws BadFormula if a number in `formula`, which was compiled from `text`, underflows in `precision`.
+void check_constants(const FormulaText& text, const tercet::Formula& formula, Precision precision);
 
 /// The value of a formula with no variables, which may be infinite. Throws BadFormula, also if it is NaN.
 double evaluate(const FormulaText& formula, const Parameters& parameters = {});

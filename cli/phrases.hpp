@@ -15,7 +15,7 @@ namespace cli {
 inline std::string quote(std::string_view text) {
   constexpr std::size_t longest = 40;
   std::string shown(text.substr(0, longest));
-  std::replace(shown.begin(), shown.end(), '\t', ' ');
+  std::replace_if(shown.begin(), shown.end(), [](char c) { return c == '\t' || c == '\n'; }, ' ');
   std::replace_if(shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
   return '"' + shown + (text.size() > longest ? "...\"" : "\"");
 }

@@ -50,15 +50,11 @@ Samples read_columns(const TableFile& file, const SampleColumns& chosen, bool is
   picks.front().is_rounded = !chosen.has_x;
   samples.y = file.read(picks, notes);
   check_two_rows(file);
-  if (outline.rows == 2 && outline.columns > 3 && outline.names.empty()) {
-    notes.push_back(
-        located(outline.file, {}, "taking the 2 rows as samples; if they are x and y, transpose"));
+  if (outline.rows == 2 && outline.columns > 3 && outline.names.empty() && chosen.has_x && !chosen.x) {
+    throw BadInput(outline.file, {},
+                   "if its 2 rows are x and y, transpose the table; if they are samples, add a header");
   }
-  if (!chosen.has_x && outline.empty_line > 0) {
-    notes.push_back(
-        located(outline.file, {outline.empty_line, 0},
-                "skipping this empty row; if a sample is missing here, those below are out of step"));
-  }
+  if (!chosen.has_x) check_gaps(outline, notes);
   if (chosen.has_x) {
     samples.x = samples.y.take_first_columns(1);
     samples.x_label = label_of(outline, columns.front());
@@ -74,13 +70,13 @@ Samples read_columns(const TableFile& file, const SampleColumns& chosen, bool is
 }  // namespace
 
 Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes) {
-  const auto file = open_table(std::move(input), vocabulary_of(chosen), notes);
+  const auto file = open_table(std::move(input), expectations_of(chosen), notes);
   return read_columns(*file, chosen, /*is_function=*/false, notes);
 }
 
 Samples read_function(Input input, const std::string& name, Notes& notes) {
   SampleColumns chosen{true, std::nullopt, {name}};
-  const auto file = open_table(std::move(input), vocabulary_of(chosen), notes);
+  const auto file = open_table(std::move(input), expectations_of(chosen), notes);
   const Outline& outline = file->outline();
   const auto is_it = [&](const std::string& column) { return names_column(name, column); };
   if (is_abscissa(name) || std::count_if(outline.names.begin(), outline.names.end(), is_it) != 1)
@@ -93,14 +89,14 @@ Samples read_function(Input input, const std::string& name, Notes& notes) {
       "expected one column besides x, or one named " + name + ", but found " + list_of(samples.labels));
 }
 
-std::vector<double> read_positions(Input input, Notes& notes) {
-  const SampleColumns chosen;
-  const auto file = open_table(std::move(input), vocabulary_of(chosen), notes);
+Samples read_positions(Input input, Notes& notes) {
+  const SampleColumns chosen{false, std::nullopt, {}};
+  const auto file = open_table(std::move(input), expectations_of(chosen), notes);
   const std::size_t column = choose_only_x(*file);
-  Table x = file->read(pick_each({column}), notes);
+  Samples samples{file->read(pick_each({column}), notes), {}, {}, label_of(file->outline(), column)};
   check_two_rows(*file);
-  check_monotone(*file, x, column);
-  return std::move(x.values);
+  check_monotone(*file, samples.x, column);
+  return samples;
 }
 
 }  // namespace cli

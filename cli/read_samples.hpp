@@ -26,6 +26,6 @@ Samples read_samples(Input input, const SampleColumns& chosen, Notes& notes);
 Samples read_function(Input input, const std::string& name, Notes& notes);
 
 /// x alone: the column of that name, or else the only one. It strictly rises or strictly falls.
-std::vector<double> read_positions(Input input, Notes& notes);
+Samples read_positions(Input input, Notes& notes);
 
 }  // namespace cli

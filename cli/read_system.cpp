@@ -8,6 +8,7 @@
 
 #include "bad_input.hpp"
 #include "column_names.hpp"
+#include "columns.hpp"
 #include "phrases.hpp"
 #include "reader/table_file.hpp"
 
@@ -16,83 +17,141 @@ namespace {
 
 constexpr std::size_t diagonal_count = 3;
 
-SystemColumns columns_by_position(const TableFile& file, Notes& notes) {
-  const Outline& outline = file.outline();
-  if (outline.columns <= diagonal_count) {
-    static_cast<void>(file.read({}, notes));  // If only the first row is so short, that is the fault to name.
-    throw BadInput(outline.file, {outline.line, outline.line > 0 ? outline.columns + 1 : 0},
-                   "expected the columns lower, diag, upper and rhs but found " +
-                       count_of(outline.columns, "column") +
-                       "; a file of right sides alone needs --toeplitz");
-  }
-  SystemColumns columns{{0, 1, 2}, std::vector<std::size_t>(outline.columns - diagonal_count)};
-  std::iota(columns.right_sides.begin(), columns.right_sides.end(), diagonal_count);
+std::unique_ptr<TableFile> open(Input input, bool has_matrix, Notes& notes) {
+  Expectations expectations{is_known_name, has_matrix ? diagonal_count : 0};
+  expectations.takes_one_column = !has_matrix;
+  expectations.takes_complex = true;
+  return open_table(std::move(input), expectations, notes);
+}
+
+std::vector<std::size_t> columns_from(std::size_t first, const Outline& outline) {
+  std::vector<std::size_t> columns(outline.columns - first);
+  std::iota(columns.begin(), columns.end(), first);
   return columns;
 }
 
-/// Whether `value(0)` to `value(count - 1)` are 0, 1, 2, ... or 1, 2, 3, ...
-template <class Function>
-bool counts_up(std::size_t count, Function value) {
-  for (std::size_t k = 1; k < count; ++k) {
-    if (value(k) != value(k - 1) + 1) return false;
-  }
-  return count >= 3 && (value(0) == 0 || value(0) == 1);
+[[noreturn]] void refuse_lone_matrix(const Outline& outline) {
+  throw BadInput(outline.file, {},
+                 "this matrix has no right side; give a file of those after it, or --storage rows if its "
+                 "columns are lower, diag, upper and rhs");
 }
 
-/// Notes the signs that a table with no header is not laid out as lower, diag, upper, rhs.
-void doubt_positions(const Outline& outline, const Table& table, Notes& notes) {
-  const auto note = [&](const std::string& message) {
-    notes.push_back(located(outline.file, {outline.line, 1}, message));
+/// A matrix given by all its entries, with any right sides beyond its square. Corners make it periodic.
+System read_dense(const TableFile& file, Precision precision, const SystemOptions& options, Notes& notes) {
+  const Outline& outline = file.outline();
+  const std::size_t n = outline.rows;
+  if (outline.columns < n || (outline.columns > n && !options.has_right_sides)) {
+    throw BadInput(outline.file, {},
+                   "expected a square matrix but found " + count_of(n, "row") + " and " +
+                       count_of(outline.columns, "column"));
+  }
+  if (outline.columns == n && options.has_right_sides) refuse_lone_matrix(outline);
+  const auto zeros = [&](std::size_t columns) {
+    return Table{precision, columns, std::vector<double>(n * columns)};
   };
-  const std::size_t rows = table.rows();
-  const std::size_t skipped = table.at(0, 1) == 0 ? 1 : 0;  // pandas leaves the cell above its index empty.
-  if (counts_up(table.columns - skipped, [&](std::size_t k) { return table.at(0, k + skipped); })) {
-    note("taking this row as an equation, although it seems to number the columns; if it does, remove it");
-  }
-  if (table.columns > 4 && counts_up(rows, [&](std::size_t k) { return table.at(k, 0); })) {
-    note("taking this column as lower, although it seems to number the rows; if it does, add a header");
-  }
-  if (rows == 4 && table.columns > 5) {
-    note("taking the 4 rows as equations; if they are lower, diag, upper and rhs, transpose the table");
+  System system{zeros(diagonal_count), zeros(outline.columns - n), false,
+                "matrix = columns 1 to " + std::to_string(n)};
+  if (options.has_right_sides) system.columns += "; rhs = " + labels_of(outline, columns_from(n, outline));
+
+  const auto add = [&](std::size_t row, std::size_t column, Number entry) {
+    const bool is_in_band = column + 1 >= row && column <= row + 1;
+    if (column >= n) {
+      system.right_sides.add(row, column - n, entry);
+    } else if (is_in_band) {
+      system.diagonals.add(row, column + 1 - row, entry);
+    } else if (!entry.is_zero()) {
+      if (row + column != n - 1 || (row > 0 && column > 0)) {
+        throw file.fault_at(row, column,
+                            "the matrix is not tridiagonal: its entry (" + std::to_string(row + 1) + ", " +
+                                std::to_string(column + 1) + ") is not 0");
+      }
+      system.diagonals.add(row, row == 0 ? 0 : 2, entry);
+      system.periodic = true;
+    }
+  };
+  file.for_each_entry(add, notes);
+  return system;
+}
+
+bool is_dense(const Outline& outline, const SystemOptions& options) {
+  if (options.storage) return options.storage == Storage::dense;
+  const bool is_square = outline.rows == outline.columns;
+  if (outline.is_matrix)
+    return is_square || (outline.columns > outline.rows && outline.rows > diagonal_count);
+  return is_square && !options.has_right_sides && outline.names.empty() && outline.rows != diagonal_count;
+}
+
+SystemColumns columns_by_position(const TableFile& file, bool has_right_sides) {
+  const Outline& outline = file.outline();
+  if (has_right_sides ? outline.columns > diagonal_count : outline.columns == diagonal_count)
+    return {{0, 1, 2}, columns_from(diagonal_count, outline)};
+  file.check_widths();  // If only the first row is so short, that is the fault to name.
+  const std::string found = " but found " + count_of(outline.columns, "column");
+  throw BadInput(
+      outline.file, {outline.line, outline.line > 0 ? std::min(outline.columns, diagonal_count) + 1 : 0},
+      has_right_sides
+          ? "expected the columns lower, diag, upper and rhs" + found +
+                "; a file of right sides alone needs --toeplitz, and a matrix alone a file of them after it"
+          : "expected a square matrix or the columns lower, diag and upper" + found);
+}
+
+/// If the table cannot be read by rows, the refusal names a storage in which it can.
+Table read_by_rows(const TableFile& file, const SystemColumns& columns, bool periodic, Notes& notes) {
+  try {
+    return file.read(picks_of(columns, Storage::rows, periodic), notes);
+  } catch (const BadInput& error) {
+    for (const Storage other : {Storage::lapack, Storage::columns}) {
+      try {
+        static_cast<void>(file.read(picks_of(columns, other, periodic), notes));
+      } catch (const BadInput&) {
+        continue;
+      }
+      throw BadInput(error.what() + ("; " + advice_on(other)), error.place());
+    }
+    throw;
   }
 }
 
 void clear_corners(Table& diagonals, const std::string& file, Notes& notes) {
-  double& top = diagonals.values.front();
-  double& bottom = diagonals.values.back();
-  if (top != 0 || bottom != 0) {
+  if (!diagonals.number(0, 0).is_zero() || !diagonals.number(diagonals.rows() - 1, 2).is_zero()) {
     notes.push_back(
-        located(file, {}, "the first lower and the last upper entry are unused without --periodic"));
+        located(file, {}, "the lower and the upper entry outside the matrix are unused without --periodic"));
   }
-  top = bottom = 0;
+  diagonals.values.front() = diagonals.values.back() = 0;
+  if (diagonals.is_complex()) diagonals.imaginary.front() = diagonals.imaginary.back() = 0;
 }
 
 }  // namespace
 
-System read_system(Input input, bool periodic, Notes& notes) {
-  const auto file = open_table(
-      std::move(input), {is_known_name, /*in_comments=*/diagonal_count, /*refuses_totals=*/false}, notes);
+System read_system(Input input, const SystemOptions& options, Notes& notes) {
+  const Precision precision = input.options.precision;
+  const auto file = open(std::move(input), /*has_matrix=*/true, notes);
   const Outline& outline = file->outline();
-  const SystemColumns columns =
-      outline.names.empty() ? columns_by_position(*file, notes) : match_system(outline, notes);
+  if (is_dense(outline, options)) return read_dense(*file, precision, options, notes);
 
-  const auto [lower, diag, upper] = columns.diagonals;
-  std::vector<Pick> picks{{lower, !periodic, false}, {diag, false, false}, {upper, false, !periodic}};
-  for (const Pick& right_side : pick_each(columns.right_sides)) picks.push_back(right_side);
-  Table table = file->read(picks, notes);
-  if (outline.names.empty()) doubt_positions(outline, table, notes);
+  const SystemColumns columns = outline.names.empty() ? columns_by_position(*file, options.has_right_sides)
+                                                      : match_system(outline, options.has_right_sides, notes);
+  Table table = options.storage ? file->read(picks_of(columns, *options.storage, options.periodic), notes)
+                                : read_by_rows(*file, columns, options.periodic, notes);
+  if (!options.storage) check_storage(outline, columns, table, options.periodic);
 
   Table diagonals = table.take_first_columns(diagonal_count);
-  if (!periodic) clear_corners(diagonals, outline.file, notes);
-  return {std::move(diagonals), std::move(table)};
+  store_by_rows(diagonals, options.storage.value_or(Storage::rows));
+  if (!options.periodic) clear_corners(diagonals, outline.file, notes);
+  std::string used =
+      "lower, diag, upper = " + labels_of(outline, {columns.diagonals.begin(), columns.diagonals.end()});
+  if (options.has_right_sides) used += "; rhs = " + labels_of(outline, columns.right_sides);
+  return {std::move(diagonals), std::move(table), options.periodic, used};
 }
 
-Table read_right_sides(Input input, Notes& notes) {
-  const auto file =
-      open_table(std::move(input), {is_known_name, /*in_comments=*/0, /*refuses_totals=*/false}, notes);
+System read_right_sides(Input input, Notes& notes) {
+  const auto file = open(std::move(input), /*has_matrix=*/false, notes);
   const Outline& outline = file->outline();
-  if (outline.names.empty()) return file->read(pick_first(outline.columns), notes);
-  return file->read(pick_each(match_right_sides(outline, notes)), notes);
+  const std::vector<std::size_t> columns =
+      outline.names.empty() ? columns_from(0, outline) : match_right_sides(outline, notes);
+  Table table = file->read(pick_each(columns), notes);
+  check_gaps(outline, notes);
+  return {{}, std::move(table), false, "rhs = " + labels_of(outline, columns)};
 }
 
 }  // namespace cli

@@ -13,11 +13,7 @@ namespace {
 
 using Columns = std::vector<std::size_t>;
 
-std::string key_of(std::string_view name) {
-  std::string key = identifier_of(name);
-  std::transform(key.begin(), key.end(), key.begin(), to_lower);
-  return key;
-}
+std::string key_of(std::string_view name) { return lower_case(identifier_of(name)); }
 
 bool is_ordinate(std::string_view name) {
   const std::string key = key_of(name);
@@ -28,6 +24,12 @@ bool is_ordinate(std::string_view name) {
 bool is_index(std::string_view name) {
   return name.empty() || identifier_of(name) == "i" ||
          is_one_of(key_of(name), {"id", "idx", "index", "row", "no", "nr", "unnamed_0"});
+}
+
+bool is_counter(std::string_view name) {
+  return is_one_of(key_of(name), {"n", "k", "sample", "samples", "sample_number", "sample_no", "sample_index",
+                                  "seq", "sequence", "count", "counter", "number", "point", "points", "pt",
+                                  "step", "scan", "frame"});
 }
 
 /// Sorts the columns of a file into x, y and the rest.
@@ -48,6 +50,10 @@ class Chooser {
     Columns columns;
     if (chosen_.x) columns.push_back(take(find_column(outline_, "--x", *chosen_.x)));
     Columns left_out = take_if([&](std::size_t column) { return has_header() && is_index(name(column)); });
+    if (!chosen_.x && starts_with_counter()) {
+      if (chosen_.has_x) refuse_counter();
+      left_out.push_back(take(0));
+    }
     if (chosen_.has_x && !chosen_.x) columns.push_back(take(default_x()));
 
     if (y_.empty()) {
@@ -104,13 +110,30 @@ class Chooser {
   }
 
   [[noreturn]] void refuse_too_few() const {
-    Notes unused;
-    static_cast<void>(
-        file_.read({}, unused));  // If only the first row is so short, that is the fault to name.
+    file_.check_widths();  // If only the first row is so short, that is the fault to name.
     throw BadInput(outline_.file, {outline_.line, 0},
                    chosen_.has_x
                        ? "expected the columns x and y" + advice("; for y alone, give --step or --on")
                        : "found no column of samples; choose one with --y");
+  }
+
+  /// An instrument that gives its step above the table writes the number of each sample in the place of x.
+  [[nodiscard]] bool starts_with_counter() const {
+    if (outline_.settings_line == 0 || free_.empty() || free_.front() != 0 || outline_.columns < 2 ||
+        named_x())
+      return false;
+    if (has_header() && !is_counter(name(0))) return false;
+    Notes unused;
+    if (!file_.holds_numbers(0)) return false;
+    const Table first = file_.read({Pick{0}}, unused);
+    return counts_up(first.rows(), [&](std::size_t row) { return first.values[row]; });
+  }
+
+  [[noreturn]] void refuse_counter() const {
+    throw BadInput(
+        outline_.file, {outline_.settings_line, 0},
+        "this line may give the step, and " + label_of(outline_, 0) + " only counts the samples; " +
+            (has_options_ ? "give --step, or --x 1 if that column is x" : "if it is x, name it so"));
   }
 
   [[nodiscard]] std::size_t default_x() const {
@@ -147,13 +170,15 @@ bool is_abscissa(std::string_view name) {
   return identifier_of(name) == "t" || is_one_of(key_of(name), {"x", "time"});
 }
 
-Vocabulary vocabulary_of(const SampleColumns& chosen) {
+Expectations expectations_of(const SampleColumns& chosen) {
   const auto knows = [&chosen](std::string_view name) {
     const auto is_chosen = [&](const std::string& choice) { return names_column(choice, name); };
     return is_abscissa(name) || is_ordinate(name) || (chosen.x && is_chosen(*chosen.x)) ||
            std::any_of(chosen.y.begin(), chosen.y.end(), is_chosen);
   };
-  return {knows, /*in_comments=*/2, /*refuses_totals=*/true, /*takes_doubtful_comment=*/true};
+  const bool takes_one_column =
+      !chosen.has_x && (chosen.y.empty() || (chosen.y.size() == 1 && chosen.y[0] != "2"));
+  return {knows, /*in_comments=*/2, /*takes_doubtful_comment=*/true, takes_one_column};
 }
 
 std::vector<std::size_t> choose_columns(const TableFile& file, const SampleColumns& chosen, bool has_options,

@@ -22,8 +22,8 @@ struct SampleColumns {
 /// Whether a column of this name holds x.
 bool is_abscissa(std::string_view name);
 
-/// The names that mark a line as a header. `chosen` must outlive the result.
-Vocabulary vocabulary_of(const SampleColumns& chosen);
+/// What the reader is to expect of such a file. `chosen` must outlive the result.
+Expectations expectations_of(const SampleColumns& chosen);
 
 /// That of x, if there is one, and then those of y. Messages point to the options of `chosen` if the command
 /// `has_options`. Notes the columns that it leaves out. Throws BadInput.

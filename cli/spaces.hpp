@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -42,6 +43,17 @@ std::optional<double> device_share_of(const Exec& /*exec*/) {
   return std::nullopt;
 }
 
+/// `number` as a real or a complex `Value`.
+template <class Value>
+Value to_value(Number number) {
+  if constexpr (std::is_floating_point_v<Value>) {
+    return static_cast<Value>(number.real);
+  } else {
+    using Part = typename Value::value_type;
+    return {static_cast<Part>(number.real), static_cast<Part>(number.imaginary)};
+  }
+}
+
 /// Where a computation runs, in what type, and where its data lies.
 template <class Exec, class Memory, class Real>
 struct Venue {
@@ -51,20 +63,24 @@ struct Venue {
 
   Exec exec;
 
-  [[nodiscard]] Vector column(const Table& table, std::size_t column) const {
-    const Vector view("tercet::column", table.rows());
+  template <class Value = Scalar>
+  [[nodiscard]] Kokkos::View<Value*, Memory> column(const Table& table, std::size_t column) const {
+    const Kokkos::View<Value*, Memory> view("tercet::column", table.rows());
     const auto host = Kokkos::create_mirror_view(view);
     for (std::size_t row = 0; row < host.size(); ++row)
-      host(row) = static_cast<Scalar>(table.at(row, column));
+      host(row) = to_value<Value>(table.number(row, column));
     Kokkos::deep_copy(view, host);
     return view;
   }
 
-  [[nodiscard]] Matrix matrix(const Table& table) const {
-    const Matrix view("tercet::table", table.rows(), table.columns);
+  template <class Value = Scalar>
+  [[nodiscard]] Kokkos::View<Value**, Kokkos::LayoutRight, Memory> matrix(const Table& table) const {
+    const Kokkos::View<Value**, Kokkos::LayoutRight, Memory> view("tercet::table", table.rows(),
+                                                                  table.columns);
     const auto host = Kokkos::create_mirror_view(view);
-    std::transform(table.values.begin(), table.values.end(), host.data(),
-                   [](double value) { return static_cast<Scalar>(value); });
+    for (std::size_t row = 0; row < host.extent(0); ++row) {
+      for (std::size_t k = 0; k < table.columns; ++k) host(row, k) = to_value<Value>(table.number(row, k));
+    }
     Kokkos::deep_copy(view, host);
     return view;
   }

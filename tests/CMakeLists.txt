@@ -146,7 +146,11 @@ add_test(NAME same_bits_for_any_thread_count
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/solver/same_bits.cmake)
 
 if(TERCET_BUILD_CLI)
-  tercet_add_tests(tercet_reader_tests plain cli/npy_test.cpp cli/system_test.cpp cli/text_test.cpp)
+  tercet_add_tests(tercet_reader_tests plain
+    cli/matrix_market_test.cpp
+    cli/npy_test.cpp
+    cli/system_test.cpp
+    cli/text_test.cpp)
   target_link_libraries(tercet_reader_tests PRIVATE tercet_cli_reader)
   gtest_discover_tests(tercet_reader_tests ${discovery})
 
@@ -160,6 +164,7 @@ if(TERCET_BUILD_CLI)
     cli/bvp_output_test.cpp
     cli/bvp_test.cpp
     cli/integrate_test.cpp
+    cli/output_test.cpp
     cli/parts_test.cpp
     cli/rank_test.cpp
     cli/samples_test.cpp

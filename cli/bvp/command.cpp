@@ -14,18 +14,22 @@
 #include "bvp/problem.hpp"
 #include "bvp/solve_problem.hpp"
 #include "bvp/write_solution.hpp"
+#include "destinations.hpp"
 #include "draft_file.hpp"
+#include "formula_text.hpp"
 #include "progress_line.hpp"
 #include "write_table.hpp"
 
 namespace cli {
 namespace {
 
-void check_destinations(const BvpArguments& arguments) {
+void check_files(const BvpArguments& arguments) {
   if (arguments.plot && std::filesystem::path(*arguments.plot).extension() != ".svg")
     throw BadInput("--plot: expected a .svg file but found " + *arguments.plot);
-  if (arguments.plot) check_writable(*arguments.plot);
-  if (arguments.common.out) check_writable(*arguments.common.out);
+  std::vector<std::optional<std::string>> inputs{arguments.grid};
+  for (const std::string& table : arguments.tables)
+    inputs.emplace_back(split_setting(formula_in("--table", table), "NAME=FILE", {}).right.text);
+  check_destinations({arguments.plot, arguments.common.out}, inputs);
 }
 
 /// Anything else may end on the terminal.
@@ -53,7 +57,8 @@ class Delivery {
     progress_.close();
     print_notes(notes_);
 
-    const Answer answer = answer_of(problem_, solved_, errors_);
+    Answer answer = answer_of(problem_, solved_, errors_);
+    answer.columns = problem_.columns;
     earlier.insert(earlier.end(), notes_.begin(), notes_.end());
     if (arguments_.common.json) print_json(to_object(answer, arguments_.common.precision(), earlier));
     conclude(answer, Precision::float64);
@@ -115,7 +120,7 @@ class Delivery {
 bool run(const BvpArguments& arguments) {
   Notes notes;
   BvpProblem problem = problem_of(arguments, notes);
-  check_destinations(arguments);
+  check_files(arguments);
   print_notes(notes);
 
   ProgressLine progress("solving");

@@ -12,6 +12,10 @@ namespace {
 
 std::string range_of(double a, double b) { return "from " + digits_of(a) + " to " + digits_of(b); }
 
+void add_columns(const std::string& more, std::string& columns) {
+  columns += (columns.empty() ? "" : "; ") + more;
+}
+
 /// Mends ends that rounding has left just short of `interval`.
 void stretch(std::vector<double>& x, Interval interval) {
   if (interval.are_alike(x.front(), interval.a)) x.front() = std::min(x.front(), interval.a);
@@ -21,11 +25,13 @@ void stretch(std::vector<double>& x, Interval interval) {
 }  // namespace
 
 tercet::bvp::Table read_coefficient(const std::string& path, const std::string& name, Interval interval,
-                                    ReadOptions options, Notes& notes) {
+                                    ReadOptions options, Notes& notes, std::string& columns) {
   options.precision = Precision::float64;
   Input input = load(path, options);
   const std::string file = input.name;
   Samples samples = read_function(std::move(input), name, notes);
+  add_columns("x, " + name + " = " + samples.x_label + ", " + samples.labels.front() + " of " + file,
+              columns);
   tercet::bvp::Table table{std::move(samples.x.values), std::move(samples.y.values)};
   if (table.x.front() > table.x.back()) {
     std::reverse(table.x.begin(), table.x.end());
@@ -40,11 +46,13 @@ tercet::bvp::Table read_coefficient(const std::string& path, const std::string& 
 }
 
 std::vector<double> read_grid(const std::string& path, std::optional<Interval> interval, ReadOptions options,
-                              Notes& notes) {
+                              Notes& notes, std::string& columns) {
   options.precision = Precision::float64;
   Input input = load(path, options);
   const std::string file = input.name;
-  std::vector<double> nodes = read_positions(std::move(input), notes);
+  Samples samples = read_positions(std::move(input), notes);
+  add_columns("grid = " + samples.x_label + " of " + file, columns);
+  std::vector<double> nodes = std::move(samples.x.values);
   if (nodes.front() > nodes.back()) std::reverse(nodes.begin(), nodes.end());
   if (!interval) return nodes;
   if (!interval->are_alike(nodes.front(), interval->a) || !interval->are_alike(nodes.back(), interval->b)) {

@@ -80,7 +80,7 @@ std::vector<double> points_of(const FormulaText& list, Interval interval, const 
 }
 
 bvp::Tables tables_of(const BvpArguments& arguments, Interval interval, const Parameters& parameters,
-                      Notes& notes) {
+                      Notes& notes, std::string& columns) {
   bvp::Tables tables;
   for (const std::string& text : arguments.tables) {
     const Setting setting = split_setting(formula_in("--table", text), "NAME=FILE", variables());
@@ -88,7 +88,7 @@ bvp::Tables tables_of(const BvpArguments& arguments, Interval interval, const Pa
       throw BadFormula(setting.left, 0, setting.name + " is set twice");
     if (setting.right.text.empty()) throw BadFormula(setting.right, 0, "expected a file");
     tables[setting.name] = read_coefficient(std::string(setting.right.text), setting.name, interval,
-                                            arguments.common.reading, notes);
+                                            arguments.common.reading, notes, columns);
   }
   return tables;
 }
@@ -161,11 +161,12 @@ BvpProblem problem_of(const BvpArguments& arguments, Notes& notes) {
   const Parameters parameters = parse_parameters(arguments.set, variables());
   std::optional<Interval> given;
   if (arguments.on) given = interval_of(*arguments.on, parameters);
+  std::string columns;
   std::vector<double> grid;
-  if (arguments.grid) grid = read_grid(*arguments.grid, given, arguments.common.reading, notes);
+  if (arguments.grid) grid = read_grid(*arguments.grid, given, arguments.common.reading, notes, columns);
   const Interval interval = given ? *given : Interval{grid.front(), grid.back()};
 
-  const bvp::Tables tables = tables_of(arguments, interval, parameters, notes);
+  const bvp::Tables tables = tables_of(arguments, interval, parameters, notes, columns);
   BvpProblem problem{equation_of(arguments, parameters, tables, notes),
                      interval,
                      conditions_of(arguments, interval, parameters, tables),
@@ -173,7 +174,8 @@ BvpProblem problem_of(const BvpArguments& arguments, Notes& notes) {
                      grid.empty() ? 0 : static_cast<Index>(grid.size()) - 1,
                      std::move(grid),
                      std::nullopt,
-                     {}};
+                     {},
+                     columns};
   if (arguments.intervals)
     problem.intervals = evaluate_count(formula_in("--n", *arguments.intervals), 1, largest_count, parameters);
   if (arguments.exact) problem.exact = function_of_x(formula_in("--exact", *arguments.exact), parameters);

@@ -7,6 +7,7 @@
 #include <tercet/formula.hpp>
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "bvp/command.hpp"
@@ -30,6 +31,7 @@ struct BvpProblem {
   std::vector<double> grid;  ///< Its nodes, unless they are evenly spaced.
   std::optional<tercet::Formula> exact;
   std::vector<double> at;
+  std::string columns;  ///< Which columns of its files it takes, for the summary.
 
   [[nodiscard]] bool is_adaptive() const { return intervals == 0; }
   [[nodiscard]] bool has_linear_ends() const {

@@ -9,7 +9,7 @@
 #include <string>
 
 #include "bad_input.hpp"
-#include "reader/numbers.hpp"
+#include "precision.hpp"
 #include "write_table.hpp"
 
 namespace cli {

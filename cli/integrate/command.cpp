@@ -7,11 +7,13 @@
 
 #include "answer.hpp"
 #include "bad_input.hpp"
+#include "destinations.hpp"
 #include "formula_text.hpp"
 #include "integrate/integrate_formula.hpp"
 #include "integrate/integrate_samples.hpp"
 #include "integrate/options.hpp"
 #include "phrases.hpp"
+#include "precision.hpp"
 #include "read_samples.hpp"
 #include "write_table.hpp"
 
@@ -46,6 +48,7 @@ bool run_on_formula(const IntegrateArguments& arguments, const FormulaText& text
   const CommonArguments& common = arguments.common;
   const tercet::Formula formula =
       compile(text, parse(text), {"x"}, parameters, "give other names a value with --set NAME=VALUE");
+  check_constants(text, formula, common.precision());
   const Limits limits = limits_of(arguments, parameters);
   const Quadrature quadrature = quadrature_of(arguments, parameters);
 
@@ -79,6 +82,8 @@ bool run_on_samples(const IntegrateArguments& arguments, const std::string& path
   const Samples samples = read_samples(load(path, common.reading), columns, notes);
   const std::size_t rows = samples.y.rows();
   const double step = columns.has_x ? 0 : step_of(arguments, parameters, rows);
+  if (!fits(common.precision(), step))
+    throw BadInput("the step " + out_of_range(digits_of(step), {step}, common.precision()));
   print_notes(notes);
 
   const SamplesReport report = integrate_samples(samples, {kind, step, arguments.cumulative}, common.space);
@@ -100,6 +105,7 @@ bool run_on_samples(const IntegrateArguments& arguments, const std::string& path
 }  // namespace
 
 bool run(const IntegrateArguments& arguments) {
+  check_destinations({arguments.common.out}, {arguments.file});
   const Parameters parameters = parse_parameters(arguments.set, {"x"});
   if (arguments.formula) return run_on_formula(arguments, formula_in("--f", *arguments.formula), parameters);
   if (arguments.file) return run_on_samples(arguments, *arguments.file, parameters);

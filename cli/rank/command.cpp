@@ -1,12 +1,15 @@
 #include "rank/command.hpp"
 
+#include <cmath>
 #include <cstddef>
 #include <ostream>
+#include <sstream>
 #include <string>
 #include <vector>
 
 #include "answer.hpp"
 #include "bad_input.hpp"
+#include "destinations.hpp"
 #include "formula_text.hpp"
 #include "phrases.hpp"
 #include "rank/read_cases.hpp"
@@ -17,33 +20,53 @@ namespace cli {
 namespace {
 
 struct Entry {
-  double score;
+  long double score;
   const FormulaText* formula;
 };
+
+/// Whether `score` has a size that `Real` has not.
+template <class Real>
+bool is_beyond(long double score) {
+  return std::isnormal(score) && !std::isnormal(static_cast<Real>(score));
+}
+
+std::string digits_of_score(long double score, Precision precision) {
+  const bool is_float = precision == Precision::float32;
+  if (!(is_float ? is_beyond<float>(score) : is_beyond<double>(score)))
+    return digits_of(static_cast<double>(score), precision);
+  std::ostringstream text;
+  text.precision(is_float ? 7 : 16);
+  text << score;
+  return text.str();
+}
 
 /// `entries` must outlive the result.
 Result as_result(const std::vector<Entry>& entries, Precision precision) {
   const auto as_text = [&entries, precision](std::ostream& out) {
     for (const auto& [score, formula] : entries)
-      out << digits_of(score, precision) << '\t' << formula->text << '\n';
+      out << digits_of_score(score, precision) << '\t' << formula->text << '\n';
   };
   const auto as_csv = [&entries, precision](std::ostream& out) {
     out << "score,line,formula\n";
-    for (const auto& [score, formula] : entries) {  // No formula that parses holds a quote.
-      out << digits_of(score, precision) << ',' << formula->line << ",\"" << formula->text << "\"\n";
+    for (const auto& [score, formula] : entries) {
+      out << digits_of_score(score, precision) << ',' << formula->line << ',' << text_cell(formula->text)
+          << '\n';
     }
   };
   const auto as_npy = [&entries](std::ostream& out) {
     Table table{Precision::float64, 2, {}};
     for (const auto& [score, formula] : entries) {
-      table.values.insert(table.values.end(), {score, static_cast<double>(formula->line)});
+      table.values.insert(table.values.end(),
+                          {static_cast<double>(score), static_cast<double>(formula->line)});
     }
     write_npy(table, out);
   };
   const auto add_to_json = [&entries](Json& object) {
     Json& best = object["best"] = Json::array();
     for (const auto& [score, formula] : entries) {
-      best.push_back({{"formula", formula->text}, {"score", score}, {"line", formula->line}});
+      best.push_back(
+          {{"formula", formula->text}, {"score", static_cast<double>(score)}, {"line", formula->line}});
+      if (is_beyond<double>(score)) best.back()["log10_score"] = static_cast<double>(std::log10(score));
     }
   };
   return {as_text, as_csv, as_npy, add_to_json};
@@ -57,6 +80,8 @@ bool run(const RankArguments& arguments) {
   if (arguments.formulas_file == "-" && arguments.data_file == "-") {
     throw BadInput("only one of the two files can be standard input");
   }
+
+  check_destinations({common.out}, {arguments.formulas_file, arguments.data_file});
 
   Notes notes;
   Input file = load(arguments.formulas_file, common.reading);
@@ -75,7 +100,8 @@ bool run(const RankArguments& arguments) {
   const Answer answer{ranking.outcome,
                       "ranked " + count_of(formulas.size(), "formula") + " by the sum of " + loss +
                           " errors over " + count_of(rows, "row"),
-                      {{"formulas", formulas.size()}, {"rows", rows}, {"loss", loss}}};
+                      {{"formulas", formulas.size()}, {"rows", rows}, {"loss", loss}},
+                      cases.columns};
   return publish(common, answer, as_result(entries, common.precision()), notes);
 }
 

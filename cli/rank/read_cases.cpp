@@ -63,7 +63,10 @@ Cases read_cases(Input input, const std::string& target, const std::vector<Formu
   const auto knows = [&](std::string_view name) {
     return uses.count(identifier_of(name)) > 0 || names_column(target, name) || name == "y";
   };
-  const auto file = open_table(std::move(input), {knows, /*in_comments=*/2}, notes);
+  const Precision precision = input.options.precision;
+  const auto file = open_table(
+      std::move(input),
+      {knows, /*in_comments=*/2, /*takes_doubtful_comment=*/false, /*takes_one_column=*/uses.empty()}, notes);
   const Outline& outline = file->outline();
   const std::vector<std::string> variables = variables_of(outline);
 
@@ -87,9 +90,14 @@ Cases read_cases(Input input, const std::string& target, const std::vector<Formu
   cases.formulas.reserve(formulas.size());
   for (std::size_t k = 0; k < formulas.size(); ++k) {
     cases.formulas.push_back(compile(formulas[k], std::move(expressions[k]), used, {}, hint));
+    check_constants(formulas[k], cases.formulas.back(), precision);
   }
   cases.inputs = file->read(pick_each(columns), notes);
   cases.targets = cases.inputs.take_first_columns(1);
+  if (outline.columns == 1) check_gaps(outline, notes);
+  cases.columns = "target = " + label_of(outline, columns.front());
+  if (!used.empty())
+    cases.columns += "; " + list_of(used) + " = " + labels_of(outline, {columns.begin() + 1, columns.end()});
   return cases;
 }
 

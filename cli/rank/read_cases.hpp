@@ -14,7 +14,8 @@ namespace cli {
 struct Cases {
   std::vector<tercet::Formula> formulas;  ///< Their variables are the columns of `inputs`.
   Table inputs;
-  Table targets;  ///< One column.
+  Table targets;        ///< One column.
+  std::string columns;  ///< Which of the file's they are, for the summary.
 };
 
 /// Reads the column `target`, a name or a number from 1, and those that `formulas` name, and compiles these.

@@ -1,41 +1,89 @@
 #include "rank/score_formulas.hpp"
 
 #include <tercet/population.hpp>
-#include <tercet/top_k.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <limits>
+#include <numeric>
 
 #include "spaces.hpp"
 
 namespace cli {
 namespace {
 
+/// Sums errors that are multiplied by 2^exponent, and takes that factor out of the sums again.
+template <class Venue>
+struct Scorer {
+  const Venue& venue;
+  const Cases& cases;
+  Loss loss;
+  typename Venue::Matrix inputs;
+  typename Venue::Vector targets;
+
+  [[nodiscard]] std::vector<long double> score(const std::vector<tercet::Formula>& formulas,
+                                               int exponent) const {
+    const typename Venue::Vector view("tercet::scores", formulas.size());
+    const bool is_squared = loss == Loss::squared;
+    tercet::score(venue.exec, tercet::Population(formulas), inputs, targets, view,
+                  {is_squared ? tercet::Loss::squared : tercet::Loss::absolute, std::ldexp(1.0, exponent)});
+    std::vector<long double> scores;
+    download(view, scores);
+    const long double unit = std::ldexp(1.0L, is_squared ? -2 * exponent : -exponent);
+    for (long double& sum : scores) sum *= unit;
+    return scores;
+  }
+
+  template <class Predicate>
+  void score_again_if(Predicate matches, int exponent, std::vector<long double>& scores) const {
+    std::vector<tercet::Formula> formulas;
+    for (std::size_t k = 0; k < scores.size(); ++k) {
+      if (matches(scores[k])) formulas.push_back(cases.formulas[k]);
+    }
+    if (formulas.empty()) return;
+    const std::vector<long double> better = score(formulas, exponent);
+    auto next = better.begin();
+    for (long double& sum : scores) {
+      if (matches(sum)) sum = *next++;
+    }
+  }
+};
+
 template <class Venue>
 Ranking score_on(const Venue& venue, const Cases& cases, Loss loss, std::size_t top) {
-  using Vector = typename Venue::Vector;
+  using Limits = std::numeric_limits<typename Venue::Scalar>;
   const std::size_t rows = cases.targets.rows();
-  const auto inputs = cases.inputs.columns > 0 ? venue.matrix(cases.inputs)
-                                               : typename Venue::Matrix("tercet::table", rows, 0);
-  const Vector targets = venue.column(cases.targets, 0);
-  const Vector scores("tercet::scores", cases.formulas.size());
+  const Scorer<Venue> scorer{venue, cases, loss,
+                             cases.inputs.columns > 0 ? venue.matrix(cases.inputs)
+                                                      : typename Venue::Matrix("tercet::table", rows, 0),
+                             venue.column(cases.targets, 0)};
   // The best is needed even if none is asked for, to tell whether any score is finite.
-  const Vector best("tercet::best", std::clamp<std::size_t>(top, 1, scores.size()));
-  const Kokkos::View<tercet::Index*, typename Vector::memory_space> indices("tercet::indices", best.size());
+  const auto wanted = static_cast<std::ptrdiff_t>(std::clamp<std::size_t>(top, 1, cases.formulas.size()));
 
   const Kokkos::Timer timer;
-  tercet::score(venue.exec, tercet::Population(cases.formulas), inputs, targets, scores,
-                {loss == Loss::absolute ? tercet::Loss::absolute : tercet::Loss::squared});
-  tercet::top_k(venue.exec, scores, best, indices, tercet::TopKOptions{tercet::Order::smallest});
+  std::vector<long double> scores = scorer.score(cases.formulas, 0);
+  // Sums near either end of the range are made again, with the errors scaled towards its middle.
+  constexpr int shift = Limits::max_exponent * 3 / 4;
+  const auto is_tiny = [](long double sum) { return sum > 0 && sum < Limits::min() / Limits::epsilon(); };
+  const auto is_huge = [](long double sum) { return std::isinf(sum); };
+  scorer.score_again_if(is_tiny, shift, scores);
+  if (std::count_if(scores.begin(), scores.end(), std::not_fn(is_huge)) < wanted)
+    scorer.score_again_if(is_huge, -shift, scores);
+
   Ranking ranking;
-  download(best, ranking.scores);
-  download(indices, ranking.formulas);
+  std::vector<std::size_t>& order = ranking.formulas;
+  order.resize(scores.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::partial_sort(order.begin(), order.begin() + wanted, order.end(), [&](std::size_t a, std::size_t b) {
+    return std::pair(scores[a], a) < std::pair(scores[b], b);
+  });
   ranking.outcome =
-      std::isfinite(ranking.scores.front())
+      std::isfinite(scores[order.front()])
           ? venue.outcome(tercet::Cause::ok, "ranked", timer)
           : venue.outcome(tercet::Cause::non_finite_value, "no formula has a finite score", timer);
-  ranking.scores.resize(std::min(top, best.size()));
-  ranking.formulas.resize(ranking.scores.size());
+  order.resize(std::min(top, order.size()));
+  for (const std::size_t formula : order) ranking.scores.push_back(scores[formula]);
   return ranking;
 }
 

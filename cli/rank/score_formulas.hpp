@@ -13,7 +13,7 @@ enum class Loss : std::uint8_t { absolute, squared };
 
 struct Ranking {
   Outcome outcome;                    ///< A failure if no score is finite.
-  std::vector<double> scores;         ///< From the best down. One that is not finite is +infinity.
+  std::vector<long double> scores;    ///< From the best down, with room for squares. +infinity if not finite.
   std::vector<std::size_t> formulas;  ///< Whose they are, from 0. Of equals, the earlier is first.
 };
 

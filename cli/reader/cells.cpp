@@ -1,95 +1,50 @@
 #include "reader/cells.hpp"
 
 #include <algorithm>
-#include <string>
 
-#include "reader/input.hpp"
 #include "reader/numbers.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
-namespace {
-
-constexpr std::string_view full_width_zero = "\xEF\xBC\x90";
-constexpr std::string_view after_full_width_nine = "\xEF\xBC\x9A";
-
-/// Removes and returns what comes before the first character outside quotes that `is_end`.
-template <class Predicate>
-std::string_view consume_until_unquoted(std::string_view& text, Predicate is_end) {
-  bool quoted = false;
-  return consume_while(text, [&](char c) {
-    if (c == '"') quoted = !quoted;
-    return quoted || !is_end(c);
-  });
-}
-
-}  // namespace
-
-std::size_t find_unquoted(std::string_view text, char wanted) {
-  if (!contains(text, wanted)) return std::string_view::npos;
-  const std::string_view before = consume_until_unquoted(text, [&](char c) { return c == wanted; });
-  return text.empty() ? std::string_view::npos : before.size();
-}
-
-void split(std::string_view text, char separator, Cells& cells) {
-  const auto is_separator = [&](char c) { return separator == ' ' ? is_blank(c) : c == separator; };
-  cells.clear();
-  while (cells.size() <= max_columns) {
-    if (separator == ' ') text = trim(text);
-    cells.push_back(trim(consume_until_unquoted(text, is_separator)));
-    if (text.empty()) return;
-    text.remove_prefix(1);
-  }
-}
-
-Cells split(std::string_view text, char separator) {
-  Cells cells;
-  split(text, separator, cells);
-  return cells;
-}
-
-std::string_view content(std::string_view cell) {
-  if (cell.size() >= 2 && cell.front() == '"' && cell.back() == '"') cell = cell.substr(1, cell.size() - 2);
-  consume(cell, no_break_space);
-  if (ends_with(cell, no_break_space)) cell.remove_suffix(no_break_space.size());
-  return trim(cell);
-}
-
-std::size_t filled_width(const Cells& cells) {
-  std::size_t width = cells.size();
-  while (width > 0 && content(cells[width - 1]).empty()) --width;
-  return width;
-}
-
-const char* advice_on_quotes(std::string_view text) {
-  const bool is_open = std::count(text.begin(), text.end(), '"') % 2 == 1;
-  return is_open ? "; a quote is left open, and a cell cannot go on in the next line" : "";
-}
 
 bool labels_totals(std::string_view text) {
   if (ends_with(text, ":")) text.remove_suffix(1);
-  std::string word(text);
-  std::transform(word.begin(), word.end(), word.begin(), to_lower);
-  return is_one_of(word, {"total", "totals", "grand total", "sum", "average", "mean"});
+  return is_one_of(lower_case(text), {"total", "totals", "grand total", "sum", "average", "mean"});
 }
 
 bool is_spreadsheet_error(std::string_view text) {
-  return text == "#N/A" || (text.size() > 3 && text.front() == '#' && contains("!?", text.back()));
+  const auto is_of_prose = [](char c) { return is_blank(c) || (c >= 'a' && c <= 'z'); };
+  if (!consume(text, "#") || text.size() < 2 || std::any_of(text.begin(), text.end(), is_of_prose))
+    return false;
+  return contains("!?", text.back()) || (contains(text, '/') && !is_digit(text[0])) ||
+         is_one_of(text, {"NV", "YOK", "BRAK", "ERR", "ERROR"});
 }
 
 bool means_no_value(std::string_view text) {
-  return is_one_of(text, {"", "-", "--", "*", "?", "NA", "N/A", "n/a", "#N/A", "null", "NULL", "None"});
+  return is_one_of(text,
+                   {"", "-", "--", "*", "?", "NA", "N/A", "n/a", "#N/A", "#NV", "null", "NULL", "None"});
 }
 
 bool resembles_number(std::string_view text) {
   if (text.empty()) return false;
-  if (means_no_value(text) || is_spreadsheet_error(text) || parse_number(text)) return true;
+  if (means_no_value(text) || is_spreadsheet_error(text) || is_number(text)) return true;
   if (text.find_first_not_of('*') == std::string_view::npos) return true;  // Too wide for a Fortran format.
-  if (text >= full_width_zero && text < after_full_width_nine) return true;
-  // A digit comes before any letter, except those that are mistaken for digits.
+  if (text >= "\uFF10" && text < "\uFF1A") return true;                    // A digit of full width.
+  // Words such as "2nd run" are a name. Else a digit comes before any letter that is not mistaken for one.
+  const std::size_t blank = text.find(' ');
+  if (blank < text.size() && is_digit(text[0]) && is_letter(text.back()) && !is_number(text.substr(0, blank)))
+    return false;
   const std::string_view start =
       consume_while(text, [](char c) { return !is_letter(c) || contains("OoIl", c); });
   return std::any_of(start.begin(), start.end(), is_digit);
+}
+
+bool is_unit(std::string_view text) {
+  if (text.empty() || text == "-" || text == "%" || starts_with(text, "1/")) return true;
+  if (resembles_number(text)) return false;
+  return contains("[(", text[0]) || text.size() <= 2 || text.find_first_of("/^\xC2\xCE") < text.size() ||
+         is_one_of(text.substr(contains("mhkMG", text[0]) ? 1 : 0), {"Pa", "Hz", "Wh", "eV", "Ohm", "bar"}) ||
+         is_one_of(text, {"sec", "min", "deg", "degC", "rad", "mol", "ppm", "rpm", "psi"});
 }
 
 }  // namespace cli

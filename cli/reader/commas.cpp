@@ -1,82 +1,60 @@
-#include "reader/commas.hpp"
-
-#include <cstddef>
-#include <optional>
-#include <string>
-#include <string_view>
-
-#include "bad_input.hpp"
+/// \file
+/// Tells commas that separate from those in numbers.
 #include "phrases.hpp"
 #include "reader/cells.hpp"
-#include "reader/numbers.hpp"
+#include "reader/layout.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
 namespace {
 
-/// The first row with a comma, if every row may be a single number.
-std::optional<Line> comma_in_single_numbers(Lines rows, std::optional<char> decimal) {
-  std::optional<Line> example;
-  while (const std::optional<Line> row = rows.next()) {
-    const std::string_view text = trim(row->text);
-    if (!is_number(text, decimal) || text.back() == ',') return std::nullopt;
-    if (!example && contains(text, ',')) example = row;
+/// Nobody writes the two numbers of "1,05" or "1,000.5" so.
+void refuse_leading_zero(const Input& input, const Record& row) {
+  for (std::size_t k = 1; k < row.cells.size(); ++k) {
+    if (row.cells[k].size() < 2 || row.cells[k][0] != '0' || !is_digit(row.cells[k][1])) continue;
+    throw BadInput(input.name, {row.line, k + 1},
+                   quote(row.text) +
+                       " seems to have a comma inside a number; for one column give --decimal comma, or else "
+                       "--separator comma");
   }
-  return example;
-}
-
-bool all_rows_have_width(Lines rows, char separator, std::size_t width) {
-  while (const std::optional<Line> row = rows.next()) {
-    if (filled_width(split(row->text, separator)) != width) return false;
-  }
-  return true;
-}
-
-/// "1,5" may be one number or two, but nobody writes the two numbers of "1,05" or "1,000.5" so.
-void refuse_leading_zeros(const Layout& layout, const std::string& fix) {
-  Cells cells;
-  for (Lines rows = layout.rows; const std::optional<Line> row = rows.next();) {
-    split(row->text, ',', cells);
-    for (std::size_t k = 1; k < cells.size(); ++k) {
-      if (cells[k].size() < 2 || cells[k][0] != '0' || !is_digit(cells[k][1])) continue;
-      throw BadInput(layout.outline.file, {row->number, k + 1},
-                     quote(row->text) + " seems to have a comma inside a number; " + fix);
-    }
-  }
-}
-
-/// How to ask for each reading of `text`, which may be a single number.
-std::string fix_for(std::string_view text, char separator) {
-  const std::string as_one =
-      is_number(trim(text), ',') ? "--decimal comma" : "--separator tab --decimal point";
-  if (separator == ' ' && contains(trim(text), ' '))
-    return "give --separator tab for one or --separator space for several";
-  return "give " + as_one + " for one or --separator comma for several";
 }
 
 }  // namespace
 
-void check_commas(const Layout& layout, const ReadOptions& options, Notes& notes) {
-  const Outline& outline = layout.outline;
-  if (options.separator || options.decimal == ',' || !outline.names.empty()) return;
+void check_commas(const Input& input, const Layout& layout, const Expectations& expectations, Notes& notes) {
+  const Record header = peek({layout.header}, ',');
+  const std::vector<std::string_view>& names = header.cells;
+  const bool are_known = std::all_of(names.begin(), names.end(), std::cref(expectations.knows));
+  const bool is_settled =
+      !names.empty() && (names.size() == 1 || contains(layout.header, '"') ||
+                         !expectations.takes_one_column || (are_known && layout.separator == ','));
+  const std::optional<char> decimal = input.options.decimal;
+  if (input.options.separator || decimal == ',' || is_settled || !contains(layout.rows.rest, ',')) return;
 
-  const std::optional<Line> example = comma_in_single_numbers(layout.rows, options.decimal);
-  if (!example) {
-    if (layout.separator == ',') {
-      refuse_leading_zeros(layout, "use another separator or, if it is right, give --separator comma");
-    }
-    return;
+  Record row;
+  Record example;  // The first row with a comma, while every row may be a single number.
+  bool are_single = true;
+  for (Lines lines = layout.rows;
+       (are_single || (layout.separator == ',' && names.empty())) && layout.next(lines, row);) {
+    const std::string_view text = trim(row.text);
+    are_single = are_single && (decimal ? parse_number(text).has_value() : is_number(text)) &&
+                 !contains(",)", text.back());
+    if (example.line == 0 && contains(text, ',')) example = row;
+    if (layout.separator == ',') refuse_leading_zero(input, row);
   }
+  if (!are_single || example.line == 0 || (layout.separator == ',' && !expectations.takes_one_column)) return;
 
-  const std::string fix = fix_for(example->text, layout.separator);
-  const Place place{example->number, 1};
-  const std::string doubt = quote(example->text) + " may be one number or several; " + fix;
-  const bool is_plain_csv =
-      layout.separator == ',' && !layout.has_title && all_rows_have_width(layout.rows, ',', outline.columns);
-  if (!is_plain_csv) throw BadInput(outline.file, place, doubt);
-  refuse_leading_zeros(layout, fix);
-  notes.push_back(
-      located(outline.file, place, "reading commas as separators, not as parts of numbers, but " + doubt));
+  const std::string_view text = trim(example.text);
+  const std::string as_one = parse_number(text, ',') ? "--decimal comma" : "--separator tab --decimal point";
+  const std::string doubt = quote(text) + " may be one number or several; give " +
+                            (contains(text, ' ') ? "--separator tab for one or --separator space"
+                                                 : as_one + " for one or --separator comma") +
+                            " for several";
+  // "Force, N" is rather a name and its unit: a header would have that blank only if its rows did.
+  const bool has_unit = names.size() == 2 && is_unit(names[1]) && !is_unit(names[0]);
+  if (names.empty() || layout.separator != ',' || has_unit || layout.header.find(", ") < layout.header.size())
+    throw BadInput(input.name, {example.line, 1}, doubt);
+  notes.push_back(located(input.name, {example.line, 1}, "reading a column for each name, though " + doubt));
 }
 
 }  // namespace cli

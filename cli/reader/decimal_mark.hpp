@@ -1,11 +1,9 @@
 #pragma once
 
-#include <optional>
-#include <string>
-#include <string_view>
+#include <array>
 
 #include "bad_input.hpp"
-#include "reader/input.hpp"
+#include "reader/numbers.hpp"
 
 namespace cli {
 
@@ -13,26 +11,22 @@ namespace cli {
 /// shows neither.
 class DecimalMarkFinder {
  public:
-  void see(std::string_view text, Place place);
+  /// The number in `text`, with the mark that it shows. If it shows neither, its own is taken as decimal.
+  std::optional<Number> parse(std::string_view text, Place place);
 
-  /// '.' or ','. Throws BadInput if the numbers disagree, or leave the value of one of them open. In a file
-  /// with no comma in a number, a point is a decimal point; `doubt_points` adds a note if nothing shows that.
-  [[nodiscard]] char decide(const std::string& file, bool doubt_points, Notes& notes) const;
+  /// The decimal mark, if a number must be parsed again with it. Throws BadInput if the numbers disagree, or
+  /// leave a value open. Where none has a comma, a point is decimal unless there is cause to `doubt_points`.
+  [[nodiscard]] std::optional<char> correction(const std::string& file, bool doubt_points) const;
 
  private:
   struct Example {
-    std::string_view text;
+    std::string text;
     Place place;
   };
 
-  /// The first numbers in which a mark must be decimal, and in which it may or may not be.
-  struct Evidence {
-    std::optional<Example> certain;
-    std::optional<Example> open;
-  };
-
-  Evidence point_;
-  Evidence comma_;
+  /// The first numbers in which a point [0] or a comma [1] must be decimal, and may or may not be.
+  std::array<std::optional<Example>, 2> certain_;
+  std::array<std::optional<Example>, 2> open_;
   bool groups_thousands_ = false;  ///< Whether some number certainly does, with a point or a comma.
 };
 

@@ -1,53 +1,50 @@
-#include "reader/encoding.hpp"
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
-#include <iconv.h>
-
-#include <cstddef>
+#include <algorithm>
 #include <cstdint>
-#include <string>
-#include <string_view>
+#include <limits>
 
 #include "bad_input.hpp"
-#include "reader/lines.hpp"
+#include "reader/input.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
 namespace {
 
-using namespace std::string_view_literals;
-
-std::string to_utf8(Input& input, const std::string& encoding) {
-  std::string text(input.bytes.size() / 2 * 3, '\0');  // Two bytes become three at most.
-  char* from = input.bytes.data();
+/// CR CR LF is what becomes of CR LF that is written in Windows's text mode.
+void unify_line_ends(std::string& text) {
   char* to = text.data();
-  std::size_t unread = input.bytes.size();
-  std::size_t room = text.size();
-
-  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
-    throw BadInput(input.name, {}, "this system cannot convert " + encoding + "; save the file as UTF-8");
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\r'));
+    to = std::char_traits<char>::move(to, line.data(), line.size()) + line.size();
+    rest.remove_prefix(line.size());
+    if (consume(rest, "\r\n") || consume(rest, "\r\r\n") || consume(rest, "\r")) *to++ = '\n';
   }
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-
-  text.resize(text.size() - room);
-  if (unread > 0) {
-    throw BadInput(input.name, {line_at_end(text), 0}, "the " + encoding + " text is damaged or cut short");
-  }
-  return text;
+  text.resize(to - text.data());
 }
 
 }  // namespace
 
 void decode(Input& input) {
-  constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-  const std::string_view start = std::string_view(input.bytes).substr(0, 4);
-  if (is_one_of(start, {"\xFF\xFE\0\0"sv, "\0\0\xFE\xFF"sv})) {
-    input.bytes = to_utf8(input, "UTF-32");
-  } else if (is_one_of(start.substr(0, 2), {"\xFF\xFE", "\xFE\xFF"})) {
-    input.bytes = to_utf8(input, "UTF-16");
+  std::string& bytes = input.bytes;
+  constexpr std::size_t most = std::numeric_limits<std::int32_t>::max();
+  UErrorCode error = U_ZERO_ERROR;
+  std::int32_t mark = 0;
+  const char* const encoding = ucnv_detectUnicodeSignature(
+      bytes.data(), static_cast<std::int32_t>(std::min(bytes.size(), most)), &mark, &error);
+  bytes.erase(0, mark);
+  if (encoding != nullptr && encoding != std::string_view("UTF-8")) {
+    if (bytes.size() > most) throw BadInput(input.name, {}, "it is too large to convert; save it in UTF-8");
+    const icu::UnicodeString text(bytes.data(), static_cast<std::int32_t>(bytes.size()), encoding);
+    bytes.clear();
+    text.toUTF8String(bytes);
   }
-  if (starts_with(input.bytes, utf8_mark)) input.bytes.erase(0, utf8_mark.size());
+  if (contains(bytes, '\0')) {
+    throw BadInput(input.name, {},
+                   "this is not text, or is UTF-16 with no byte order mark; save it as CSV or text in UTF-8");
+  }
+  unify_line_ends(bytes);
 }
 
 }  // namespace cli

@@ -1,137 +1,92 @@
-#include "reader/header.hpp"
-
-#include <algorithm>
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "bad_input.hpp"
+/// \file
+/// Finds the names of the columns among the titles and comments above a table.
 #include "phrases.hpp"
-#include "reader/lines.hpp"
-#include "reader/separator.hpp"
+#include "reader/cells.hpp"
+#include "reader/preamble.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
 namespace {
 
-/// Between blanks, "mass [kg]" is one name.
-void drop_units(Cells& names) {
-  const auto is_unit = [](std::string_view name) { return starts_with(name, "[") || starts_with(name, "("); };
-  names.erase(std::remove_if(names.begin() + 1, names.end(), is_unit), names.end());
+bool fits(const Census& header, const Census& row) {
+  return header.names.size() >= row.record.width() && header.names.size() <= row.record.cells.size();
 }
 
-class HeaderFinder {
- public:
-  HeaderFinder(const Input& input, const Preamble& preamble, const Vocabulary& vocabulary,
-               const Widths& widths)
-      : input_(input), preamble_(preamble), vocabulary_(vocabulary), widths_(widths) {}
+[[noreturn]] void refuse_width(const Input& input, const Census& header, const Census& row) {
+  throw BadInput(input.name, {header.record.line, std::min(header.names.size(), row.record.width()) + 1},
+                 "the header has " + count_of(header.names.size(), "name") + " but line " +
+                     std::to_string(row.record.line) + " has " + count_of(row.record.width(), "column") +
+                     "; give each column one name and each row every cell");
+}
 
-  [[nodiscard]] std::optional<Header> find(char separator, Notes& notes) const {
-    std::optional<Header> header = header_above_rows(separator);
-    if (header && header->is_mostly_known()) return header;
-    refuse_known_names_in_titles(header.has_value());
-    if (header || vocabulary_.in_comments == 0) return header;
-    return header_in_comments(notes);
+/// Short names look like units too, so those without brackets need known names above them.
+bool has_units_below(const Census& header, const Census& below) {
+  return std::all_of(below.names.begin(), below.names.end(), is_unit) &&
+         (below.record.text.find_first_of("[(") != std::string_view::npos ||
+          (header.names.size() > 1 && header.known >= std::max<std::size_t>(below.known, 1)));
+}
+
+/// The last comment above the rows that names their columns, perhaps after a label such as "columns:". One
+/// that has the wrong number of names is refused if it is little but known names, and else noted.
+std::optional<Census> header_in_comments(const Input& input, const Census& row,
+                                         const Expectations& expectations, Notes& notes) {
+  const std::size_t enough = expectations.in_comments;
+  std::optional<Census> best;
+  std::optional<Census> misfit;
+  for (Lines lines{input.bytes}; enough > 0 && lines.passed < row.start.passed;) {
+    std::string_view text = trim(lines.next());
+    if (consume_while(text, [](char c) { return c == '#' || c == '%'; }).empty()) continue;
+    const Lines unlabelled{text.substr(text.find(':') + 1), lines.passed - 1};
+    Census header({text, lines.passed - 1}, separator_of_record({text}), expectations);
+    const Census after_label(unlabelled, separator_of_record(unlabelled), expectations);
+    if (2 * after_label.known > header.known) header = after_label;
+    const std::size_t least = best ? std::min(best->known, enough) : 1;
+    if (fits(header, row) && header.known >= least) best = header;
+    if (std::max(header.known, Census({text}, ' ', expectations).known) >= enough) misfit = header;
   }
-
- private:
-  /// The line above the rows, if it has a name for each column. Known names may have another separator.
-  [[nodiscard]] std::optional<Header> header_above_rows(char separator) const {
-    if (preamble_.lines.empty()) return std::nullopt;
-    const Line& line = preamble_.lines.back();
-    if (Header header = as_header(line.number, line.text, vocabulary_, separator); widths_.allow(header))
-      return header;
-    Header header = as_header(line.number, line.text, vocabulary_);
-    if (header.is_mostly_known() && widths_.allow(header)) return header;
-    return std::nullopt;
+  if (best && best->known >= enough) return best;
+  if (misfit && misfit->known >= std::max(misfit->names.size() - 1, enough))
+    refuse_width(input, *misfit, row);
+  if (!expectations.takes_doubtful_comment) best.reset();
+  if (const std::optional<Census>& noted = best ? best : misfit) {
+    notes.push_back(
+        located(input.name, {noted->record.line, 0},
+                best ? "taking this comment as the header"
+                     : "not taking this comment as a header, for want of one name for each column"));
   }
-
-  /// Known names are not skipped as a title, for the order of the columns would be lost with them.
-  void refuse_known_names_in_titles(bool has_header) const {
-    const std::vector<Line>& lines = preamble_.lines;
-    for (std::size_t k = 0; k < lines.size(); ++k) {
-      const Header header = as_header(lines[k].number, lines[k].text, vocabulary_);
-      if (!header.is_mostly_known()) continue;
-      if (!widths_.allow(header) && !has_header) refuse_width(header);
-      if (widths_.allow(header) && k + 1 < lines.size()) {
-        throw BadInput(input_.name, {lines[k + 1].number, 1},
-                       "expected numbers below the header but found " + quote(lines[k + 1].text) +
-                           advice_on_quotes(lines[k + 1].text));
-      }
-    }
-  }
-
-  /// A comment read as a header, without a label such as "columns:" before its names.
-  [[nodiscard]] Header comment_as_header(const Line& line) const {
-    Header whole = as_header(line.number, trim(line.comment), vocabulary_);
-    const std::size_t colon = line.comment.find(':');
-    if (colon == std::string_view::npos) return whole;
-    Header after_label = as_header(line.number, trim(line.comment.substr(colon + 1)), vocabulary_);
-    if (2 * after_label.known > whole.known) return after_label;
-    return whole;
-  }
-
-  /// The last comment above the rows that names their columns. One that has the wrong number of names is
-  /// refused if it is little but known names, and noted if it may be prose.
-  [[nodiscard]] std::optional<Header> header_in_comments(Notes& notes) const {
-    std::optional<Header> fitting;
-    std::optional<Header> misfit;
-    std::optional<Header> doubtful;
-    std::size_t prose = 0;
-    const std::size_t enough = vocabulary_.in_comments;
-    for (Lines lines(input_.bytes); const std::optional<Line> line = lines.next_line();) {
-      if (line->number == preamble_.first_row.number) break;
-      const Header header = comment_as_header(*line);
-      if (header.known >= enough && widths_.allow(header)) fitting = header;
-      if (header.known >= enough && !widths_.allow(header)) misfit = header;
-      if (header.known > 0 && widths_.allow(header)) doubtful = header;
-      if (as_header(line->number, line->comment, vocabulary_, ' ').known >= enough) prose = line->number;
-    }
-    if (fitting) return fitting;
-    if (misfit && misfit->known + 1 >= misfit->names.size()) refuse_width(*misfit);
-    if (doubtful && vocabulary_.takes_doubtful_comment) {
-      notes.push_back(located(input_.name, {doubtful->line, 0}, "taking this comment as the header"));
-      return doubtful;
-    }
-    if (misfit || prose > 0) {
-      notes.push_back(
-          located(input_.name, {misfit ? misfit->line : prose, 0},
-                  "not taking this comment as a header, since it does not have one name for each column"));
-    }
-    return std::nullopt;
-  }
-
-  [[noreturn]] void refuse_width(const Header& header) const {
-    throw BadInput(input_.name, {header.line, std::min(header.names.size(), widths_.likeliest) + 1},
-                   "the header has " + count_of(header.names.size(), "name") + " but line " +
-                       std::to_string(preamble_.first_row.number) + " has " +
-                       count_of(widths_.likeliest, "column") +
-                       "; give each column one name and each row every cell");
-  }
-
-  const Input& input_;
-  const Preamble& preamble_;
-  const Vocabulary& vocabulary_;
-  Widths widths_;
-};
+  return best;
+}
 
 }  // namespace
 
-Header as_header(std::size_t line, std::string_view text, const Vocabulary& vocabulary,
-                 std::optional<char> separator) {
-  const char mark = separator ? *separator : separator_of_line(text, {});
-  Header header{line, split(text, mark), 0};
-  if (mark == ' ') drop_units(header.names);
-  header.names.resize(filled_width(header.names));
-  std::transform(header.names.begin(), header.names.end(), header.names.begin(), content);
-  header.known = static_cast<std::size_t>(
-      std::count_if(header.names.begin(), header.names.end(), std::cref(vocabulary.knows)));
-  return header;
-}
+std::optional<Census> take_header(const Input& input, std::vector<Census>& above, const Census& row,
+                                  const Expectations& expectations, Notes& notes) {
+  // Only known names may have another separator than the rows.
+  std::vector<Census> lines;
+  for (const Census& own : above) {
+    const Census shared(own.start, row.separator, expectations);
+    lines.push_back(own.is_mostly_known() && !fits(shared, row) ? own : shared);
+  }
+  if (lines.size() > 1 && fits(lines.end()[-2], row) && has_units_below(lines.end()[-2], lines.back())) {
+    notes.push_back(located(input.name, {lines.back().record.line, 0}, "skipping this line as one of units"));
+    lines.pop_back();
+  }
+  const bool has_header = !lines.empty() && fits(lines.back(), row) && lines.back().numbers.empty();
 
-std::optional<Header> find_header(const Input& input, const Preamble& preamble, const Vocabulary& vocabulary,
-                                  char separator, const Widths& widths, Notes& notes) {
-  return HeaderFinder(input, preamble, vocabulary, widths).find(separator, notes);
+  // Known names are not skipped as a title, for the order of the columns would be lost with them.
+  for (std::size_t k = 0; k < lines.size() && !(has_header && lines.back().is_mostly_known()); ++k) {
+    const Census& title = lines[k];
+    if (title.is_mostly_known() && !fits(title, row) && !has_header) refuse_width(input, title, row);
+    const bool is_better =
+        has_header && row.separator != ' ' && k + 2 == lines.size() && title.known > lines.back().known;
+    if (k + 1 == lines.size() || !fits(title, row) || !(title.is_mostly_known() || is_better)) continue;
+    throw BadInput(input.name, {lines[k + 1].record.line, 1},
+                   "expected numbers below the header but found " + quote(lines[k + 1].record.text) +
+                       "; if that is no row, start it with #");
+  }
+  if (!has_header) return header_in_comments(input, row, expectations, notes);
+  above.erase(above.begin() + static_cast<std::ptrdiff_t>(lines.size()) - 1, above.end());
+  return lines.back();
 }
 
 }  // namespace cli

@@ -32,6 +32,10 @@ using Notes = std::vector<std::string>;
 /// Reads a file, or standard input if `path` is "-". Throws BadInput if it cannot, or if there is too much.
 Input load(const std::string& path, const ReadOptions& options);
 
+/// Makes text with a byte order mark UTF-8, and every line end LF. Other bytes stay as they are: numbers are
+/// the same in every encoding that extends ASCII. Throws BadInput if the bytes are no text.
+void decode(Input& input);
+
 /// Throws BadInput if a table of this shape is beyond the limits.
 void check_shape(const Input& input, std::size_t rows, std::size_t columns);
 

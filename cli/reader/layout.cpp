@@ -1,118 +1,126 @@
 #include "reader/layout.hpp"
 
-#include <algorithm>
-#include <cstddef>
-#include <optional>
-#include <string>
+#include <array>
+#include <utility>
 
-#include "bad_input.hpp"
 #include "phrases.hpp"
 #include "reader/cells.hpp"
-#include "reader/header.hpp"
-#include "reader/numbers.hpp"
 #include "reader/preamble.hpp"
-#include "reader/separator.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
 namespace {
 
-char find_separator(const Input& input, const Preamble& preamble, const Vocabulary& vocabulary) {
-  const Lines lines(input.bytes);
-  if (preamble.lines.empty()) return separator_of_table(lines, preamble.first_row, {}, input.options);
-  const Line& above = preamble.lines.back();
-  const Header header = as_header(above.number, above.text, vocabulary);
-  const std::string_view first = trim(preamble.first_row.text);
-  const bool is_one_column =
-      header.names.size() == 1 && header.known == 1 && is_number(first) && !ends_with(first, ",");
-  if (is_one_column && !input.options.separator) return '\t';  // Which no number holds.
-  return separator_of_table(lines, preamble.first_row, above, input.options);
+/// Whether a record that starts with # or % is a comment, and no row with such a label or value.
+bool is_comment(const Record& record, const Layout& layout) {
+  if (!record.is_marked) return false;
+  std::string_view label = record.cells[starts_with(record.text, "\t") && layout.separator == '\t' ? 1 : 0];
+  if (is_spreadsheet_error(label)) return false;
+  const std::size_t signs = consume_while(label, [](char c) { return c == '#' || c == '%'; }).size();
+  if (record.width() > layout.columns || record.cells.size() < layout.columns || starts_with(label, "\""))
+    return true;
+
+  const std::vector<std::size_t>& expected = layout.number_columns;
+  const auto has_number = [&](std::size_t k) {
+    return k > 0 && k < layout.columns && is_number(record.cells[k]);
+  };
+  if (std::none_of(expected.begin(), expected.end(), has_number) || labels_totals(trim(label))) return true;
+  if (layout.separator == ' ')
+    return label.empty() || !std::all_of(expected.begin(), expected.end(), has_number);
+  // Where the first cell should be a number, a sign before a number or a blank sets the row aside.
+  return expected[0] == 0 && (label.empty() ? signs < 3 : is_blank(label[0]) || is_number(label));
 }
 
-Widths widths_of(const Layout& layout) {
-  const Cells first = split(layout.first_row.text, layout.separator);
-  const std::size_t filled = filled_width(first);
-  if (layout.separator != ' ' || filled < 3) return {filled, filled, first.size()};
+/// Between blanks, the first row lacks a cell if the next two, the last row aside, have one more.
+bool lacks_first_cell(const Layout& layout) {
+  std::vector<std::size_t> widths;
+  Record row;
+  for (Lines lines = layout.rows; widths.size() < 4 && layout.next(lines, row);)
+    widths.push_back(row.width());
+  return layout.separator == ' ' && widths.size() > 2 && widths[0] > 2 && widths[1] == widths[0] + 1 &&
+         (widths.size() == 3 || widths[2] == widths[1]);
+}
 
-  // The first row lacks a cell if the next two, the last row aside, have one more.
-  bool lacks_cell = false;
-  Lines rows = layout.rows;
-  rows.next();
-  for (int count = 0; count < 2; ++count) {
-    const std::optional<Line> row = rows.next();
-    if (!row || row->number == layout.last_row.number) break;
-    lacks_cell = split(row->text, ' ').size() == filled + 1;
-    if (!lacks_cell) break;
+/// Whether a title is rather a setting or a header that did not fit: it has the cells of a table, or names a
+/// step.
+bool may_be_setting(const Census& title, const Layout& layout) {
+  if (title.separator == layout.separator && layout.separator != ' ')
+    return !title.numbers.empty() || title.filled > layout.columns;
+  const std::string text = lower_case(title.record.text);
+  const std::array words{"step",  "interval", "increment", "spacing", "sampling",
+                         " rate", "delta",    "dt",        "dx",      "hz"};
+  return std::any_of(text.begin(), text.end(), is_digit) &&
+         std::any_of(words.begin(), words.end(),
+                     [&](const char* word) { return text.find(word) < text.size(); });
+}
+
+/// Only a header shows that numbers above it are no row, and only known names that text is none.
+void skip_title(const Census& title, const std::optional<Census>& header, bool is_first,
+                const Outline& outline, Notes& notes) {
+  const Place place{title.record.line, 0};
+  const bool is_above_header = header && place.line < header->record.line;
+  const std::string text = quote(title.record.text);
+  if (title.is_mostly_numbers() && !title.is_setting() && !is_above_header)
+    throw BadInput(outline.file, place, text + " may be a row; if it is a title, start it with #");
+  if (is_first && !(is_above_header && header->is_mostly_known()))
+    notes.push_back(located(outline.file, place, "skipping " + text + " as a title"));
+}
+
+/// Counts the rows, and finds the first and the last.
+void count_rows(Layout& layout, Outline& outline, bool counts_first_gap, Notes& notes) {
+  std::size_t gap = 0;
+  bool has_marked_row = false;
+  Record row;
+  for (Lines lines = layout.rows, before = lines; row.read(lines, layout.separator, false); before = lines) {
+    if (row.is_empty() && gap == 0 && (outline.rows > 0 || counts_first_gap)) gap = row.line;
+    if (row.is_empty() || is_comment(row, layout)) continue;
+    if (row.is_unclosed) throw BadInput(outline.file, {row.line, 0}, "a quote is left open");
+    if (row.is_marked && !std::exchange(has_marked_row, true))
+      notes.push_back(located(outline.file, {row.line, 1}, "reading this line as a row, not as a comment"));
+    if (outline.rows++ == 0) layout.rows = before;
+    layout.last_row = before;
+    outline.empty_line = gap;
   }
-  const std::size_t width = filled + (lacks_cell ? 1 : 0);
-  return {width, width, width};
-}
-
-/// The first skipped line that might have been a damaged row, as none can be above a header of known names.
-std::optional<Line> doubtful_title(const Preamble& preamble, const std::optional<Header>& header) {
-  const auto title = std::find_if(preamble.lines.begin(), preamble.lines.end(), [&](const Line& line) {
-    return !header || line.number > header->line ||
-           (line.number < header->line && !header->is_mostly_known());
-  });
-  return title == preamble.lines.end() ? std::nullopt : std::optional(*title);
-}
-
-std::size_t first_empty_line(const Input& input, const Layout& layout) {
-  const Outline& outline = layout.outline;
-  const std::size_t rows_below = outline.rows - (outline.names.empty() ? 1 : 0);
-  if (layout.last_row.number - outline.line == rows_below) return 0;
-  for (Lines lines(input.bytes); const std::optional<Line> line = lines.next_line();) {
-    if (line->number == layout.last_row.number) break;
-    if (line->number > outline.line && line->comment.empty() && !Lines(line->text).next())
-      return line->number;
-  }
-  return 0;
 }
 
 }  // namespace
 
-Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& notes) {
-  const Preamble preamble = find_preamble(input, vocabulary);
-  Layout layout;
-  Outline& outline = layout.outline;
-  outline.file = input.name;
-  layout.separator = find_separator(input, preamble, vocabulary);
-  layout.first_row = preamble.first_row;
-  layout.rows = Lines(input.bytes).from(layout.first_row);
-  for (Lines rows = layout.rows; const std::optional<Line> row = rows.next(); ++outline.rows)
-    layout.last_row = *row;
-
-  const Widths widths = widths_of(layout);
-  const std::optional<Header> header =
-      find_header(input, preamble, vocabulary, layout.separator, widths, notes);
-  outline.line = header ? header->line : layout.first_row.number;
-  outline.columns = header ? header->names.size() : widths.likeliest;
-  check_shape(input, outline.rows, outline.columns);
-  if (header) outline.names.assign(header->names.begin(), header->names.end());
-  outline.empty_line = first_empty_line(input, layout);
-
-  if (const std::optional<Line> title = doubtful_title(preamble, header)) {
-    layout.has_title = true;
-    notes.push_back(located(input.name, {title->number, 0},
-                            "skipping " + quote(title->text) + " as a title; the rows start in line " +
-                                std::to_string(layout.first_row.number)));
+bool Layout::next(Lines& lines, Record& row) const {
+  while (row.read(lines, separator)) {
+    if (!row.is_empty() && !is_comment(row, *this)) return true;
   }
-  return layout;
+  return false;
 }
 
-std::optional<Place> label_of_totals(const Layout& layout) {
-  const auto label_in = [&](const Line& row) -> std::optional<std::size_t> {
-    const Cells cells = split(row.text, layout.separator);
-    const auto label =
-        std::find_if(cells.begin(), cells.end(), [](auto cell) { return labels_totals(content(cell)); });
-    return label == cells.end() ? std::nullopt : std::optional<std::size_t>(label - cells.begin());
-  };
-  const std::optional<std::size_t> column = label_in(layout.last_row);
-  if (!column) return std::nullopt;
-  for (Lines rows = layout.rows; const std::optional<Line> row = rows.next();) {
-    if (row->number != layout.last_row.number && label_in(*row)) return std::nullopt;
+Layout find_layout(const Input& input, const Expectations& expectations, Outline& outline, Notes& notes) {
+  Preamble preamble = find_preamble(input, expectations);
+  std::vector<Census>& above = preamble.above;
+  Layout layout;
+  layout.separator = input.options.separator ? *input.options.separator : separator_of_table(preamble);
+  layout.rows = preamble.first_row.start;
+  Census first(layout.rows, layout.separator, expectations);
+  if (lacks_first_cell(layout)) first.record.cells.emplace_back("0");
+
+  const Lines below_text = above.empty() ? Lines{input.bytes} : above.back().end;
+  const std::size_t lines_above = above.size();
+  const std::optional<Census> header = take_header(input, above, first, expectations, notes);
+  const bool has_header_line = above.size() < lines_above;
+
+  if (header) outline.names = header->names;
+  if (header) layout.header = header->record.text;
+  outline.columns = layout.columns = header ? header->names.size() : first.record.width();
+  for (const Census& title : above) {
+    skip_title(title, header, &title == above.data(), outline, notes);
+    if (may_be_setting(title, layout)) outline.settings_line = title.record.line;
   }
-  return Place{layout.last_row.number, *column + 1};
+
+  // What looks like a comment just above the first row may be a row itself.
+  layout.number_columns = preamble.number_columns;
+  if (has_header_line || !first.starts_like_number) layout.rows = below_text;
+  count_rows(layout, outline, has_header_line && header && header->known > 0 && outline.columns == 1, notes);
+  outline.line = header ? header->record.line : layout.rows.passed + 1;
+  check_shape(input, outline.rows, outline.columns);
+  return layout;
 }
 
 }  // namespace cli

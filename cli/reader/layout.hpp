@@ -1,29 +1,30 @@
 /// \file
-/// How a table is laid out in text: its separator, its header and its size.
+/// How a table is laid out in text: its separator, its header and which lines are its rows.
 #pragma once
 
-#include <optional>
-
-#include "bad_input.hpp"
-#include "reader/input.hpp"
-#include "reader/lines.hpp"
+#include "reader/records.hpp"
 #include "reader/table_file.hpp"
 
 namespace cli {
 
+/// It points into the text.
 struct Layout {
-  Outline outline;
   char separator = ' ';
-  bool has_title = false;  ///< Whether a line was skipped that might have been a header.
-  Lines rows;              ///< Before the first row.
-  Line first_row;
-  Line last_row;
+  std::size_t columns = 0;
+  std::vector<std::size_t> number_columns;
+  std::string_view header;
+  Lines rows;      ///< Before the first row.
+  Lines last_row;  ///< Before the last.
+
+  /// Reads the next row from `lines`, past comments and empty rows, and says whether there was one.
+  bool next(Lines& lines, Record& row) const;
 };
 
-/// The layout of decoded text, which it points into. Throws BadInput.
-Layout find_layout(const Input& input, const Vocabulary& vocabulary, Notes& notes);
+/// The layout of decoded text. Fills in `outline`. Throws BadInput.
+Layout find_layout(const Input& input, const Expectations& expectations, Outline& outline, Notes& notes);
 
-/// The label, if the last row, and no other, is labelled as one of totals.
-std::optional<Place> label_of_totals(const Layout& layout);
+/// Throws BadInput if commas may be separators as well as parts of numbers, as in a file of lines like "1,5",
+/// and neither an option, the header nor the columns that the command needs say which.
+void check_commas(const Input& input, const Layout& layout, const Expectations& expectations, Notes& notes);
 
 }  // namespace cli

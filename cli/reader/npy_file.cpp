@@ -1,20 +1,15 @@
-#include "reader/npy_file.hpp"
-
+/// \file
+/// NumPy's .npy format, versions 1 to 3.
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <optional>
-#include <string>
+#include <limits>
 #include <utility>
-#include <vector>
 
-#include "bad_input.hpp"
 #include "phrases.hpp"
-#include "reader/npy_header.hpp"
-#include "reader/numbers.hpp"
+#include "reader/formats.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
@@ -33,107 +28,130 @@ double load_scalar(const char* from, bool reversed) {
 struct ScalarType {
   std::string_view code;
   std::size_t size;
-  double (*load)(const char* from, bool reversed);
+  double (*load)(const char* from, bool reversed);  ///< Loads one part, if it is complex.
 };
 
-template <class Scalar>
-constexpr ScalarType scalar_type(std::string_view code) {
-  return {code, sizeof(Scalar), load_scalar<Scalar>};
-}
-
-constexpr std::array scalar_types{scalar_type<float>("f4"),         scalar_type<double>("f8"),
-                                  scalar_type<std::int8_t>("i1"),   scalar_type<std::int16_t>("i2"),
-                                  scalar_type<std::int32_t>("i4"),  scalar_type<std::int64_t>("i8"),
-                                  scalar_type<std::uint8_t>("u1"),  scalar_type<std::uint16_t>("u2"),
-                                  scalar_type<std::uint32_t>("u4"), scalar_type<std::uint64_t>("u8")};
-
-ScalarType find_scalar_type(const std::string& file, std::string_view type) {
-  const std::string_view code = type.substr(contains("<>|=", type.front()) ? 1 : 0);
-  for (const ScalarType& known : scalar_types) {
-    if (known.code == code) return known;
-  }
-  std::string found = "the type " + quote(type);
-  if (starts_with(code, "c")) found = "complex numbers";
-  if (starts_with(code, "O")) found = "pickled Python objects";
-  throw BadInput(file, {}, "expected float32, float64 or integers but found " + found);
-}
+constexpr std::array<ScalarType, 12> scalar_types{{{"f4", 4, load_scalar<float>},
+                                                   {"f8", 8, load_scalar<double>},
+                                                   {"c8", 8, load_scalar<float>},
+                                                   {"c16", 16, load_scalar<double>},
+                                                   {"i1", 1, load_scalar<std::int8_t>},
+                                                   {"i2", 2, load_scalar<std::int16_t>},
+                                                   {"i4", 4, load_scalar<std::int32_t>},
+                                                   {"i8", 8, load_scalar<std::int64_t>},
+                                                   {"u1", 1, load_scalar<std::uint8_t>},
+                                                   {"u2", 2, load_scalar<std::uint16_t>},
+                                                   {"u4", 4, load_scalar<std::uint32_t>},
+                                                   {"u8", 8, load_scalar<std::uint64_t>}}};
 
 class NpyFile final : public TableFile {
  public:
-  explicit NpyFile(Input input)
-      : input_(std::move(input)),
-        header_(parse_npy_header(input_)),
-        type_(find_scalar_type(input_.name, header_.type)) {
-    const std::vector<std::size_t>& shape = header_.shape;
-    if (shape.size() != 1 && shape.size() != 2) {
-      throw BadInput(input_.name, {}, "expected 1 or 2 dimensions but found " + std::to_string(shape.size()));
-    }
-    outline_ = {input_.name, shape[0], shape.size() == 2 ? shape[1] : 1, {}, 0, 0};
-    check_shape(input_, outline_.rows, outline_.columns);
-    check_length();
-  }
+  NpyFile(Input input, const Expectations& expectations)
+      : TableFile(std::move(input), expectations), data_(input_.bytes) {
+    take(npy_magic.size());
+    const std::size_t major = take_integer(1);
+    const std::size_t minor = take_integer(1);
+    if (major < 1 || major > 3 || minor != 0)
+      fail("expected .npy version 1, 2 or 3 but found " + std::to_string(major) + '.' +
+           std::to_string(minor));
+    header_ = take(take_integer(major == 1 ? 2 : 4));
+    read_type();
+    read_shape();
+    is_by_columns_ = starts_with(value_of("fortran_order"), "True");
+    if (!is_by_columns_ && !starts_with(value_of("fortran_order"), "False"))
+      fail_at(value_of("fortran_order"));
 
-  [[nodiscard]] const Outline& outline() const override { return outline_; }
+    const std::size_t expected = outline_.rows * outline_.columns * type_.size;
+    if (data_.size() == expected) return;
+    fail(std::string("the .npy file ") +
+         (data_.size() < expected ? "is cut short" : "goes on after its array") + ": expected " +
+         count_of(expected, "byte") + " of data but found " + std::to_string(data_.size()));
+  }
 
   [[nodiscard]] Table read(const std::vector<Pick>& picks, Notes& /*notes*/) const override {
-    Table table{input_.options.precision, picks.size(), {}};
-    table.values.reserve(outline_.rows * picks.size());
-    for (std::size_t row = 0; row < outline_.rows; ++row) {
-      for (const Pick& pick : picks) {
-        const double number = at(row, pick.column);
-        const std::optional<double> value = finite_in(table.precision, number);
-        if (!value && !pick.is_spare(row, outline_.rows)) refuse_cell(row, pick.column);
-        table.values.push_back(pick.is_rounded ? value.value_or(0) : number);
-      }
-    }
-    return table;
-  }
-
-  [[nodiscard]] bool holds_numbers(std::size_t /*column*/) const override { return true; }
-
-  [[nodiscard]] BadInput fault_at(std::size_t row, std::size_t column,
-                                  const std::string& message) const override {
-    const Place place{row + 1, column + 1};
-    return BadInput(input_.name + ", row " + std::to_string(place.line) + ", column " +
-                        std::to_string(place.column) + ": " + message,
-                    place);
+    const bool is_complex = type_.code[0] == 'c';
+    return collect(picks, [&](std::size_t row, const Pick& pick) {
+      const std::size_t index =
+          is_by_columns_ ? pick.column * outline_.rows + row : row * outline_.columns + pick.column;
+      const char* const from = &data_[index * type_.size];
+      return Number{type_.load(from, is_reversed_),
+                    is_complex ? type_.load(from + type_.size / 2, is_reversed_) : 0, is_complex};
+    });
   }
 
  private:
-  void check_length() const {
-    const std::size_t expected = outline_.rows * outline_.columns * type_.size;
-    const std::size_t found = input_.bytes.size() - header_.data_offset;
-    if (found == expected) return;
-    throw BadInput(input_.name, {},
-                   std::string("the .npy file ") +
-                       (found < expected ? "is cut short" : "goes on after its array") + ": expected " +
-                       count_of(expected, "byte") + " of data but found " + std::to_string(found));
+  [[noreturn]] void fail(const std::string& message) const { throw BadInput(input_.name, {}, message); }
+  [[noreturn]] void fail_at(std::string_view text) const {
+    fail("the .npy header is damaged at " + quote(text));
   }
 
-  [[nodiscard]] double at(std::size_t row, std::size_t column) const {
+  std::string_view take(std::size_t count) {
+    if (count > data_.size()) fail("the .npy file is cut short in its header");
+    const std::string_view front = data_.substr(0, count);
+    data_.remove_prefix(count);
+    return front;
+  }
+
+  std::size_t take_integer(std::size_t bytes) {
+    std::size_t value = 0;
+    for (std::size_t k = 0; k < bytes; ++k)
+      value |= std::size_t{static_cast<unsigned char>(take(1)[0])} << (8 * k);
+    return value;
+  }
+
+  /// What follows `key` in a header such as {'descr': '<f8', 'fortran_order': False, 'shape': (3, 4), }.
+  [[nodiscard]] std::string_view value_of(const char* key) const {
+    const std::size_t colon = header_.find(':', header_.find(key));
+    if (colon == std::string_view::npos) fail(std::string("the .npy header lacks ") + key);
+    return trim(header_.substr(colon + 1));
+  }
+
+  void read_type() {
     constexpr char foreign_order = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? '>' : '<';
-    const std::size_t index =
-        header_.fortran_order ? column * outline_.rows + row : row * outline_.columns + column;
-    return type_.load(&input_.bytes[header_.data_offset + index * type_.size],
-                      header_.type.front() == foreign_order);
+    std::string_view rest = value_of("descr");
+    if (starts_with(rest, "[")) fail("the .npy header describes records; save a plain array of numbers");
+    if (!consume(rest, "'") && !consume(rest, "\"")) fail_at(rest);
+    const std::string_view type = rest.substr(0, rest.find_first_of("'\""));
+    std::string_view code = type;
+    is_reversed_ = contains(consume_while(code, [](char c) { return contains("<>|=", c); }), foreign_order);
+    for (const ScalarType& known : scalar_types) {
+      if (known.code == code) type_ = known;
+    }
+    if (type_.size > 0) return;
+    fail("expected float32, float64, complex64, complex128 or integers but found " +
+         (starts_with(code, "O") ? "pickled Python objects" : "the type " + quote(type)));
   }
 
-  [[noreturn]] void refuse_cell(std::size_t row, std::size_t column) const {
-    std::array<char, 32> text{};
-    std::to_chars(text.data(), &text.back(), at(row, column));
-    throw fault_at(row, column, not_finite(text.data(), input_.options.precision));
+  void read_shape() {
+    std::string_view rest = value_of("shape");
+    std::vector<std::size_t> shape;
+    if (!consume(rest, "(")) fail_at(rest);
+    while (!consume(rest, ")")) {
+      const std::string_view digits = consume_while(rest, is_digit);
+      if (digits.empty()) fail_at(rest);
+      // One too large to hold stays the largest, which is beyond every limit. Python 2 wrote an L after it.
+      std::from_chars(&digits.front(), &digits.back() + 1,
+                      shape.emplace_back(std::numeric_limits<std::size_t>::max()));
+      consume_while(rest, [](char c) { return contains("L, ", c); });
+    }
+    if (shape.empty() || shape.size() > 2)
+      fail("expected 1 or 2 dimensions but found " + std::to_string(shape.size()));
+    outline_.rows = shape[0];
+    outline_.columns = shape.size() == 2 ? shape[1] : 1;
+    check_shape(input_, outline_.rows, outline_.columns);
   }
 
-  Input input_;
-  NpyHeader header_;
-  ScalarType type_;
-  Outline outline_;
+  std::string_view data_;
+  std::string_view header_;
+  ScalarType type_{};
+  bool is_reversed_ = false;
+  bool is_by_columns_ = false;
 };
 
 }  // namespace
 
-bool is_npy(std::string_view bytes) { return starts_with(bytes, npy_magic); }
-
-std::unique_ptr<TableFile> open_npy(Input input) { return std::make_unique<NpyFile>(std::move(input)); }
+std::unique_ptr<TableFile> open_npy(Input input, const Expectations& expectations) {
+  return std::make_unique<NpyFile>(std::move(input), expectations);
+}
 
 }  // namespace cli

@@ -5,7 +5,6 @@
 #include <cstdlib>
 #include <system_error>
 
-#include "phrases.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
@@ -36,25 +35,25 @@ std::optional<std::string> exponent_in_c(std::string_view text, bool follows_fra
   return std::nullopt;
 }
 
-}  // namespace
-
-std::optional<double> parse_number(std::string_view text) {
+std::optional<double> parse_in_c(std::string_view text) {
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
   const char* begin = text.data();
   const char* end = begin + text.size();
   double value = 0;
   const auto [stop, error] = std::from_chars(begin, end, value);
   if (stop != end || error == std::errc::invalid_argument) return std::nullopt;
+  if (error == std::errc()) return value;
   // from_chars does not say whether a number out of range is too large or too small.
-  if (error == std::errc::result_out_of_range) return std::strtod(std::string(text).c_str(), nullptr);
-  return value;
+  value = std::strtod(std::string(text).c_str(), nullptr);
+  return value == 0 ? std::nan("") : value;
 }
 
-std::optional<double> parse_written_number(std::string_view text, char decimal) {
+std::optional<double> parse_real(std::string_view text, char decimal) {
   if (decimal == '.' || !contains(text, '.')) {
-    if (const std::optional<double> number = parse_number(text)) return number;
+    if (const std::optional<double> number = parse_in_c(text)) return number;
   }
 
+  if (text.empty() || is_letter(text[0])) return std::nullopt;
   std::string in_c;
   if (!consume(text, "+") && (consume(text, "-") || consume(text, minus_sign))) in_c = "-";
   const std::string_view lead = consume_while(text, is_digit);
@@ -62,24 +61,46 @@ std::optional<double> parse_written_number(std::string_view text, char decimal) 
   const std::string groups = may_be_grouped ? consume_groups(text, decimal) : "";
   const std::string_view fraction = consume(text, {&decimal, 1}) ? consume_while(text, is_digit) : "";
   in_c.append(lead).append(groups).append(".").append(fraction);
-  if (text.empty()) return parse_number(in_c);
+  if (text.empty()) return parse_in_c(in_c);
 
   const std::optional<std::string> exponent = exponent_in_c(text, !fraction.empty());
-  return exponent && groups.empty() ? parse_number(in_c + *exponent) : std::nullopt;
+  return exponent && groups.empty() ? parse_in_c(in_c + *exponent) : std::nullopt;
 }
 
-bool is_number(std::string_view text, std::optional<char> decimal) {
-  if (decimal) return parse_written_number(text, *decimal).has_value();
-  return parse_written_number(text, '.') || parse_written_number(text, ',');
+std::optional<Number> complex_of(std::optional<double> real, std::optional<double> imaginary) {
+  return real && imaginary ? std::optional(Number{*real, *imaginary, true}) : std::nullopt;
 }
 
-std::optional<double> finite_in(Precision precision, double value) {
-  const double rounded = precision == Precision::float32 ? static_cast<float>(value) : value;
-  return std::isfinite(rounded) ? std::optional(rounded) : std::nullopt;
+/// "1+2j", "1 - 2i", "1+i" or "2j". A capital needs a real part, since "2J" is more likely joules.
+std::optional<Number> parse_sum(std::string_view text, char decimal) {
+  if (ends_with(text, "im")) text.remove_suffix(1);
+  if (text.size() < 2 || !contains("ijIJ", text.back())) return std::nullopt;
+  const bool is_capital = text.back() < 'a';
+  text.remove_suffix(1);
+  std::size_t sign = text.size() - 1;
+  while (sign > 0 && (!contains("+-", text[sign]) || contains("eEdD+", text[sign - 1]))) --sign;
+  if (sign == 0) return is_capital ? std::nullopt : complex_of(0, parse_real(text, decimal));
+  const std::string_view factor = trim(text.substr(sign + 1));
+  std::optional<double> imaginary = factor.empty() ? 1 : parse_real(factor, decimal);
+  if (imaginary && text[sign] == '-') imaginary = -*imaginary;
+  return complex_of(parse_real(trim(text.substr(0, sign)), decimal), imaginary);
 }
 
-std::string not_finite(std::string_view number, Precision precision) {
-  return quote(number) + " is not a finite " + name_of(precision);
+}  // namespace
+
+std::optional<Number> parse_number(std::string_view text, char decimal) {
+  if (const std::optional<double> real = parse_real(text, decimal)) return Number{*real};
+  if (!starts_with(text, "(") || !ends_with(text, ")")) return parse_sum(text, decimal);
+  text = trim(text.substr(1, text.size() - 2));
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos || decimal == ',' || contains(text.substr(comma + 1), ','))
+    return parse_sum(text, decimal);
+  return complex_of(parse_real(trim(text.substr(0, comma)), '.'),
+                    parse_real(trim(text.substr(comma + 1)), '.'));
+}
+
+bool is_number(std::string_view text) {
+  return parse_number(text, '.') || ((contains(text, ',') || contains(text, '.')) && parse_number(text, ','));
 }
 
 }  // namespace cli

@@ -1,107 +1,95 @@
 #include "reader/preamble.hpp"
 
-#include <algorithm>
-#include <optional>
-#include <string>
-#include <vector>
+#include <map>
 
-#include "bad_input.hpp"
 #include "phrases.hpp"
 #include "reader/cells.hpp"
-#include "reader/numbers.hpp"
-#include "reader/separator.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
 namespace {
 
-/// What the cells of a line hold.
-struct Census {
-  std::size_t width = 0;
-  std::size_t filled = 0;
-  std::size_t numbers = 0;
-  std::vector<std::size_t> like_numbers;  ///< Their columns.
-  bool starts_like_number = false;
-};
+bool is_surely_row(const Census& line) { return line.starts_like_number && line.is_mostly_numbers(); }
 
-Census census_of(const Line& line, const ReadOptions& options, const Vocabulary& vocabulary) {
-  const Cells cells = split(line.text, separator_of_line(line.text, options));
-  Census census;
-  census.width = filled_width(cells);
-  for (std::size_t column = 0; column < cells.size(); ++column) {
-    const std::string_view text = content(cells[column]);
-    if (text.empty()) continue;
-    if (++census.filled == 1) census.starts_like_number = resembles_number(text);
-    if (is_number(text)) ++census.numbers;
-    if (resembles_number(text)) census.like_numbers.push_back(column);
+/// The records down to the first that is surely a row.
+std::vector<Census> survey(Lines lines, const Input& input, const Expectations& expectations,
+                           bool skips_marked) {
+  constexpr std::size_t enough_numbers = 100'000;
+  std::vector<Census> seen;
+  for (std::size_t numbers = 0;
+       !lines.rest.empty() && seen.size() <= max_preamble_lines && numbers < enough_numbers;) {
+    const Census line(lines, separator_of_record(lines, input.options), expectations);
+    lines = line.end;
+    const bool is_comment =
+        skips_marked && line.record.is_marked && !is_spreadsheet_error(line.record.cells[0]);
+    if (is_comment || line.record.is_empty()) continue;
+    numbers += seen.emplace_back(line).numbers.size();
+    if (is_surely_row(line)) break;
   }
-  // Beside a known name, "O2" is another name and no mistyped number.
-  const auto is_known = [&](std::string_view cell) { return vocabulary.knows(content(cell)); };
-  if (census.numbers == 0 && std::any_of(cells.begin(), cells.end(), is_known)) {
-    census.like_numbers.clear();
-    census.starts_like_number = false;
-  }
-  return census;
+  return seen;
 }
 
-/// The lines up to the first that is mostly numbers or, failing that, up to the last with anything like one.
-std::vector<Line> lines_down_to_a_row(const Input& input, const Vocabulary& vocabulary) {
-  std::vector<Line> seen;
-  std::size_t up_to_last_number = 0;
-  for (Lines lines(input.bytes); const std::optional<Line> line = lines.next();) {
-    if (contains(line->text, '\0')) {
-      throw BadInput(
-          input.name, {line->number, 0},
-          "this is neither .npy nor text, or is UTF-16 with no byte order mark; save it as CSV in UTF-8");
-    }
-    seen.push_back(*line);
-    const Census census = census_of(*line, input.options, vocabulary);
-    if (2 * census.numbers > census.filled) return seen;
-    if (!census.like_numbers.empty()) up_to_last_number = seen.size();
-    if (seen.size() > max_preamble_lines) break;
+/// The sure row, or else the last of those that have their numbers where most have them.
+const Census* typical_row(const std::vector<Census>& seen) {
+  if (is_surely_row(seen.back())) return &seen.back();
+  std::map<std::vector<std::size_t>, std::size_t> counts;
+  for (const Census& line : seen) counts[line.numbers] += line.numbers.empty() ? 0 : 1;
+  const Census* best = nullptr;
+  for (const Census& line : seen) {
+    if (!line.like_numbers.empty() && (best == nullptr || counts[line.numbers] >= counts[best->numbers]))
+      best = &line;
   }
-  if (seen.empty()) throw BadInput(input.name + " holds no numbers");
-  if (up_to_last_number == 0) {
-    throw BadInput(input.name, {seen.back().number, 1},
-                   "found no numbers in " + count_of(seen.size(), "line") + " of text, up to this one");
-  }
-  seen.resize(up_to_last_number);
-  return seen;
+  return best;
+}
+
+bool may_be_row(const Census& line, const Census& row) {
+  const std::size_t width = row.record.width();
+  if (line.like_numbers.empty()) return line.filled == 0 && width == 1;  // "", a missing value.
+  // Rows differ in width if their last column is of remarks, but have their numbers in the same places.
+  return line.starts_like_number || line.is_mostly_numbers() || line.record.width() == width || width == 1 ||
+         line.like_numbers == row.like_numbers;
 }
 
 }  // namespace
 
-Preamble find_preamble(const Input& input, const Vocabulary& vocabulary) {
-  Preamble preamble{lines_down_to_a_row(input, vocabulary), {}};
-  const Census row = census_of(preamble.lines.back(), input.options, vocabulary);
-  const auto may_be_row = [&](const Line& line) {
-    const Census census = census_of(line, input.options, vocabulary);
-    if (census.like_numbers.empty()) return census.filled == 0 && row.width == 1;  // "", a missing value.
-    // Rows differ in width if their last column is of remarks, but have their numbers in the same places.
-    return census.starts_like_number || census.width == row.width || row.width == 1 ||
-           census.like_numbers == row.like_numbers;
-  };
-  const auto last_text = std::find_if_not(preamble.lines.rbegin() + 1, preamble.lines.rend(), may_be_row);
-  preamble.first_row = *last_text.base();
-  preamble.lines.erase(last_text.base(), preamble.lines.end());
-  return preamble;
+Census::Census(const Lines& lines, char between, const Expectations& expectations)
+    : start(lines), end(lines), separator(between) {
+  record.read(end, separator);
+  const std::vector<std::string_view>& cells = record.cells;
+  for (std::size_t k = 0, width = record.width(); k < width; ++k) {
+    const bool is_numeric = is_number(cells[k]);
+    if (is_numeric) numbers.push_back(k);
+    if (separator == ' ' && k > 0 && cells[k].find_first_of("[(") == 0) continue;  // "mass [kg]" is one name.
+    names.emplace_back(cells[k]);
+    if (!is_numeric && expectations.knows(cells[k])) ++known;
+  }
+  // Beside a known name "O2" is another name, and among units "-" is another unit.
+  const bool is_of_units = std::all_of(cells.begin(), cells.end(), is_unit) &&
+                           std::any_of(record.text.begin(), record.text.end(), is_letter);
+  const bool is_text = numbers.empty() && (known > 0 || is_of_units);
+  for (std::size_t k = 0; k < cells.size(); ++k) {
+    if (!is_text && resembles_number(cells[k])) like_numbers.push_back(k);
+    if (!cells[k].empty() && ++filled == 1) starts_like_number = !like_numbers.empty();
+  }
 }
 
-std::optional<char> separator_shown_by_header(const Input& input) {
-  Lines lines(input.bytes);
-  std::optional<Line> above = lines.next();
-  for (std::size_t count = 0; above && count < max_preamble_lines; ++count) {
-    const std::optional<Line> row = lines.next();
-    if (!row || census_of(*above, {}, {}).numbers > 0) break;
-    ReadOptions options;
-    const char separator = options.separator.emplace(separator_of_line(above->text, {}));
-    const bool fits =
-        separator != ' ' && split(row->text, separator).size() == split(above->text, separator).size();
-    if (fits && census_of(*row, options, {}).numbers > 0 && census_of(*row, {}, {}).numbers == 0)
-      return separator;
-    above = row;
+Preamble find_preamble(const Input& input, const Expectations& expectations) {
+  std::vector<Census> seen = survey({input.bytes}, input, expectations, /*skips_marked=*/true);
+  if (seen.empty()) throw BadInput(input.name + " holds no numbers");
+  // Every row may have a label such as #1.
+  if (typical_row(seen) == nullptr) seen = survey(seen[0].start, input, expectations, /*skips_marked=*/false);
+  const Census* const row = typical_row(seen);
+  if (row == nullptr) {
+    throw BadInput(input.name, {seen.back().record.line, 1},
+                   "found no numbers in " + count_of(seen.size(), "line") + " of text, up to this one");
   }
-  return std::nullopt;
+  auto first = std::find_if(seen.begin(), seen.end(), [&](const Census& line) {
+    return line.numbers == row->numbers && !line.like_numbers.empty() && line.separator == row->separator &&
+           line.record.width() == row->record.width() && line.is_setting() == row->is_setting();
+  });
+  while (first != seen.begin() && may_be_row(first[-1], *row)) --first;
+  if (first->numbers.empty()) first->separator = row->separator;
+  return {{seen.begin(), first}, *first, row->numbers};
 }
 
 }  // namespace cli

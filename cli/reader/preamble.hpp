@@ -1,13 +1,8 @@
 /// \file
-/// Finds where the rows of a table begin.
+/// What the first lines of a text show: where its rows begin, its separator and its header.
 #pragma once
 
-#include <cstddef>
-#include <optional>
-#include <vector>
-
-#include "reader/input.hpp"
-#include "reader/lines.hpp"
+#include "reader/records.hpp"
 #include "reader/table_file.hpp"
 
 namespace cli {
@@ -15,17 +10,47 @@ namespace cli {
 /// Comments and empty rows do not count.
 constexpr std::size_t max_preamble_lines = 1000;
 
-struct Preamble {
-  std::vector<Line> lines;  ///< Titles, and perhaps a header.
-  Line first_row;
+/// What the cells of a record hold, as a row and as a header.
+struct Census {
+  Lines start;
+  Lines end;
+  char separator;
+  Record record;
+  std::size_t filled = 0;
+  std::vector<std::size_t> numbers;       ///< The columns that hold one.
+  std::vector<std::size_t> like_numbers;  ///< Those that hold what may stand for one.
+  bool starts_like_number = false;
+  std::vector<std::string> names;
+  std::size_t known = 0;  ///< How many of them the command expects.
+
+  Census(const Lines& lines, char between, const Expectations& expectations);
+
+  [[nodiscard]] bool is_mostly_numbers() const { return 2 * numbers.size() > filled; }
+  [[nodiscard]] bool is_mostly_known() const { return 2 * known > names.size(); }
+  [[nodiscard]] bool is_setting() const {
+    return record.cells[0].find_last_of("=:") + 1 == record.cells[0].size();
+  }
 };
 
-/// A line that may be a damaged row counts as a row, so that it is refused and not skipped. Throws BadInput
-/// if there is no row.
-Preamble find_preamble(const Input& input, const Vocabulary& vocabulary);
+struct Preamble {
+  std::vector<Census> above;  ///< Titles and settings, and perhaps a header and units.
+  Census first_row;
+  std::vector<std::size_t> number_columns;  ///< Those of most rows.
+};
 
-/// The separator of a line above all numbers, if the next has as many cells with it, and numbers only with
-/// it. That line then has another separator in a cell of text, as in `Oslo; north,1,2`.
-std::optional<char> separator_shown_by_header(const Input& input);
+/// A record that may be a damaged row counts as a row, so that it is refused and not skipped. Throws BadInput
+/// if there is no row.
+Preamble find_preamble(const Input& input, const Expectations& expectations);
+
+/// That of the first record of `lines`, judged by itself: the first that sets a number apart, or else text.
+char separator_of_record(const Lines& lines, const ReadOptions& options = {});
+
+/// That of the table: ';', ',', '\t', or ' ' for any run of blanks.
+char separator_of_table(const Preamble& preamble);
+
+/// The header above the rows or in a comment, whose names are as many as `row` has cells, empty ones at its
+/// end aside. Leaves only titles in `above`. Throws BadInput if names that the command knows do not fit.
+std::optional<Census> take_header(const Input& input, std::vector<Census>& above, const Census& row,
+                                  const Expectations& expectations, Notes& notes);
 
 }  // namespace cli

@@ -1,74 +1,81 @@
-#include "reader/separator.hpp"
-
-#include <algorithm>
-#include <cstddef>
-
-#include "reader/cells.hpp"
-#include "reader/numbers.hpp"
+/// \file
+/// Finds what separates the cells.
+#include "reader/preamble.hpp"
 #include "reader/strings.hpp"
 
 namespace cli {
 namespace {
 
-bool has_unquoted(std::string_view text, char c) { return find_unquoted(text, c) != std::string_view::npos; }
-
-/// Whether `cell` is in truth several numbers with spaces between them.
 bool holds_several_numbers(std::string_view cell) {
-  if (!has_unquoted(cell, ' ')) return false;
-  const Cells parts = split(cell, ' ');
-  return std::all_of(parts.begin(), parts.end(),
-                     [](auto part) { return parse_number(content(part)).has_value(); });
+  if (!contains(cell, ' ')) return false;
+  const Record parts = peek({cell}, ' ');
+  const auto is_plain = [](std::string_view part) { return parse_number(part) && !contains(part, ','); };
+  return parts.cells.size() > 1 && std::all_of(parts.cells.begin(), parts.cells.end(), is_plain);
 }
 
 /// In "1,5 2,5" they do not: that would leave the cell "5 2".
-bool commas_separate(std::string_view text, const ReadOptions& options) {
-  if (!has_unquoted(text, ',') || (options.decimal == ',' && is_number(trim(text), ','))) return false;
-  const Cells cells = split(text, ',');
-  return std::none_of(cells.begin(), cells.end(),
-                      [](auto cell) { return has_unquoted(cell, '\t') || holds_several_numbers(cell); });
+bool commas_separate(const Record& record, const ReadOptions& options) {
+  if (options.decimal == ',' && parse_number(trim(record.text), ',')) return false;
+  const bool has_quotes = contains(record.text, '"');
+  return std::none_of(record.cells.begin(), record.cells.end(), [&](std::string_view cell) {
+    return holds_several_numbers(cell)
+               ? !(has_quotes && is_number(cell))
+               : contains(cell, '\t') && std::any_of(cell.begin(), cell.end(), is_digit);
+  });
 }
 
-/// Whether each tab ends a cell, as a spreadsheet writes them, or tabs are blanks that indent and pad.
-bool tabs_separate(Lines rows, std::size_t width) {
-  bool is_grid = width > 1;
+/// Whether each tab in `rows` ends a cell, as a spreadsheet writes them, or tabs only indent and pad.
+bool tabs_separate(Lines rows) {
+  if (!contains(rows.rest, '\t')) return false;
+  std::size_t width = 0;
+  bool is_grid = true;
   bool has_full_row = false;
   bool has_comma = false;
-  bool spaces_separate = false;
-  bool spaces_may_separate = false;  // As in "1 234", which is one number to those who write decimal commas.
-  Cells cells;
-  while (const std::optional<Line> row = rows.next()) {
-    if (trim(row->text).find("\t\t") != std::string_view::npos) return true;
-    split(row->text, '\t', cells);
-    is_grid = is_grid && cells.size() == width;
-    has_comma = has_comma || contains(row->text, ',');
-    for (const std::string_view cell : cells) {
-      if (holds_several_numbers(cell)) (is_number(cell) ? spaces_may_separate : spaces_separate) = true;
+  bool has_groups = false;  // As in "1 234", which is one number to those who write decimal commas.
+  for (Record row; row.read(rows, '\t');) {
+    if (row.is_empty() || row.is_marked) continue;
+    if (trim(row.text).find("\t\t") != std::string_view::npos) return true;
+    if (width == 0) width = row.cells.size();
+    is_grid = is_grid && row.cells.size() == width;
+    has_comma = has_comma || contains(row.text, ',');
+    for (const std::string_view cell : row.cells) {
+      if (holds_several_numbers(cell)) is_grid = is_grid && (has_groups = is_number(cell));
     }
-    cells.resize(filled_width(cells));
-    has_full_row = has_full_row || std::find(cells.begin(), cells.end(), "") == cells.end();
+    row.cells.resize(row.width());
+    has_full_row = has_full_row || std::find(row.cells.begin(), row.cells.end(), "") == row.cells.end();
   }
-  return is_grid && has_full_row && !spaces_separate && (has_comma || !spaces_may_separate);
+  return width > 1 && is_grid && has_full_row && (has_comma || !has_groups);
 }
 
 }  // namespace
 
-char separator_of_line(std::string_view text, const ReadOptions& options) {
+char separator_of_record(const Lines& lines, const ReadOptions& options) {
   if (options.separator) return *options.separator;
-  if (has_unquoted(text, ';')) return ';';
-  if (commas_separate(text, options)) return ',';
-  return has_unquoted(trim(text), '\t') ? '\t' : ' ';
+  std::optional<char> of_text;
+  for (const char separator : {';', ',', '\t', ' '}) {
+    const Record record = peek(lines, separator);
+    if (record.cells.size() < 2 || (separator == ',' && !commas_separate(record, options))) continue;
+    if (separator == '\t' && !contains(trim(record.text), '\t')) continue;
+    // A number among the words of a title does not outweigh its separator.
+    if (separator == ' ' && of_text && !is_number(record.cells.front())) break;
+    if (std::any_of(record.cells.begin(), record.cells.end(), is_number)) return separator;
+    if (!of_text && !record.is_unclosed) of_text = separator;
+  }
+  return of_text.value_or(' ');
 }
 
-char separator_of_table(const Lines& lines, const Line& first_row, const std::optional<Line>& above,
-                        const ReadOptions& options) {
-  const char separator = separator_of_line(first_row.text, options);
-  if (options.separator || !is_blank(separator)) return separator;
-
-  const Lines rows = lines.from(first_row);
-  if (!contains(rows.rest(), '\t')) return ' ';
-  const std::size_t width = split(first_row.text, '\t').size();
-  const bool matches_header = above && width > 1 && filled_width(split(above->text, '\t')) == width;
-  return matches_header || tabs_separate(rows, width) ? '\t' : ' ';
+char separator_of_table(const Preamble& preamble) {
+  const Census& row = preamble.first_row;
+  if (!preamble.above.empty()) {
+    const Census& header = preamble.above.back();
+    const bool is_one_number = is_number(trim(row.record.text)) && !ends_with(row.record.text, ",");
+    if (header.names.size() == 1 && header.known == 1 && is_one_number)
+      return '\t';  // Which no number holds.
+    const std::size_t width = peek(row.start, '\t').cells.size();
+    if (is_blank(row.separator) && width > 1 && peek(header.start, '\t').width() == width) return '\t';
+  }
+  if (!is_blank(row.separator)) return row.separator;
+  return tabs_separate(row.start) ? '\t' : ' ';
 }
 
 }  // namespace cli

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 namespace cli {
@@ -16,6 +17,12 @@ inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 inline bool is_of_identifier(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 inline char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  std::transform(lower.begin(), lower.end(), lower.begin(), to_lower);
+  return lower;
+}
 
 inline bool contains(std::string_view text, char c) { return text.find(c) != std::string_view::npos; }
 
@@ -56,6 +63,13 @@ inline std::string_view trim_end(std::string_view text) {
 inline std::string_view trim(std::string_view text) {
   consume_while(text, is_blank);
   return trim_end(text);
+}
+
+/// `text` without blanks or a no-break space at its ends.
+inline std::string_view without_padding(std::string_view text) {
+  consume(text, no_break_space);
+  if (ends_with(text, no_break_space)) text.remove_suffix(no_break_space.size());
+  return trim(text);
 }
 
 }  // namespace cli

@@ -2,8 +2,9 @@
 
 #include <utility>
 
-#include "reader/npy_file.hpp"
-#include "reader/text_file.hpp"
+#include "phrases.hpp"
+#include "reader/formats.hpp"
+#include "reader/strings.hpp"
 
 namespace cli {
 
@@ -13,15 +14,49 @@ std::vector<Pick> pick_each(const std::vector<std::size_t>& columns) {
   return picks;
 }
 
-std::vector<Pick> pick_first(std::size_t count) {
-  std::vector<Pick> picks(count);
-  for (std::size_t column = 0; column < count; ++column) picks[column].column = column;
-  return picks;
+TableFile::TableFile(Input input, const Expectations& expectations)
+    : input_(std::move(input)), takes_complex_(expectations.takes_complex) {
+  outline_.file = input_.name;
 }
 
-std::unique_ptr<TableFile> open_table(Input input, const Vocabulary& vocabulary, Notes& notes) {
-  if (is_npy(input.bytes)) return open_npy(std::move(input));
-  return open_text(std::move(input), vocabulary, notes);
+void TableFile::for_each_entry(const Visitor& visit, Notes& notes) const {
+  std::vector<Pick> all(outline_.columns);
+  for (std::size_t column = 0; column < all.size(); ++column) all[column].column = column;
+  const Table table = read(all, notes);
+  for (std::size_t row = 0; row < outline_.rows; ++row) {
+    for (std::size_t column = 0; column < table.columns; ++column)
+      visit(row, column, table.number(row, column));
+  }
+}
+
+BadInput TableFile::fault_at(std::size_t row, std::size_t column, const std::string& message) const {
+  const std::string place = ", row " + std::to_string(row + 1) + ", column " + std::to_string(column + 1);
+  return BadInput(input_.name + place + ": " + message, {row + 1, column + 1});
+}
+
+std::string TableFile::objection(Number number, std::string_view text) const {
+  const Precision precision = input_.options.precision;
+  if (number.is_complex && !takes_complex_)
+    return "this number is complex, and only tercet solve takes those";
+  const std::string part = roughly(fits(precision, number.real) ? number.imaginary : number.real, 6);
+  return out_of_range(text.empty() ? part : text, number, precision);
+}
+
+std::unique_ptr<TableFile> open_table(Input input, const Expectations& expectations, Notes& notes) {
+  if (starts_with(input.bytes, npy_magic)) return open_npy(std::move(input), expectations);
+  decode(input);
+  if (is_matrix_market(input.bytes)) return open_matrix_market(std::move(input), expectations);
+  return open_text(std::move(input), expectations, notes);
+}
+
+void check_gaps(const Outline& outline, Notes& notes) {
+  if (outline.empty_line == 0) return;
+  if (outline.columns == 1) {
+    throw BadInput(outline.file, {outline.empty_line, 1},
+                   "in a lone column, an empty line may be a missing value; fill it in or remove the line");
+  }
+  notes.push_back(located(outline.file, {outline.empty_line, 0},
+                          "skipping this empty row; if a row is missing here, those below are out of step"));
 }
 
 }  // namespace cli

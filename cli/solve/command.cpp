@@ -7,56 +7,82 @@
 
 #include "answer.hpp"
 #include "bad_input.hpp"
+#include "destinations.hpp"
 #include "phrases.hpp"
 #include "read_system.hpp"
-#include "reader/cells.hpp"
 #include "reader/numbers.hpp"
+#include "reader/records.hpp"
 #include "solve/solve_table.hpp"
 #include "table.hpp"
 
 namespace cli {
 namespace {
 
+/// An entry that is not finite is left for the solver to report, with its row.
 template <std::size_t Count>
-std::array<double, Count> parse_entries(const char* option, const char* form, const std::string& text) {
-  const Cells fields = split(text, ',');
-  std::array<double, Count> entries{};
+std::array<Number, Count> parse_entries(const std::string& option, const char* form, const std::string& text,
+                                        Precision precision) {
+  const Record fields = peek({text}, ',');
+  std::array<Number, Count> entries{};
   for (std::size_t k = 0; k < Count; ++k) {
-    const auto number = fields.size() == Count ? parse_number(fields[k]) : std::nullopt;
+    const auto number = fields.cells.size() == Count ? parse_number(fields.cells[k]) : std::nullopt;
     if (!number) {
-      throw BadInput(std::string(option) + ": expected " + std::to_string(Count) + " numbers " + form +
-                     " but found " + quote(text));
+      throw BadInput(option + ": expected " + std::to_string(Count) + " numbers " + form + " but found " +
+                     quote(text));
     }
+    if (underflows(fields.cells[k], *number, precision))
+      throw BadInput(option + ": " + out_of_range(fields.cells[k], *number, precision));
     entries.at(k) = *number;
   }
   return entries;
 }
 
-std::optional<ToeplitzEntries> parse_toeplitz(const SolveArguments& arguments) {
-  if (!arguments.toeplitz) return std::nullopt;
+ToeplitzEntries parse_toeplitz(const std::string& interior, const SolveArguments& arguments) {
+  const Precision precision = arguments.common.precision();
   ToeplitzEntries entries{
-      parse_entries<3>("--toeplitz", "L,D,U", *arguments.toeplitz), {}, {}, arguments.periodic};
-  if (arguments.first) entries.first = parse_entries<2>("--first", "D,U", *arguments.first);
-  if (arguments.last) entries.last = parse_entries<2>("--last", "L,D", *arguments.last);
+      parse_entries<3>("--toeplitz", "L,D,U", interior, precision), {}, {}, arguments.periodic};
+  if (arguments.first) entries.first = parse_entries<2>("--first", "D,U", *arguments.first, precision);
+  if (arguments.last) entries.last = parse_entries<2>("--last", "L,D", *arguments.last, precision);
   return entries;
 }
 
 struct Problem {
   MatrixEntries matrix;
   Table right_sides;
+  std::string columns;
 };
 
 Problem read_problem(const SolveArguments& arguments, Notes& notes) {
-  const std::optional<ToeplitzEntries> toeplitz = parse_toeplitz(arguments);
-  Input input = load(arguments.file, arguments.common.reading);
-  if (toeplitz) return {*toeplitz, read_right_sides(std::move(input), notes)};
-  System system = read_system(std::move(input), arguments.periodic, notes);
-  return {TridiagonalEntries{std::move(system.diagonals), arguments.periodic}, std::move(system.right_sides)};
+  const ReadOptions& reading = arguments.common.reading;
+  if (arguments.toeplitz) {
+    const ToeplitzEntries matrix = parse_toeplitz(*arguments.toeplitz, arguments);
+    System sides = read_right_sides(load(arguments.file, reading), notes);
+    return {matrix, std::move(sides.right_sides), sides.columns};
+  }
+  if (arguments.file == "-" && arguments.right_sides == "-")
+    throw BadInput("only one of the two files can be standard input");
+  System system = read_system(load(arguments.file, reading),
+                              {arguments.periodic, arguments.storage, !arguments.right_sides}, notes);
+  if (arguments.right_sides) {
+    Input input = load(*arguments.right_sides, reading);
+    const std::string name = input.name;
+    System sides = read_right_sides(std::move(input), notes);
+    if (sides.right_sides.rows() != system.diagonals.rows()) {
+      throw BadInput(name, {},
+                     "expected the matrix's " + count_of(system.diagonals.rows(), "row") + " but found " +
+                         std::to_string(sides.right_sides.rows()));
+    }
+    system.right_sides = std::move(sides.right_sides);
+    system.columns += "; " + sides.columns + " of " + name;
+  }
+  return {TridiagonalEntries{std::move(system.diagonals), system.periodic}, std::move(system.right_sides),
+          system.columns};
 }
 
 }  // namespace
 
 bool run(const SolveArguments& arguments) {
+  check_destinations({arguments.common.out}, {arguments.file, arguments.right_sides});
   Notes notes;
   Problem problem = read_problem(arguments, notes);
   Table& table = problem.right_sides;
@@ -69,7 +95,8 @@ bool run(const SolveArguments& arguments) {
                 {{"rows", table.rows()},
                  {"columns", table.columns},
                  {"method", report.method},
-                 {"workspace_bytes", report.workspace_bytes}}};
+                 {"workspace_bytes", report.workspace_bytes}},
+                problem.columns};
   if (report.row >= 0) answer.facts["row"] = report.row;
   return publish(arguments.common, answer, as_result(table, "solution"), notes);
 }

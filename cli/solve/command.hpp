@@ -4,6 +4,7 @@
 #include <string>
 
 #include "common_arguments.hpp"
+#include "storage.hpp"
 
 namespace cli {
 
@@ -13,7 +14,9 @@ struct SolveArguments {
   std::optional<std::string> toeplitz;
   std::optional<std::string> first;
   std::optional<std::string> last;
+  std::optional<Storage> storage;
   std::string file;
+  std::optional<std::string> right_sides;
   bool periodic = false;
 };
 

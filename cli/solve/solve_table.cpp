@@ -2,8 +2,10 @@
 
 #include <tercet/tercet.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
+#include <type_traits>
 #include <variant>
 
 #include "spaces.hpp"
@@ -11,20 +13,46 @@
 namespace cli {
 namespace {
 
-template <class Venue>
-tercet::Toeplitz<double> to_matrix(const Venue& /*venue*/, const ToeplitzEntries& entries) {
-  tercet::Toeplitz matrix(entries.interior[0], entries.interior[1], entries.interior[2]);
-  if (entries.first) matrix = matrix.with_first_row((*entries.first)[0], (*entries.first)[1]);
-  if (entries.last) matrix = matrix.with_last_row((*entries.last)[0], (*entries.last)[1]);
+template <class Value, class Venue>
+auto to_matrix(const Venue& /*venue*/, const ToeplitzEntries& entries) {
+  using Entry = std::conditional_t<std::is_floating_point_v<Value>, double, Kokkos::complex<double>>;
+  const auto at = [](const auto& row, std::size_t k) { return to_value<Entry>(row[k]); };
+  tercet::Toeplitz matrix(at(entries.interior, 0), at(entries.interior, 1), at(entries.interior, 2));
+  if (entries.first) matrix = matrix.with_first_row(at(*entries.first, 0), at(*entries.first, 1));
+  if (entries.last) matrix = matrix.with_last_row(at(*entries.last, 0), at(*entries.last, 1));
   return entries.periodic ? matrix.periodic() : matrix;
 }
 
-template <class Venue>
+template <class Value, class Venue>
 auto to_matrix(const Venue& venue, const TridiagonalEntries& entries) {
   const Table& diagonals = entries.diagonals;
-  const tercet::Tridiagonal matrix(venue.column(diagonals, 0), venue.column(diagonals, 1),
-                                   venue.column(diagonals, 2));
+  const tercet::Tridiagonal matrix(venue.template column<Value>(diagonals, 0),
+                                   venue.template column<Value>(diagonals, 1),
+                                   venue.template column<Value>(diagonals, 2));
   return entries.periodic ? matrix.periodic() : matrix;
+}
+
+bool is_complex(const ToeplitzEntries& entries) {
+  const auto has_complex = [](const auto& row) {
+    return std::any_of(row.begin(), row.end(), [](Number entry) { return entry.is_complex; });
+  };
+  return has_complex(entries.interior) || (entries.first && has_complex(*entries.first)) ||
+         (entries.last && has_complex(*entries.last));
+}
+
+bool is_complex(const TridiagonalEntries& entries) { return entries.diagonals.is_complex(); }
+
+template <class View>
+void download_table(const View& view, Table& table) {
+  if constexpr (std::is_floating_point_v<typename View::value_type>) {
+    download(view, table.values);
+  } else {
+    const auto host = Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), view);
+    table.values.clear();
+    table.imaginary.clear();
+    for (std::size_t k = 0; k < host.size(); ++k)
+      table.push_back({host.data()[k].real(), host.data()[k].imag(), true});
+  }
 }
 
 /// The library's lines are the file's columns, and they all have one matrix.
@@ -36,10 +64,9 @@ std::string describe(const tercet::Status& status, std::size_t columns) {
   return to_string(of_one) + (names_column ? " (column " + std::to_string(status.line + 1) + ")" : "");
 }
 
-template <class Venue, class Entries>
-SolveReport solve_columns(const Venue& venue, const Entries& entries, Table& table) {
-  const auto values = venue.matrix(table);
-  const auto matrix = to_matrix(venue, entries);
+template <class Value, class Venue, class Matrix>
+SolveReport solve_columns(const Venue& venue, const Matrix& matrix, Table& table) {
+  const auto values = venue.template matrix<Value>(table);
 
   const Kokkos::Timer timer;
   tercet::Plan plan(venue.exec, matrix, values);
@@ -47,15 +74,25 @@ SolveReport solve_columns(const Venue& venue, const Entries& entries, Table& tab
   const tercet::Status status = plan.status();
   SolveReport report{venue.outcome(status.cause, describe(status, table.columns), timer), status.row,
                      to_string(plan.method()), plan.workspace_bytes()};
-  if (status) download(values, table.values);
+  if (status) download_table(values, table);
   return report;
+}
+
+template <class Venue, class Entries>
+SolveReport solve_entries(const Venue& venue, const Entries& entries, Table& table) {
+  using Real = typename Venue::Scalar;
+  using Complex = Kokkos::complex<Real>;
+  if (is_complex(entries)) return solve_columns<Complex>(venue, to_matrix<Complex>(venue, entries), table);
+  const auto matrix = to_matrix<Real>(venue, entries);
+  return table.is_complex() ? solve_columns<Complex>(venue, matrix, table)
+                            : solve_columns<Real>(venue, matrix, table);
 }
 
 }  // namespace
 
 SolveReport solve_table(const MatrixEntries& entries, Space space, Table& table) {
   return run_on(space, table.precision, [&](const auto& venue) {
-    return std::visit([&](const auto& matrix) { return solve_columns(venue, matrix, table); }, entries);
+    return std::visit([&](const auto& matrix) { return solve_entries(venue, matrix, table); }, entries);
   });
 }
 

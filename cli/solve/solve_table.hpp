@@ -13,9 +13,9 @@
 namespace cli {
 
 struct ToeplitzEntries {
-  std::array<double, 3> interior{};
-  std::optional<std::array<double, 2>> first;
-  std::optional<std::array<double, 2>> last;
+  std::array<Number, 3> interior{};
+  std::optional<std::array<Number, 2>> first;
+  std::optional<std::array<Number, 2>> last;
   bool periodic = false;
 };
 
@@ -33,7 +33,8 @@ struct SolveReport {
   std::size_t workspace_bytes = 0;
 };
 
-/// Replaces each column of `table` with its solution, unless one fails. Starts and stops Kokkos.
+/// Replaces each column of `table` with its solution, unless one fails. It is complex if either is.
+/// Starts and stops Kokkos.
 SolveReport solve_table(const MatrixEntries& entries, Space space, Table& table);
 
 }  // namespace cli

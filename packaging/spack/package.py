@@ -33,7 +33,8 @@ class Tercet(CMakePackage):  # type: ignore[misc]  # Without Spack, mypy does no
     depends_on("mpi", when="+mpi")
     depends_on("cli11", when="+cli")
     depends_on("nlohmann-json", type="build", when="+cli")
-    depends_on("iconv", when="+cli")
+    depends_on("icu4c", when="+cli")
+    depends_on("libcsv", when="+cli")
 
     def cmake_args(self) -> "list[str]":  # Quoted for Python 3.6 to 3.8, on which Spack runs.
         arguments = [

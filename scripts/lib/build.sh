@@ -24,7 +24,8 @@ configure() {
   local option options=() stamp=$build/environment
   local environment="$root|${CXX:-}|${Kokkos_ROOT:-}|${Kokkos_DIR:-}|${CMAKE_PREFIX_PATH:-}"
   environment+="|${KokkosKernels_ROOT:-}|${KokkosKernels_DIR:-}"
-  install_packages "g++:${CXX:-c++}" cmake:cmake ninja-build:ninja xz-utils:xz libcli11-dev nlohmann-json3-dev
+  install_packages "g++:${CXX:-c++}" cmake:cmake ninja-build:ninja xz-utils:xz libcli11-dev nlohmann-json3-dev \
+    libicu-dev libcsv-dev
 
   if [[ ! -e $build/build.ninja || ! -e $stamp || $(<"$stamp") != "$environment" ]]; then
     choose_kokkos

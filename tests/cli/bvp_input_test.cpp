@@ -142,6 +142,8 @@ TEST_F(CliBvp, RefusesABadTableByItsFile) {
 }
 
 TEST_F(CliBvp, ATableThatIsNotUsedGetsANote) {
+  EXPECT_TRUE(contains(run(parabola() + "--table k=rhs.txt --grid rhs.txt", "k,x\n1,0\n1,0.5\n1,1\n").err,
+                       R"(columns: grid = "x" of rhs.txt; x, k = "x", "k" of rhs.txt)"));
   EXPECT_EQ(answer(parabola() + "--table k=-", "0 1\n1 1\n").at("notes").at(0),
             "--ode does not use the table k");
 }

@@ -44,6 +44,17 @@ TEST(Npy, ReadsEveryRealTypeInEitherByteOrder) {
   EXPECT_TRUE(is(right_sides(npy("|i1", "(1,)", "\x07")), "7"));
 }
 
+TEST(Npy, ReadsComplexNumbers) {
+  for (const char order : {'<', '>'}) {
+    const std::string type{order, 'c'};
+    EXPECT_TRUE(
+        is(right_sides(npy(type + "8", "(2,)", bytes_of<float>({1, 2, 3, -4}, order))), "1+2j / 3-4j"));
+    EXPECT_TRUE(
+        is(right_sides(npy(type + "16", "(2, 2)", bytes_of<double>({1, 2, 3, 0, 5, 6, 7, 8}, order), true)),
+           "1+2j 5+6j / 3 7+8j"));
+  }
+}
+
 TEST(Npy, ReadsEveryVersionInEitherOrder) {
   for (const char version : {'\1', '\2', '\3'}) {
     EXPECT_TRUE(is(right_sides(npy("<f8", "(2, 3)", six_doubles(), false, version)), "1 2 3 / 4 5 6.5"));
@@ -57,15 +68,16 @@ TEST(Npy, OnlyUnusedCornersMayBeNan) {
   const double nan = std::numeric_limits<double>::quiet_NaN();
   const std::string file = npy("<f8", "(2, 4)", bytes_of<double>({nan, 4, 1, 6, 2, 5, nan, 12}));
   EXPECT_TRUE(is(reading::system(file), "0 4 1 = 6 / 2 5 0 = 12"));
-  EXPECT_TRUE(is(reading::system(file, /*periodic=*/true), "refused at 1:1", "row 1, column 1: \"nan\""));
+  EXPECT_TRUE(is(reading::system(file, {/*periodic=*/true}), "refused at 1:1", "row 1, column 1: \"nan\""));
   cli::ReadOptions single;
   single.precision = cli::Precision::float32;
   EXPECT_TRUE(is(right_sides(npy("<f8", "(2,)", bytes_of<double>({1, 1e39})), single), "refused at 2:1",
                  "finite float"));
+  EXPECT_TRUE(is(right_sides(npy("<c16", "(1,)", bytes_of<double>({1, 6e-50})), single), "refused at 1:1",
+                 "\"6e-50\" is too small for a float"));
 }
 
 TEST(Npy, RefusesOtherTypesAndShapes) {
-  EXPECT_TRUE(is(right_sides(npy("<c16", "(3,)", six_doubles())), refused, "complex"));
   EXPECT_TRUE(is(right_sides(npy("|O", "(3,)", "pickle")), refused, "pickled"));
   EXPECT_TRUE(is(right_sides(npy("<f2", "(1,)", "ab")), refused, "\"<f2\""));
   EXPECT_TRUE(is(right_sides(files::npy_with_header("{'descr': [('a', '<f8')]}", "")), refused, "records"));

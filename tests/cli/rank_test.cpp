@@ -1,7 +1,10 @@
 /// \file
 /// `tercet rank`.
+#include <cmath>
 #include <cstddef>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "files.hpp"
 #include "program.hpp"
@@ -93,12 +96,10 @@ TEST_F(CliRank, TheHeaderNamesTheVariablesAndOtherColumnsMayHoldAnything) {
   expect_refusal(rank("a\nb\n"), "a,b,y\n1,2,3\n1,NA,3\n", "line 3, column 2");
 }
 
-TEST_F(CliRank, TextMayHoldAnotherSeparatorButNoLineBreak) {
-  for (const std::string site : {"Oslo; north", "Oslo\tnorth", "\"Oslo, north\""}) {
+TEST_F(CliRank, TextMayHoldAnotherSeparatorOrALineBreak) {
+  for (const std::string site : {"Oslo; north", "Oslo\tnorth", "\"Oslo, north\"", "\"Oslo\nnorth\""}) {
     EXPECT_EQ(run(rank("x\n"), "site,x,y\n" + site + ",1,3\nBonn,2,3\n").out, "5\tx\n") << site;
   }
-  expect_refusal(rank("x\n"), "site,x,y\n\"Oslo\nnorth\",1,3\nBonn,2,3\n", "a quote is left open");
-  expect_refusal(rank("x\n"), "site,x,y\nBonn,2,3\n\"Oslo\nnorth\",1,3\n", "a quote is left open");
 }
 
 TEST_F(CliRank, ARowOfTotalsIsNotTakenForACase) {
@@ -107,10 +108,39 @@ TEST_F(CliRank, ARowOfTotalsIsNotTakenForACase) {
   EXPECT_EQ(run(rank("x\n"), "kind,x,y\nsum,1,3\nmean,2,3\n").out, "5\tx\n");
 }
 
-TEST_F(CliRank, ALabelThatStartsACommentGetsANote) {
+TEST_F(CliRank, ALabelMayStartAsACommentDoes) {
   const Result result = run(rank("2*x\n"), "colour,x,y\nred,1,2\n#ff0000,2,5\nblue,3,6\n");
-  EXPECT_TRUE(contains(result.err, "line 3, column 1: skipping this line as a comment")) << result.err;
-  EXPECT_EQ(run(rank("2*x\n"), "colour,x,y\nred,1,2\n\"#ff0000\",2,5\nblue,3,6\n").out, "1\t2*x\n");
+  EXPECT_EQ(result.out, "1\t2*x\n");
+  EXPECT_TRUE(contains(result.err, R"(columns: target = "y"; x = "x")")) << result.err;
+}
+
+TEST_F(CliRank, TheScaleOfTheDataDoesNotChangeTheOrder) {
+  const auto data = [](int exponent) {
+    const std::string e = 'e' + std::to_string(exponent);
+    return "x,y\n1" + e + ",2" + e + "\n2" + e + ",4" + e + '\n';
+  };
+  const std::vector<std::pair<std::string, std::vector<int>>> scales{
+      {"double", {-310, -170, -150, 0, 170, 307}}, {"float", {-37, -25, -17, 25, 37}}};
+  for (const auto& [precision, exponents] : scales) {
+    for (const int exponent : exponents) {
+      for (const std::string loss : {" --loss squared", " --loss absolute"}) {
+        const std::string options = ("--target y --precision " + precision).append(loss);
+        const json best = answer(rank("sqrt(-x)\n-6*x\nx\n2*x\n2.5*x\n", options), data(exponent)).at("best");
+        std::vector<int> lines;
+        for (const json& entry : best) lines.push_back(entry.at("line"));
+        EXPECT_EQ(lines, (std::vector{4, 5, 3, 2, 1})) << options << ' ' << exponent;
+      }
+    }
+  }
+  EXPECT_EQ(run(rank("x\n2*x\n"), data(-170)).out, "0\t2*x\n5e-340\tx\n");
+  EXPECT_NEAR(answer(rank("x\n"), data(170)).at("best").at(0).at("log10_score"), 340 + std::log10(5), 1e-12);
+  EXPECT_EQ(run(rank("x + 1e-200\nx\n"), "x,y\n1,1\n0,3e-200\n").out, "4e-400\tx + 1e-200\n9e-400\tx\n");
+  expect_refusal(rank("x*6e-50\n", "--target y --precision float"), parabola, "too small for a float");
+}
+
+TEST_F(CliRank, NoCellOfACsvFileIsASpreadsheetsFormula) {
+  EXPECT_EQ(run(rank("-x\n+x\nx-1\n", "--target y --out best.csv"), parabola).status, 0);
+  EXPECT_EQ(read("best.csv"), "score,line,formula\n40,2,\"'+x\"\n59,3,\"x-1\"\n184,1,\"'-x\"\n");
 }
 
 TEST_F(CliRank, NamesThatAreNotIdentifiersGetASpelling) {

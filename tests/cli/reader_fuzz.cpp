@@ -15,7 +15,7 @@
 #include "bad_input.hpp"
 #include "files.hpp"
 #include "read_system.hpp"
-#include "reader/lines.hpp"
+#include "reader/formats.hpp"
 
 namespace {
 
@@ -39,9 +39,9 @@ Outcome read(const std::string& bytes, Kind kind, const cli::ReadOptions& option
   try {
     cli::System system;
     if (kind == Kind::right_sides) {
-      system.right_sides = cli::read_right_sides(input, outcome.notes);
+      system = cli::read_right_sides(input, outcome.notes);
     } else {
-      system = cli::read_system(input, kind == Kind::periodic_system, outcome.notes);
+      system = cli::read_system(input, {kind == Kind::periodic_system}, outcome.notes);
     }
     outcome.system = system;
   } catch (const cli::BadInput& error) {
@@ -57,6 +57,7 @@ bool same_numbers(const Outcome& a, const Outcome& b) {
   if (!a.system || !b.system) return !a.system && !b.system;
   return a.system->diagonals.values == b.system->diagonals.values &&
          a.system->right_sides.values == b.system->right_sides.values &&
+         a.system->right_sides.imaginary == b.system->right_sides.imaginary &&
          a.system->right_sides.columns == b.system->right_sides.columns;
 }
 
@@ -67,6 +68,7 @@ bool same(const Outcome& a, const Outcome& b) {
 
 void check_table(const cli::Table& table) {
   require(table.rows() > 0 && table.values.size() == table.rows() * table.columns, "a table is a rectangle");
+  require(!table.is_complex() || table.imaginary.size() == table.values.size(), "each number has both parts");
   require(std::all_of(table.values.begin(), table.values.end(), [](double x) { return std::isfinite(x); }),
           "every number is finite");
 }
@@ -84,14 +86,20 @@ std::string as_text(const cli::Table& table, char separator, char decimal) {
 
 /// What was read comes back the same from each way to save it.
 void check_round_trips(const cli::Table& table) {
-  const Outcome original{cli::System{{}, table}, {}, {}};
+  if (table.is_complex()) return;
+  const Outcome original{cli::System{{}, table, false, {}}, {}, {}};
   for (const char separator : {' ', ',', ';', '\t'}) {
-    require(same_numbers(read(as_text(table, separator, '.'), Kind::right_sides), original),
+    cli::ReadOptions marks;
+    marks.separator = separator;
+    marks.decimal = '.';
+    require(same_numbers(read(as_text(table, separator, '.'), Kind::right_sides, marks), original),
             "text reads back");
-    if (separator == ',') continue;
-    const Outcome commas = read(as_text(table, separator, ','), Kind::right_sides);
-    require(!commas.system || !commas.notes.empty() || same_numbers(commas, original),
-            "decimal commas read back, or the user is told");
+    for (const char decimal : {'.', ','}) {
+      if (decimal == separator) continue;
+      const Outcome unaided = read(as_text(table, separator, decimal), Kind::right_sides);
+      require(!unaided.system || same_numbers(unaided, original),
+              "with no option, text reads back or is refused");
+    }
   }
   const std::string shape = '(' + std::to_string(table.rows()) + ", " + std::to_string(table.columns) + ')';
   const std::string npy = files::npy(">f8", shape, files::bytes_of(table.values, '>'));
@@ -100,11 +108,13 @@ void check_round_trips(const cli::Table& table) {
 
 /// For text in ASCII, whose lines can be counted and whose encoding changed.
 void check_text(const std::string& text, Kind kind, const cli::ReadOptions& options, const Outcome& outcome) {
-  require(outcome.fault.line <= cli::line_at_end(text), "a fault is in a line of the file");
+  const auto ends = std::count_if(text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; });
+  require(outcome.fault.line <= static_cast<std::size_t>(ends) + 1 || cli::is_matrix_market(text),
+          "a fault is in a line of the file");
   require(same(read("\xEF\xBB\xBF" + text, kind, options), outcome), "a byte order mark changes nothing");
   require(same(read(files::utf16(std::u16string(text.begin(), text.end()), '>'), kind, options), outcome),
           "UTF-16 changes nothing");
-  require(same_numbers(read("\n,,\n" + text + "\n\n", kind, options), outcome) || !outcome.system,
+  require(same_numbers(read("\n\n" + text + "\n\n", kind, options), outcome) || !outcome.system,
           "empty rows change no number");
   if (text.find('\r') != std::string::npos) return;
   std::string windows;
@@ -117,6 +127,7 @@ cli::ReadOptions options_for(unsigned choice) {
   constexpr std::array<std::optional<char>, 8> separators{{{}, {}, {}, {}, ',', ';', '\t', ' '}};
   constexpr std::array<std::optional<char>, 4> decimals{{{}, {}, '.', ','}};
   cli::ReadOptions options;
+  options.max_bytes = 1U << 16U;  // A short sparse file may stand for a vast table.
   options.separator = separators.at(choice % 8);
   options.decimal = decimals.at(choice / 8 % 4);
   options.precision = choice / 32 % 2 == 0 ? cli::Precision::float64 : cli::Precision::float32;
@@ -137,7 +148,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const Outcome outcome = read(bytes, kind, options);
     if (is_ascii && kind != Kind::periodic_system) check_text(bytes, kind, options, outcome);
     if (!outcome.system) continue;
-    const auto& [diagonals, right_sides] = *outcome.system;
+    const auto& [diagonals, right_sides, periodic, columns] = *outcome.system;
     check_table(right_sides);
     if (kind == Kind::right_sides) {
       check_round_trips(right_sides);
@@ -145,7 +156,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
     check_table(diagonals);
     require(diagonals.columns == 3 && diagonals.rows() == right_sides.rows(), "each row has its equation");
-    require(kind == Kind::periodic_system || (diagonals.values.front() == 0 && diagonals.values.back() == 0),
+    require(periodic || (diagonals.values.front() == 0 && diagonals.values.back() == 0),
             "unused corners are 0");
   }
   return 0;

@@ -19,12 +19,18 @@ struct Outcome {
   std::string message;  ///< That of the refusal, or the notes.
 };
 
+inline std::string digits_of(double value) {
+  std::array<char, 32> digits{};
+  std::to_chars(digits.data(), &digits.back(), value);
+  return digits.data();
+}
+
 inline std::string row_of(const cli::Table& table, std::size_t row) {
   std::string text;
   for (std::size_t column = 0; column < table.columns; ++column) {
-    std::array<char, 32> digits{};
-    std::to_chars(digits.data(), &digits.back(), table.at(row, column));
-    text.append(column > 0 ? " " : "").append(digits.data());
+    const cli::Number number = table.number(row, column);
+    text += (column > 0 ? " " : "") + digits_of(number.real);
+    if (number.imaginary != 0) text += (number.imaginary > 0 ? "+" : "") + digits_of(number.imaginary) + 'j';
   }
   return text;
 }
@@ -44,7 +50,7 @@ Outcome outcome_of(Read read) {
 
 inline Outcome right_sides(const std::string& bytes, const cli::ReadOptions& options = {}) {
   return outcome_of([&](cli::Notes& notes) {
-    const cli::Table table = cli::read_right_sides({"file", bytes, options}, notes);
+    const cli::Table table = cli::read_right_sides({"file", bytes, options}, notes).right_sides;
     std::string text;
     for (std::size_t row = 0; row < table.rows(); ++row) text += (row > 0 ? " / " : "") + row_of(table, row);
     return text;
@@ -52,9 +58,9 @@ inline Outcome right_sides(const std::string& bytes, const cli::ReadOptions& opt
 }
 
 /// Rows such as "0 4 1 = 6".
-inline Outcome system(const std::string& bytes, bool periodic = false) {
+inline Outcome system(const std::string& bytes, const cli::SystemOptions& options = {}) {
   return outcome_of([&](cli::Notes& notes) {
-    const cli::System read = cli::read_system({"file", bytes, {}}, periodic, notes);
+    const cli::System read = cli::read_system({"file", bytes, {}}, options, notes);
     std::string text;
     for (std::size_t row = 0; row < read.diagonals.rows(); ++row) {
       text += (row > 0 ? " / " : "") + row_of(read.diagonals, row) + " = " + row_of(read.right_sides, row);

@@ -88,10 +88,55 @@ TEST_F(CliSamples, FindsXAndYAsPeopleSaveThem) {
 TEST_F(CliSamples, NotesWhatItLeavesOutAndWhatItDoubts) {
   EXPECT_TRUE(contains(run("integrate -", "id,x,y,site\n1,0,1,Oslo\n2,2,4,Bonn\n").err,
                        R"(leaving out "id", "site")"));
-  EXPECT_TRUE(contains(run("integrate -", "0 1 2 3\n1 2 4 8\n").err, "transpose"));
-  EXPECT_TRUE(
-      contains(run("integrate - --step 1", "y\n1\n# two\n2\n\n4\n").err, "line 5: skipping this empty row"));
+  expect_refusal("integrate -", "0 1 2 3\n1 2 4 8\n", "transpose");
+  EXPECT_TRUE(contains(run("integrate - --step 1", "y,z\n1,1.5\n# two\n2,2\n\n4,4\n").err,
+                       "line 5: skipping this empty row"));
   EXPECT_FALSE(contains(run("integrate - --step 1", "\n1\n# two\n2\n\n").err, "empty row"));
+}
+
+TEST_F(CliSamples, NoRowIsLost) {
+  expect_refusal("integrate -", "x;y\n0;1\n#NV;5\n2;1\n", "line 3, column 1");
+  EXPECT_EQ(run("integrate -", "name,x,y\na,0,1\n% b,1,200\nc,2,3\n").out, "202\n");
+  expect_refusal("integrate - --step 1", "y\n1\n\n4\n", "line 3, column 1: in a lone column");
+}
+
+TEST_F(CliSamples, ALoneColumnWithDecimalCommasNeedsAnOption) {
+  const std::string input = "Kraft, N\n1,5\n2,5\n3,5\n";
+  expect_refusal("integrate - --step 1", input, "--decimal comma for one or --separator comma");
+  expect_refusal("integrate - --step 1 --y Kraft", input, "--decimal comma");
+  EXPECT_EQ(run("integrate - --step 1 --decimal comma", input).out, "5\n");
+  EXPECT_EQ(run("integrate - --step 1 --separator comma", input).out, "4 10\n");
+  EXPECT_EQ(run("integrate -", "1,5\n2,5\n3,5\n").out, "10\n");
+}
+
+TEST_F(CliSamples, ACounterBelowSettingsIsNotTakenForX) {
+  for (const std::string input :
+       {"Time,Volts,Origin,Step,\nIndex,V,0,2e-6,\n0,2,\n1,4,\n2,2,\n",
+        "X,CH1,Start,Increment\nSequence,VOLT,0,2e-6\n0,2,,\n1,4,,\n2,2,,\n",
+        "Sampled with dt = 2e-6 s\n0 2\n1 4\n2 2\n", "Interval;2e-6\nSample;Volts\n1;2\n2;4\n3;2\n"}) {
+    expect_refusal("integrate -", input, "give --step");
+    expect_numbers(run("integrate - --step 2e-6", input).out, {1.2e-5});
+    EXPECT_EQ(run("integrate - --x 1", input).out, "6\n") << input;
+  }
+  EXPECT_EQ(run("integrate -", "Loads at 21.5 C\n0 2\n1 4\n2 2\n").out, "6\n");
+}
+
+TEST_F(CliSamples, ReadsPastSettingsUnitsAndQuotes) {
+  EXPECT_EQ(run("integrate -", "\"Probe =\",10,1\n\"Range =\",0.2,5\nt,p,q\n0,2,1\n1,4,1\n2,2,1\n").out,
+            "6 2\n");
+  EXPECT_EQ(run("integrate -", "Volts,Time\nV,s\n1,0\n4,2\n").out, "5\n");
+  const std::string quoted = "\"flow\nrate\",\"Time\n(s)\",\"5\"\" pipe\"\n1,0,2\n4,2,8\n";
+  EXPECT_EQ(run("integrate - --y '5\" pipe' --y 'flow rate'", quoted).out, "10 5\n");
+}
+
+TEST_F(CliSamples, RefusesNumbersThatItCannotUse) {
+  expect_refusal("integrate -", "0 1\n1 1+2j\n", "line 2, column 2: this number is complex");
+  expect_refusal("integrate -", files::npy("<c8", "(2, 2)", std::string(32, '\0')), "complex");
+  const std::string single = "integrate --precision float ";
+  expect_refusal(single + '-', "0 6e-50\n1 6e-50\n", "too small for a float");
+  expect_refusal(single + '-', "0 1\n6e-50 1\n", "too small for a float");
+  expect_refusal(single + "- --on 0,6e-50", "1\n1\n", "too small for a float");
+  expect_refusal(single + "--f 'a*x' --set a=6e-50 --on 0,1", "", "too small for a float");
 }
 
 TEST_F(CliSamples, OptionsChooseColumnsByNameOrNumber) {

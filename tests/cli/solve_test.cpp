@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "files.hpp"
@@ -59,23 +60,74 @@ TEST_F(Cli, PrintsDigitsThatRoundTrip) {
 
 TEST_F(Cli, ReadsNumbersAsPeopleSaveThem) {
   for (const std::string input :
-       {"1 2\n3 4", "1\t2\r\n3\t4\r\n", "1,2\r3,4\r", "\"1\",\"2\",\n,,\n3,4,\n", "1; 2\n3 ;4\n",
+       {"1 2\n3 4", "1\t2\r\n3\t4\r\n", "1.0,2\r3,4\r", "\"1\",\"2\",\n,,\n3,4,\n", "1; 2\n3 ;4\n",
         "\xEF\xBB\xBF+1.0, 2.\n.3e1, 4E+00\n", "# two columns\n\n  1   2  # first\n\n3 4\n\n"}) {
     EXPECT_EQ(run("solve --toeplitz 0,1,0 rhs.txt", input).out, "1 2\n3 4\n") << input;
   }
 }
 
-TEST_F(Cli, SaysHowItReadsCommasThatCouldBeDecimal) {
-  EXPECT_TRUE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2,25\n").err, "not as parts of numbers"));
-  EXPECT_FALSE(contains(run("solve --toeplitz 0,1,0 -", "1,5\n2.5,2.5\n").err, "not as parts of numbers"));
+TEST_F(Cli, TheSummaryNamesTheColumns) {
+  EXPECT_TRUE(contains(run("solve -", "b,u,d,l\n8,0,4,0\n").err,
+                       R"(columns: lower, diag, upper = "l", "d", "u"; rhs = "b")"));
+  EXPECT_TRUE(contains(run("solve --toeplitz 1,4,1 -", "1 2\n").err, "columns: rhs = column 1, column 2"));
 }
 
-TEST_F(Cli, ARowThatMayHoldTotalsIsSolvedWithANote) {
-  const Result result =
-      run("solve -", "name,lower,diag,upper,rhs\nlow,0,2,0,2\nhigh,0,2,0,4\nmean,0,2,0,6\n");
-  EXPECT_EQ(result.status, 0);
-  EXPECT_EQ(result.out, "1\n2\n3\n");
-  EXPECT_TRUE(contains(result.err, "line 4, column 1: this row seems to hold totals")) << result.err;
+TEST_F(Cli, AStorageInDoubtNeedsItsOption) {
+  const std::vector<std::pair<std::string, std::string>> files{
+      {"--storage lapack", "dl,d,du,b\n2,4,1,6\n7,5,3,21\n0,9,0,41\n"},
+      {"--storage dense", "2,-1,0,0\n-1,2,-1,0\n0,-1,2,4\n"}};
+  for (const auto& [option, input] : files) {
+    expect_refusal("solve -", input, option);
+    expect_numbers(run("solve - " + option, input).out, {1, 2, 3}, 1e-14);
+  }
+}
+
+TEST_F(Cli, AMatrixTakesItsRightSidesFromAnotherFile) {
+  const std::string banner = "%%MatrixMarket matrix coordinate real ";
+  const std::string sides = banner + "general\n3 1 3\n1 1 6\n2 1 12\n3 1 14\n";
+  expect_numbers(run("solve --toeplitz 1,4,1 -", sides).out, {1, 2, 3});
+  for (const std::string& matrix :
+       {banner + "symmetric\n3 3 5\n1 1 4\n2 1 1\n2 2 4\n3 2 1\n3 3 4\n",
+        std::string("0 4 1\n1 4 1\n1 4 0\n"), std::string("d,l,u\n4,,1\n4,1,1\n4,1,\n")}) {
+    write("a", matrix);
+    expect_numbers(run("solve a -", sides).out, {1, 2, 3});
+    expect_numbers(run("solve --rhs rhs.txt a").out, {1, 2, 3});
+    expect_refusal("solve a -", "1\n2\n", "expected the matrix's 3 rows but found 2");
+    EXPECT_EQ(run("solve a").status, 2);
+  }
+  write("a", "4 1 0 1\n1 4 1 0\n0 1 4 1\n1 0 1 4\n");
+  expect_numbers(run("solve a -", "10\n12\n18\n20\n").out, {1, 2, 3, 4}, 1e-14);
+  expect_refusal("solve - -", sides, "only one");
+}
+
+TEST_F(Cli, SolvesComplexSystemsInEverySpaceAndPrecision) {
+  for (const std::string options : {"--space host", "--space hybrid", "--precision float"}) {
+    for (const auto& [matrix, input] : std::vector<std::pair<std::string, std::string>>{
+             {"", "0 4j 1 -1+3j\n2 5 0 17-3j\n"},
+             {"--toeplitz 2,5,1 --first 4j,1 ", "-1+3j\n17-3j\n"},
+             {"", "0 4 1 7+3j\n2 5 0 17-3j\n"},
+             {"--toeplitz 1,4,1 ", "7+3j\n13-3j\n"}}) {
+      const json x = answer(("solve - " + matrix).append(options), input).at("solution");
+      const std::vector<double> found{x[0][0][0], x[0][0][1], x[1][0][0], x[1][0][1]};
+      const std::vector<double> expected{1, 1, 3, -1};
+      for (std::size_t k = 0; k < 4; ++k) EXPECT_NEAR(found[k], expected[k], 1e-6) << input << options;
+    }
+  }
+}
+
+TEST_F(Cli, ReadsTheComplexNumbersThatItWrites) {
+  const std::string text = "(-1+2j) (0.5-0.25j)\n(3+0j) (1e-20+4j)\n";
+  for (const std::string rest : {"x.csv", "x.npy", "x.npy --precision float"}) {
+    EXPECT_EQ(run("solve --toeplitz 0,1,0 - --out " + rest, text).status, 0);
+    EXPECT_EQ(run("solve --toeplitz 0,1,0 " + rest).out, text) << rest;
+  }
+  EXPECT_TRUE(contains(read("x.npy"), "'<c8'"));
+  expect_refusal("solve --toeplitz 0,6e-50,0 --precision float -", text, "too small for a float");
+}
+
+TEST_F(Cli, ARowOfTotalsIsNotTakenForAnEquation) {
+  expect_refusal("solve -", "name,lower,diag,upper,rhs\nlow,0,2,0,2\nhigh,0,2,0,4\nTotal,0,4,0,6\n",
+                 "line 4, column 1: this row seems to hold totals");
 }
 
 TEST_F(Cli, ABadFileNamesItsLine) {
@@ -118,7 +170,7 @@ TEST_F(Cli, OptionsSettleAnAmbiguousFile) {
   EXPECT_EQ(run("solve --toeplitz 0,1,0 --separator semicolon -", "1,05\n").out, "1.05\n");
   EXPECT_EQ(run("solve --toeplitz 0,1,0 --separator tab -", "1 234\n").out, "1234\n");
   EXPECT_EQ(run("solve --toeplitz 0,1,0 --separator space -", "1\t\t2\n").out, "1 2\n");
-  EXPECT_EQ(json::parse(run("solve --toeplitz 0,1,0 --json -", "1,5\n").out).at("notes").size(), 1U);
+  EXPECT_EQ(answer("solve --toeplitz 0,1,0 -", "Loads of run 7\n1 5\n").at("notes").size(), 1U);
 }
 
 TEST_F(Cli, RefusesAFileBeyondTheLimit) {

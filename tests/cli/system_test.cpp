@@ -3,11 +3,14 @@
 #include <gtest/gtest.h>
 
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "reading.hpp"
 
 namespace {
 
+using cli::Storage;
 using reading::is;
 
 constexpr const char* expected = "0 4 1 = 6 / 2 5 3 = 21 / 7 9 0 = 41";
@@ -80,7 +83,7 @@ TEST(System, NeverSkipsAHeaderThatDoesNotFit) {
   EXPECT_TRUE(is(reading::system(with_header("# diag,lower,upper")), "refused at 1:4", "3 names"));
   EXPECT_TRUE(is(reading::system(with_header("diag,lower,upper,rhs\nlost row")), "refused at 2:1",
                  "below the header"));
-  EXPECT_TRUE(is(reading::system(with_header("diag,lower,upper,rhs\nw,x,y,z")), "refused at 2:1",
+  EXPECT_TRUE(is(reading::system(with_header("diag,lower,upper,rhs\nwest,here,east,load")), "refused at 2:1",
                  "below the header"));
 }
 
@@ -92,13 +95,50 @@ TEST(System, NotesTheColumnsThatItLeavesOut) {
       is(reading::system("lower;diag;upper;rhs;remark\n0;4;0;8,5;see 1.2\n"), "0 4 0 = 8.5", "\"remark\""));
 }
 
-TEST(System, NotesSignsOfAnotherLayoutWithNoHeader) {
-  EXPECT_TRUE(is(reading::system("1 0 4 1 6\n2 2 5 3 7\n3 7 9 0 8\n"),
-                 "0 0 4 = 1 6 / 2 2 5 = 3 7 / 3 7 0 = 0 8", "seems to number the rows"));
+TEST(System, ReadsEachStorage) {
+  const auto read = [](Storage storage, const std::string& text) {
+    return reading::system(text, {false, storage});
+  };
+  EXPECT_TRUE(is(read(Storage::lapack, "dl,d,du,b\n2,4,1,6\n7,5,3,21\n0,9,0,41\n"), expected));
+  EXPECT_TRUE(is(read(Storage::lapack, "2,4,1,6\n7,5,3,21\n,9,,41\n"), expected));
+  EXPECT_TRUE(is(read(Storage::columns, "2 4 nan 6\n7 5 1 21\nnan 9 3 41\n"), expected));
+  EXPECT_TRUE(is(read(Storage::dense, "4,1,0,6\n2,5,3,21\n0,7,9,41\n"), expected));
+  EXPECT_TRUE(is(read(Storage::dense, "x1,x2,x3,b\n4,1,0,6\n2,5,3,21\n0,7,9,41\n"), expected));
+  EXPECT_TRUE(is(read(Storage::lapack, "2j 4 1 6\n0 5 0 7\n"), "0 4 1 = 6 / 0+2j 5 0 = 7"));
+  EXPECT_TRUE(is(read(Storage::dense, "4 1 0 0 1\n1 4 1 5 1\n0 1 4 1 1\n0 0 1 4 1\n"), "refused at 2:4",
+                 "entry (2, 4)"));
+
+  const std::string cyclic = "8 4 1 = 6 / 2 5 3 = 21 / 7 9 -1 = 41";
+  EXPECT_TRUE(is(reading::system("2 4 1 6\n7 5 3 21\n8 9 -1 41\n", {true, Storage::lapack}), cyclic));
+  EXPECT_TRUE(is(reading::system("2 4 -1 6\n7 5 1 21\n8 9 3 41\n", {true, Storage::columns}), cyclic));
+  EXPECT_TRUE(is(read(Storage::dense, "4 1 8 6\n2 5 3 21\n-1 7 9 41\n"), cyclic));
+}
+
+TEST(System, AStorageInDoubtIsRefusedWithTheChoices) {
+  const std::vector<std::pair<std::string, std::string>> doubts{
+      {"dl,d,du,b\n2,4,1,6\n7,5,3,21\n0,9,0,41\n", "--storage lapack"},
+      {"dl,d,du,b\n2,4,1,6\n7,5,3,21\n8,9,8,41\n", "--storage lapack"},
+      {"1 4 1 5\n1 4 1 6\n1 4 1 6\n1 4 1 6\n0 4 0 5\n", "--storage lapack"},
+      {"lower,diag,upper,rhs\n2,4,0,6\n7,5,1,21\n0,9,3,41\n", "--storage columns"},
+      {"lower,diag,upper,rhs\n0,4,0,6\n2,5,1,21\n7,9,3,41\n", "move it up"},
+      {"2,-1,0,0\n-1,2,-1,0\n0,-1,2,4\n", "--storage dense"},
+      {"0 1 0 0 0 1\n1 0 1 0 0 1\n0 1 0 1 0 1\n0 0 1 0 1 1\n0 0 0 1 1 1\n", "--storage dense"},
+      {"1 0 4 1 6\n2 2 5 3 7\n3 7 9 0 8\n", "numbers the rows"},
+      {"0,1,2,3\n0,4,1,8\n5,4,0,8\n", "numbers the columns"},
+      {"0 1 1 1 1 1\n4 4 4 4 4 4\n1 1 1 1 1 0\n5 6 6 6 6 5\n", "transpose"}};
+  for (const auto& [text, choice] : doubts) {
+    EXPECT_TRUE(is(reading::system(text), "refused at 1:0", choice)) << text;
+    EXPECT_TRUE(is(reading::system(text), "refused at 1:0", "--storage rows")) << text;
+    EXPECT_NE(reading::system(text, {false, Storage::rows}).result.substr(0, 7), "refused") << text;
+  }
+  EXPECT_TRUE(is(reading::system("2,4,1,6\n7,5,3,21\n,9,,41\n"), "refused at 3:1", "--storage lapack"));
+}
+
+TEST(System, FixedEndsAndConstantDiagonalsRaiseNoDoubt) {
   EXPECT_TRUE(
-      is(reading::system("0,1,2,3\n5,4,0,8\n"), "0 1 2 = 3 / 5 4 0 = 8", "seems to number the columns"));
-  EXPECT_NE(reading::system("0 1 1 1 1 1\n4 4 4 4 4 4\n1 1 1 1 1 0\n5 6 6 6 6 5\n").message.find("transpose"),
-            std::string::npos);
+      is(reading::system("dl,d,du,b\n0,1,0,0\n1,-2,1,5\n0,1,0,1\n"), "0 1 0 = 0 / 1 -2 1 = 5 / 0 1 0 = 1"));
+  EXPECT_TRUE(
+      is(reading::system("1 4 1 6\n1 4 1 12\n1 4 1 14\n"), "0 4 1 = 6 / 1 4 1 = 12 / 1 4 0 = 14", "unused"));
 }
 
 TEST(System, UnusedCornersMayBeEmpty) {
@@ -110,17 +150,18 @@ TEST(System, UnusedCornersMayBeEmpty) {
         "lower diag upper rhs\n4 1 6\n2 5 3 21\n7 9 41\n",
         "rhs upper diag lower\n6 1 4\n21 3 5 2\n41 9 7\n"}) {
     EXPECT_TRUE(is(reading::system(text), expected)) << text;
-    EXPECT_EQ(reading::system(text, /*periodic=*/true).result.substr(0, 7), "refused") << text;
+    EXPECT_EQ(reading::system(text, {/*periodic=*/true}).result.substr(0, 7), "refused") << text;
   }
   EXPECT_TRUE(is(reading::system("  4 1 6\n2 5 3 21\n7 9   41\n"), expected, "omit the unused"));
   EXPECT_TRUE(is(reading::system("\t4\t1\t6\t7\n2\t5\t\t8\t9\n"), "0 4 1 = 6 7 / 2 5 0 = 8 9"));
 }
 
 TEST(System, CornersCountOnlyIfPeriodic) {
-  const std::string text = "8,4,1,6\n2,5,3,21\n7,9,-1,41\n";
-  EXPECT_TRUE(is(reading::system(text, true), "8 4 1 = 6 / 2 5 3 = 21 / 7 9 -1 = 41"));
+  const std::string text = "a,b,c,d\n8,4,1,6\n2,5,3,21\n7,9,-1,41\n";
+  EXPECT_TRUE(is(reading::system(text, {/*periodic=*/true}), "8 4 1 = 6 / 2 5 3 = 21 / 7 9 -1 = 41"));
   EXPECT_TRUE(is(reading::system(text), expected, "unused without --periodic"));
-  EXPECT_TRUE(is(reading::system("8,4,1,6\n2,5,3,21\n7,9,,41\n", true), "refused at 3:3", "an empty cell"));
+  EXPECT_TRUE(is(reading::system("8,4,1,6\n2,5,3,21\n7,9,,41\n", {/*periodic=*/true}), "refused at 3:3",
+                 "an empty cell"));
 }
 
 TEST(System, OtherMissingCellsAreRefused) {

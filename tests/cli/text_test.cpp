@@ -27,7 +27,7 @@ TEST(Text, SeparatorsLineEndsAndPaddingChangeNothing) {
   for (const std::string text :
        {"1.5 -2\n3 4", "1.5,-2\r\n3,4\r\n", "1.5;-2\r3;4\r", "1.5\t-2\n3\t4\n", "  1.5   -2 \n 3\t4\n",
         "\t1.5\t-2\n\t3\t4\n", "1.5\t-2\t\n3\t4\n", "1.5\t \t-2\n3\t \t4\n", "1.5 ,\t-2,,,\n3, 4\n",
-        "\"1.5\",\" -2\"\n\"\",\"\"\n\"3\",\"4\"\n", "\n\n1.5;-2\n;\n\n3;4\n;;\n",
+        "\"1.5\",\" -2\"\n\"3\",\"4\"\n\"\",\"\"\n", "\n\n1.5;-2\n3;4\n;;\n", "1.5,-2\r\r\n3,4\r\r\n",
         "% c\n1.5 -2 # c\n# 5 6\n3 4\n", "\xEF\xBB\xBF+1.5,-2.\n.3e1,4E+00\n",
         "1.5\xC2\xA0;\u22122\n3;4\n"}) {
     EXPECT_TRUE(is(right_sides(text), "1.5 -2 / 3 4")) << text;
@@ -43,9 +43,9 @@ TEST(Text, ReadsUtf16AndUtf32) {
            "1.5 -2"));
     EXPECT_TRUE(is(right_sides(files::bytes_of<char32_t>({0xFEFF, '7', '\n', '8'}, order)), "7 / 8"));
   }
-  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\n") + '3'), "refused at 3:0", "UTF-16 text is damaged"));
-  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\xD800\n3\n")), "refused at 2:0", "UTF-16 text is damaged"));
-  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\n").substr(2)), "refused at 1:0", "no byte order mark"));
+  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\n") + '3'), "refused at 3:1", "expected a number"));
+  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\xD800\n3\n")), "refused at 2:1", "expected a number"));
+  EXPECT_TRUE(is(right_sides(files::utf16(u"1\n2\n").substr(2)), "refused at 0:0", "no byte order mark"));
 }
 
 TEST(Text, ReadsFortransExponents) {
@@ -79,13 +79,17 @@ TEST(Text, AMarkBeforeThreeDigitsNeedsAnOption) {
   EXPECT_TRUE(is(right_sides("1.234;0,5\n"), "refused at 1:1", "--decimal"));
   EXPECT_TRUE(is(right_sides("3;1,234\n", marks({}, ',')), "3 1.234"));
   EXPECT_TRUE(is(right_sides("3;1,234\n", marks({}, '.')), "3 1234"));
-  EXPECT_TRUE(is(right_sides("3;1.234\n"), "3 1.234", "line 1, column 2: \"1.234\" may have"));
+  EXPECT_TRUE(is(right_sides("3;1.234\n"), "refused at 1:2", "--decimal point"));
+  EXPECT_TRUE(is(right_sides("0.5;1.234\n"), "0.5 1.234"));
   EXPECT_TRUE(is(right_sides("3 1.234\n"), "3 1.234"));
 }
 
-TEST(Text, CommasThatMaySeparateOrNotAreNeverSilent) {
-  EXPECT_TRUE(is(right_sides("1,5\n2,25\n"), "1 5 / 2 25", "--decimal comma"));
-  EXPECT_TRUE(is(right_sides("1,234.5\n"), "1 234.5", "--separator tab --decimal point"));
+TEST(Text, CommasThatMaySeparateOrNotNeedAnOption) {
+  EXPECT_TRUE(is(right_sides("1,5\n2,25\n"), "refused at 1:1", "--decimal comma"));
+  for (const std::string header : {"Kraft, N", "Kraft,N", "Weg, axial", "rhs, kN"})
+    EXPECT_TRUE(is(right_sides(header + "\n1,5\n2,5\n"), "refused at 2:1", "--decimal comma")) << header;
+  EXPECT_TRUE(is(right_sides("summer,winter\n1,5\n"), "1 5", "--decimal comma"));
+  EXPECT_TRUE(is(right_sides("1,234.5\n"), "refused at 1:1", "--separator tab --decimal point"));
   EXPECT_TRUE(is(right_sides("1,5\n2,05\n"), "refused at 2:2", "--decimal comma"));
   EXPECT_TRUE(is(right_sides("1,5\n2\n"), "refused at 1:1", "--decimal comma"));
   EXPECT_TRUE(is(right_sides("2\n1,5\n"), "refused at 2:1", "--decimal comma"));
@@ -102,7 +106,7 @@ TEST(Text, CommasThatMaySeparateOrNotAreNeverSilent) {
 
 TEST(Text, ABrokenCellIsRefusedAtItsPlace) {
   for (const std::string cell :
-       {"x", "3x", "", "NA", "#N/A", "#DIV/0!", "1.#INF", "+-3", "1.2.3", "0x10", "5%", "\"3"}) {
+       {"x", "3x", "", "NA", "#N/A", "#DIV/0!", "1.#INF", "+-3", "1.2.3", "0x10", "5%"}) {
     EXPECT_EQ(right_sides("1;2;3\n\n4;5;" + cell + "\n7;8;9\n").result, "refused at 3:3") << cell;
   }
   EXPECT_TRUE(is(right_sides("1\t2\t3\n4\t\t6\n"), "refused at 2:2", "an empty cell"));
@@ -112,13 +116,77 @@ TEST(Text, ABrokenCellIsRefusedAtItsPlace) {
   cli::ReadOptions single;
   single.precision = cli::Precision::float32;
   EXPECT_TRUE(is(right_sides("1 1e39\n", single), "refused at 1:2", "not a finite float"));
+  for (const std::string tiny : {"6e-50", "-3e-44", "1+6e-50j"})
+    EXPECT_TRUE(is(right_sides("1 " + tiny, single), "refused at 1:2", "too small for a float")) << tiny;
+  EXPECT_TRUE(is(right_sides("1 1e-400\n"), "refused at 1:2", "too small for a double"));
+  EXPECT_TRUE(is(right_sides("0e-400 5e-324\n"), "0 5e-324"));
 }
 
 TEST(Text, ARowOfAnotherLengthIsRefused) {
   EXPECT_TRUE(is(right_sides("1 2 3\n4 5\n"), "refused at 2:3", "2 here but 3"));
   EXPECT_TRUE(is(right_sides("1;2\n3;4;5;6\n"), "refused at 2:3", "4 here but 2"));
-  EXPECT_TRUE(is(right_sides("1 2 3\n4 5 6\nTotal\n"), "refused at 3:2", "1 here but 3"));
+  EXPECT_TRUE(is(right_sides("1 2 3\n4 5 6\nEnd\n"), "refused at 3:2", "1 here but 3"));
   EXPECT_TRUE(is(right_sides("rhs1;rhs2\n1;2;3\n"), "refused at 1:3", "2 names but line 2 has 3 columns"));
+}
+
+TEST(Text, ReadsComplexNumbers) {
+  for (const std::string text :
+       {"1.5+2j -3e-1j\n", "1.5+2i,0-0.3i\n", " (1.5e+00+2.0e+00j)  (0.0e+00+-3.0e-01j)\n",
+        "1.5 + 2im, -0.3im\n", " (1.50,2.0D0)  ( 0.0, -0.3 )\n", "(1.5,2),(0,-.3)\n",
+        "\"(1.5,2.0)\",\"-.3j\"\n", "1,5+2i;-0,3i\n"}) {
+    EXPECT_TRUE(is(right_sides(text), "1.5+2j 0-0.3j")) << text;
+  }
+  EXPECT_TRUE(is(right_sides("rhs\n(1,2)\n(3,4)\n"), "1+2j / 3+4j"));
+  EXPECT_TRUE(is(right_sides("7\n1-i\n8\n"), "7 / 1-1j / 8"));
+  for (const std::string cell : {"5J", "(5)", "1+2", "1+2jj", "(1+2j", "1+nanj", "(1,5)", "(1,234.50)"})
+    EXPECT_EQ(right_sides("1;2\n3;" + cell + '\n').result, "refused at 2:2") << cell;
+}
+
+TEST(Text, ARowIsNeverTakenForAComment) {
+  for (const std::string cell : {"#NV", "#WERT!", "#N/D", "#Fehler", "#####"}) {
+    EXPECT_EQ(right_sides("rhs1;rhs2\n0;1\n" + cell + ";5\n2;1\n").result, "refused at 3:1") << cell;
+    EXPECT_EQ(right_sides("rhs1;rhs2\n" + cell + ";5\n2;1\n").result, "refused at 2:1") << cell;
+  }
+  EXPECT_EQ(right_sides("1\n#NV\n2\n").result, "refused at 2:1");
+  for (const std::string text : {"name,rhs\na,1\n% b,200\nc,3\n", "name,rhs\n#1,1\nb,200\n#3,3\n",
+                                 "name rhs\n#1 1\n#2 200\n#3 3\n", "name\trhs\n# a\t1\nb\t200\n%\t3\n"}) {
+    EXPECT_TRUE(is(right_sides(text), "1 / 200 / 3", "as a row, not as a comment")) << text;
+  }
+  EXPECT_EQ(right_sides("name,rhs\nRun #1,1\n# a remark, and more\n#Total,1\n").result, "1");
+  EXPECT_TRUE(is(right_sides("#N 2\n1 2\n#5 6\n# step 7\n#block 2\n3 4\n"), "1 2 / 3 4"));
+  EXPECT_TRUE(is(right_sides("1;2\n#5;6\n# 7;8\n3;4\n"), "1 2 / 3 4"));
+}
+
+TEST(Text, AnEmptyLineInALoneColumnIsRefused) {
+  EXPECT_TRUE(is(right_sides("rhs\n1\n\n4\n"), "refused at 3:1", "missing value"));
+  EXPECT_TRUE(is(right_sides("rhs\n\n1\n4\n"), "refused at 2:1", "missing value"));
+  EXPECT_TRUE(is(right_sides("1;\n;\n4;\n"), "refused at 2:1", "missing value"));
+  EXPECT_TRUE(is(right_sides("\nrhs\n1\n4\n\n\n"), "1 / 4"));
+  EXPECT_TRUE(is(right_sides("1;2\n;\n\n3;4\n"), "1 2 / 3 4", "line 2: skipping this empty row"));
+}
+
+TEST(Text, QuotesHoldSeparatorsQuotesAndLineBreaks) {
+  cli::Notes notes;
+  const auto file =
+      cli::open_table({"file", "\"5\"\" pipe\",6\" pipe,\"flow,\r\nrate\"\r\n1,2,3\r\n", {}}, {}, notes);
+  EXPECT_EQ(file->outline().names, (std::vector<std::string>{"5\" pipe", "6\" pipe", "flow,\nrate"}));
+  EXPECT_EQ(right_sides("\"site name\" \"rhs\"\n\"a # b\"\t 1\n\"c\" 2 # \"d\n").result, "1 / 2");
+  EXPECT_EQ(right_sides("site,rhs\n\"a\n\n# b\",1\nc,x\n").result, "refused at 5:2");
+  EXPECT_TRUE(is(right_sides("site,load\n\"a,1\nb,2\n"), "refused at 2:0", "a quote is left open"));
+  EXPECT_TRUE(is(right_sides("1;2\n3;\"4\n5;6\n"), "refused at 2:0", "a quote is left open"));
+  EXPECT_TRUE(
+      is(right_sides("site,rhs\na,1\n\"b,2\nc,3\n\"d\",4\n"), "refused at 3:0", "a quote is left open"));
+}
+
+TEST(Text, SkipsSettingsAndUnitsOnlyBesideAHeader) {
+  EXPECT_TRUE(is(right_sides("Gain,10\nRange,0.2,5,1\nrhs1,rhs2\n1,2\n"), "1 2"));
+  EXPECT_EQ(right_sides("Gain =,10\nsite,rhs\na,1\n").result, "1");
+  EXPECT_EQ(right_sides("a,10\nsite,rhs\nb,1\n").result, "refused at 1:1");
+  EXPECT_TRUE(is(right_sides("Gain,10,1\nLoads\n1.5,2\n"), "refused at 1:0", "may be a row"));
+  for (const std::string units : {"kN,m/s", "[newton],[counts]", "-,MPa"})
+    EXPECT_TRUE(is(right_sides("rhs1,rhs2\n" + units + "\n1,2\n"), "1 2",
+                   "line 2: skipping this line as one of units"));
+  EXPECT_EQ(right_sides("rhs1,rhs2\nNA,NA\n1,2\n").result, "refused at 2:1");
 }
 
 TEST(Text, SkipsTitles) {
@@ -152,7 +220,7 @@ TEST(Text, AFileWithNoNumbersIsRefused) {
   EXPECT_TRUE(is(right_sides(""), "refused at 0:0", "holds no numbers"));
   EXPECT_TRUE(is(right_sides("# 1 2\n,,\n"), "refused at 0:0", "holds no numbers"));
   EXPECT_TRUE(is(right_sides("Title\nrhs\n"), "refused at 2:1", "no numbers"));
-  EXPECT_TRUE(is(right_sides(std::string("PK\3\4\0\0", 6)), "refused at 1:0", "save it as CSV"));
+  EXPECT_TRUE(is(right_sides(std::string("PK\3\4\0\0", 6)), "refused at 0:0", "save it as CSV"));
 }
 
 TEST(Text, RefusesWhatIsBeyondTheLimits) {

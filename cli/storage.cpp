@@ -1,0 +1,116 @@
+#include "storage.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "columns.hpp"
+#include "reader/strings.hpp"
+
+namespace cli {
+namespace {
+
+constexpr std::size_t lower = 0;
+constexpr std::size_t upper = 2;
+
+bool is_constant(const Table& table, std::size_t column) {
+  const Number first = table.number(0, column);
+  for (std::size_t row = 1; row < table.rows(); ++row) {
+    const Number entry = table.number(row, column);
+    if (entry.real != first.real || entry.imaginary != first.imaginary) return false;
+  }
+  return true;
+}
+
+/// Whether the square at the left of `table` is zero but for three diagonals and the corners.
+bool has_tridiagonal_square(const Table& table) {
+  const std::size_t n = table.rows();
+  for (std::size_t row = 0; row < n; ++row) {
+    for (std::size_t offset = 2; offset + 1 < n; ++offset) {
+      if (!table.number(row, (row + offset) % n).is_zero()) return false;
+    }
+  }
+  return true;
+}
+
+/// The other ways to read a table with no header. `is_padded` says that both its corners are zero.
+void add_other_layouts(const Table& table, bool periodic, bool is_padded, std::vector<std::string>& advice) {
+  const std::size_t n = table.rows();
+  const std::size_t sides = table.columns - 3;
+  const bool is_toeplitz = is_constant(table, 0) && is_constant(table, 1) && is_constant(table, 2);
+  const bool has_stray_corner = !periodic && !is_padded && !is_toeplitz;
+  if (table.columns >= n && n > 3 && has_tridiagonal_square(table)) {
+    advice.push_back(advice_on(Storage::dense));
+  } else if (has_stray_corner && table.columns >= n + std::min<std::size_t>(sides, 1)) {
+    advice.push_back(advice_on(Storage::dense));
+    if (n == 4) advice.emplace_back("if its rows are lower, diag, upper and rhs, transpose it");
+  }
+  if (sides > 1 && !is_padded && counts_up(n, [&](std::size_t k) { return table.at(k, 0); }))
+    advice.emplace_back("if its first column numbers the rows, remove that or add a header");
+  // pandas numbers the columns from 0, and leaves the cell above its index empty.
+  const std::size_t skipped = table.at(0, 1) == 0 ? 1 : 0;
+  if (sides > skipped && table.at(0, skipped) == 0 &&
+      counts_up(table.columns - skipped, [&](std::size_t k) { return table.at(0, k + skipped); }))
+    advice.emplace_back("if its first row numbers the columns, remove that");
+}
+
+}  // namespace
+
+std::vector<Pick> picks_of(const SystemColumns& columns, Storage storage, bool periodic) {
+  std::vector<Pick> picks = pick_each({columns.diagonals.begin(), columns.diagonals.end()});
+  (storage == Storage::rows ? picks[lower].first_is_spare : picks[lower].last_is_spare) = !periodic;
+  (storage == Storage::columns ? picks[upper].first_is_spare : picks[upper].last_is_spare) = !periodic;
+  for (const Pick& right_side : pick_each(columns.right_sides)) picks.push_back(right_side);
+  return picks;
+}
+
+void store_by_rows(Table& diagonals, Storage storage) {
+  const std::size_t n = diagonals.rows();
+  for (std::vector<double>* parts : {&diagonals.values, &diagonals.imaginary}) {
+    const auto swap_down = [&](std::size_t row, std::size_t column) {
+      std::swap((*parts)[3 * row + column], (*parts)[3 * (row + 1) + column]);
+    };
+    for (std::size_t k = 0; 3 * (k + 1) < parts->size() && storage != Storage::rows; ++k) {
+      swap_down(n - 2 - k, lower);
+      if (storage == Storage::columns) swap_down(k, upper);
+    }
+  }
+}
+
+std::string advice_on(Storage storage) {
+  constexpr std::array advice{
+      "give --storage rows if each row is an equation lower, diag, upper",
+      "give --storage lapack if lower and upper both start in the first row, as for dgtsv",
+      "give --storage columns if lower starts in the first row and upper in the second",
+      "give --storage dense if it is the whole matrix, with any right sides after it"};
+  return advice.at(static_cast<std::size_t>(storage));
+}
+
+void check_storage(const Outline& outline, const SystemColumns& columns, const Table& table, bool periodic) {
+  const std::size_t last = table.rows() - 1;
+  if (last == 0) return;
+  const auto is_zero = [&](std::size_t row, std::size_t column) {
+    return table.number(row, column).is_zero();
+  };
+  const bool is_padded = is_zero(0, lower) && is_zero(last, upper);
+  std::vector<std::string> advice;
+
+  // A diagonal is out of place if it has a number outside the matrix, and a zero at its other end.
+  const bool has_lapack_name =
+      !outline.names.empty() && lower_case(outline.names[columns.diagonals[lower]]) == "dl";
+  const bool lower_is_early =
+      !is_zero(0, lower) && (is_zero(last, lower) || (has_lapack_name && !is_constant(table, lower)));
+  const bool upper_is_late = !is_zero(last, upper) && is_zero(0, upper);
+  if (!periodic && lower_is_early)
+    advice.push_back(advice_on(upper_is_late ? Storage::columns : Storage::lapack));
+  if (!periodic && upper_is_late && !lower_is_early)
+    advice.push_back(is_zero(last, lower) ? advice_on(Storage::columns)
+                                          : "if upper starts in the second row, move it up");
+  if (outline.names.empty()) add_other_layouts(table, periodic, is_padded, advice);
+  if (advice.empty()) return;
+
+  std::string message = "the storage of the matrix is in doubt";
+  for (const std::string& way : advice) message += "; " + way;
+  throw BadInput(outline.file, {outline.line, 0}, message + "; " + advice_on(Storage::rows));
+}
+
+}  // namespace cli
