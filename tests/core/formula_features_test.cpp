@@ -143,6 +143,10 @@ TEST(FormulaFeatures, FindsABoxNearOneEndOfAVastCell) {
   EXPECT_NEAR(rough_integral(box, cells_of(box, 0, 1e300).edges), 0.5, 0.01);
 }
 
+TEST(FormulaFeatures, FindsNothingWhereADivisorHasUnderflowed) {
+  EXPECT_EQ(cells_of("log(1 + 1/x^2)", 1e-300, 1e-200).edges.size(), 2U);
+}
+
 TEST(FormulaFeatures, TellsWhatIsLeftWhenTheSplitsRunOut) {
   const formula::Cells cells = cells_of("floor(1000*x)", 0, 1, {0, 1e-13, 100});
   EXPECT_LE(cells.edges.size(), 102U);

@@ -26,8 +26,8 @@ struct Range {
 
   /// Ignores NaN.
   void include(double number) {
-    if (number < low) low = number;
-    if (number > high) high = number;
+    low = std::min(low, number);
+    high = std::max(high, number);
   }
 
   [[nodiscard]] bool is_empty() const { return low > high; }
@@ -52,7 +52,7 @@ inline Range operator*(Range a, Range b) {
 
 inline Range reciprocal(Range a) {
   if (a.low < 0 && a.high > 0) return Range::everything();
-  const Range sizes{1 / a.magnitude(), 1 / std::abs(a.mignitude())};
+  const Range sizes{1 / std::abs(a.magnitude()), 1 / std::abs(a.mignitude())};
   return a.low < 0 ? -sizes : sizes;
 }
 
