@@ -29,7 +29,10 @@ tercet_add_library(core
   tercet/detail/hybrid/tandem.cpp
   tercet/detail/quadrature/adaptive.cpp
   tercet/detail/quadrature/checks.cpp
+  tercet/detail/quadrature/gaps.cpp
+  tercet/detail/quadrature/inspection.cpp
   tercet/detail/quadrature/kronrod.cpp
+  tercet/detail/quadrature/layout.cpp
   tercet/detail/quadrature/outcome.cpp
   tercet/detail/quadrature/problems.cpp
   tercet/detail/quadrature/progress.cpp
@@ -37,6 +40,7 @@ tercet_add_library(core
   tercet/detail/top_k/hybrid.cpp
   tercet/detail/top_k/task.cpp
   tercet/detail/top_k/vectors_dispatch.cpp)
+tercet_add_plain_objects(core tercet_core_running_error tercet/detail/quadrature/running_error.cpp)
 tercet_add_cpu_kernels(core
   tercet/detail/cpu/sums.cpp
   tercet/detail/formula/blocks.cpp

@@ -50,6 +50,7 @@ class FormulaKernel {
 
  private:
   friend class Formula;
+  friend detail::formula::Program detail::formula::program_of<>(const FormulaKernel& kernel);
   static constexpr Real not_a_number = std::numeric_limits<Real>::quiet_NaN();
 
   FormulaKernel(const detail::formula::Program& program, std::size_t variable_count)

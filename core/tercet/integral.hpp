@@ -6,7 +6,9 @@
 #include <tercet/status.hpp>
 
 #include <cstdint>
+#include <limits>
 #include <optional>
+#include <vector>
 
 namespace tercet {
 
@@ -18,17 +20,29 @@ struct [[nodiscard]] Integral {
   Real error_estimate = 0;
   Index evaluations = 0;
   Status status;
+  /// After an adaptive integral has failed: an x where `f` is not finite, or where most of the error lies.
+  /// Otherwise NaN, as it is if only the sum overflows.
+  Real location = nowhere;
+
+ private:
+  static constexpr Real nowhere = std::numeric_limits<Real>::quiet_NaN();
 };
 
-/// Refines until the error is at most `absolute + relative * |value|`.
+/// Success needs an error of at most `absolute + relative * |value| + normwise * S`, where S is the integral
+/// of |f|. As far as it can, refinement goes on to `(absolute + normwise) * min(1, S) + relative * |value|`.
 struct Adaptive {
-  /// Each is 1e-10 if left out, or 1e-5 in float.
+  /// In the units of the integral. It is 0 if left out.
   std::optional<double> absolute = std::nullopt;
+  /// 1e-10 if left out, or 1e-5 in float.
   std::optional<double> relative = std::nullopt;
-  /// At least 100. A feature that is narrower than twice the interval over this can go unseen.
+  /// At least 100. A functor's feature that is narrower than twice the interval over this can go unseen.
   Index initial_points = 4096;
   /// For each integral.
   Index max_evaluations = Index{1} << 22;
+  /// Points where something narrow happens, in any order. An integral ignores those outside its limits.
+  std::vector<double> breaks{};  // NOLINT(readability-redundant-member-init): so that it may be left out.
+  /// If left out, it is the default of `relative`, or 0 if `absolute` is given.
+  std::optional<double> normwise = std::nullopt;
 };
 
 enum class RuleKind : std::uint8_t { trapezoid, simpson, gauss_legendre };

@@ -28,6 +28,7 @@ Integral<Real> integrate(const Exec& exec, const F& f, A a, B b, const Adaptive&
   quadrature::expect_integrand<Exec, F, Real>();
   quadrature::Problems problem({static_cast<Real>(a)}, {static_cast<Real>(b)},
                                quadrature::precision_of<Real>(), options);
+  problem.formula = quadrature::formula_of(f);
   quadrature::Venue<Exec>::template integrate<Real, false>(exec, f, problem);
   return quadrature::rounded_to<Real>(problem.results.front());
 }
@@ -63,15 +64,16 @@ Status integrate(const Exec& exec, const F& f, const Lower& lower, const Upper& 
 }
 
 /// The integral of the samples `y`, by the trapezoid rule or Simpson's, for any count. `grid` is their step,
-/// or a View of their positions, which Simpson's rule needs to be distinct. The error estimate is the change
-/// from the rule on every second sample, or NaN if they are too few.
+/// or a View of their positions. The error estimate is the change from the rule on every second sample, or
+/// NaN if they are too few. This and the next two throw std::invalid_argument if the positions both rise and
+/// fall.
 template <class Exec, class Samples, class Grid>
 auto integrate_samples(const Exec& exec, const Samples& y, const Grid& grid,
                        RuleKind kind = RuleKind::trapezoid) {
   namespace quadrature = detail::quadrature;
   using Real = typename Samples::non_const_value_type;
   detail::expect_line<Exec, Samples>();
-  const auto panels = quadrature::checked_panels<Exec>("tercet::integrate_samples", y, grid, 0, kind);
+  const auto panels = quadrature::checked_panels("tercet::integrate_samples", exec, y, grid, 0, kind);
   if constexpr (std::is_arithmetic_v<Grid>) {
     const quadrature::EdgeWeights weights(kind, panels.last, grid);
     const quadrature::Sums sums = tercet::reduce(exec, transformed(y, weights), quadrature::AddTerms{});
@@ -91,7 +93,7 @@ void integrate_samples(const Exec& exec, const Samples& y, const Grid& grid, con
                        Axis axis, RuleKind kind = RuleKind::trapezoid) {
   namespace quadrature = detail::quadrature;
   const char* call = "tercet::integrate_samples";
-  const auto panels = quadrature::checked_panels<Exec>(call, y, grid, axis.index, kind);
+  const auto panels = quadrature::checked_panels(call, exec, y, grid, axis.index, kind);
   detail::require_same_shape(call, "the lines of y",
                              detail::Batch(call, detail::footprint(y), axis.index).shape_of_lines(),
                              "results", detail::footprint(results).shape);
@@ -112,7 +114,7 @@ void integrate_cumulative(const Exec& exec, const Samples& y, const Grid& grid, 
                           Axis axis = {}, RuleKind kind = RuleKind::trapezoid) {
   namespace quadrature = detail::quadrature;
   const char* call = "tercet::integrate_cumulative";
-  const auto panels = detail::stenciled(y, quadrature::checked_panels<Exec>(call, y, grid, axis.index, kind));
+  const auto panels = detail::stenciled(y, quadrature::checked_panels(call, exec, y, grid, axis.index, kind));
   detail::require_same_shape(call, "y", detail::footprint(y).shape, "out", detail::footprint(out).shape);
   quadrature::require_apart(call, y, grid, "out", out);
   if constexpr (std::is_arithmetic_v<Grid>) {

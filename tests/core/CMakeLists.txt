@@ -8,14 +8,17 @@ tercet_add_tests(tercet_core_tests kokkos
   formula_text_test.cpp
   formula_views_test.cpp
   monoid_test.cpp
+  quadrature_campaign_test.cpp
   quadrature_families_test.cpp
   quadrature_rules_test.cpp
+  quadrature_scales_test.cpp
   quadrature_test.cpp
   top_k_accumulator_test.cpp
   top_k_test.cpp)
 target_link_libraries(tercet_core_tests PRIVATE Tercet::core)
 
-gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER -Team* PROPERTIES LABELS core)
+gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER -Team*:Thorough* PROPERTIES LABELS core)
+gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER Thorough* PROPERTIES LABELS thorough)
 # The GPU's kernels, with teams of CPU threads.
 gtest_discover_tests(tercet_core_tests ${discovery} TEST_FILTER Team*
                      PROPERTIES LABELS core RUN_SERIAL TRUE ENVIRONMENT OMP_NUM_THREADS=4)

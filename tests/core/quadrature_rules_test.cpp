@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <random>
 #include <stdexcept>
 #include <vector>
 
@@ -176,8 +177,72 @@ TEST(QuadratureSamples, FewOrBadSamplesAreDefined) {
   const auto y = to_view<double>(Vector{1, 1, 3, 3});
   const auto repeated = to_view<double>(Vector{0, 1, 1, 2});
   EXPECT_EQ(tercet::integrate_samples(Exec{}, y, repeated).value, 4);
-  EXPECT_FALSE(tercet::integrate_samples(Exec{}, y, repeated, simpson).status);
+  EXPECT_EQ(tercet::integrate_samples(Exec{}, y, repeated, simpson).value, 4);
   EXPECT_FALSE(tercet::integrate_samples(Exec{}, to_view<double>(Vector{1, inf, 3}), 1).status);
+}
+
+/// Steps that differ by factors of up to a million.
+Vector ragged_grid(Index count, std::mt19937& random) {
+  Vector x(count);
+  for (Index i = 1; i < count; ++i) x[i] = x[i - 1] + std::pow(10.0, -static_cast<double>(random() % 49) / 8);
+  return x;
+}
+
+TEST(QuadratureSamples, SimpsonDoesNotMagnifyAJumpBetweenCloseSamples) {
+  const auto x = to_view<double>(Vector{0, 1, 1.0001, 2, 3});
+  const auto y = to_view<double>(Vector{1, 1, 2, 2, 2});
+  const auto result = tercet::integrate_samples(Exec{}, y, x, simpson);
+  EXPECT_NEAR(result.value, 5, 0.1);
+  const Kokkos::View<double> total("total");
+  tercet::integrate_samples(Exec{}, y, x, total, Axis{0}, simpson);
+  EXPECT_DOUBLE_EQ(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace{}, total)(), result.value);
+  const Kokkos::View<double*> out("out", 5);
+  tercet::integrate_cumulative(Exec{}, y, x, out, Axis{}, simpson);
+  const Vector sums = to_vector(out);
+  EXPECT_TRUE(std::is_sorted(sums.begin(), sums.end()));
+  EXPECT_DOUBLE_EQ(sums.back(), result.value);
+}
+
+TEST(QuadratureSamples, SimpsonGivesNoSampleANegativeWeight) {
+  std::mt19937 random(1);  // NOLINT(cert-msc*,*-generator-seed): the same cases on every run.
+  for (int trial = 0; trial < 300; ++trial) {
+    const Index count = 3 + (trial % 6);
+    const Vector x = ragged_grid(count, random);
+    for (Index i = 0; i < count; ++i) {
+      Vector y(count);
+      y[i] = 1;
+      const double weight =
+          tercet::integrate_samples(Exec{}, to_view<double>(y), to_view<double>(x), simpson).value;
+      EXPECT_GE(weight, -1e-3 * x.back()) << trial;
+      EXPECT_LE(weight, x.back()) << trial;
+    }
+  }
+}
+
+TEST(QuadratureSamples, SimpsonKeepsItsOrderOnARaggedGrid) {
+  std::mt19937 random(2);  // NOLINT(cert-msc*,*-generator-seed): the same cases on every run.
+  const Vector x = ragged_grid(2000, random);
+  const auto y = sampled(x, [](double t) { return std::exp(t / 64); });
+  const auto error = [&](tercet::RuleKind kind) {
+    return std::abs(tercet::integrate_samples(Exec{}, y, to_view<double>(x), kind).value -
+                    (64 * std::expm1(x.back() / 64)));
+  };
+  EXPECT_LT(error(simpson), error(trapezoid) / 30);
+}
+
+TEST(QuadratureSamples, PositionsOutOfOrderAreRefused) {
+  const auto y = to_view<double>(Vector{0, 4, 1, 9});
+  const Kokkos::View<double*> out("out", 4);
+  const Kokkos::View<double> total("total");
+  for (const Vector& positions : {Vector{0, 2, 1, 3}, Vector{3, 2, 2, 4}}) {
+    const auto x = to_view<double>(positions);
+    for (const auto kind : {trapezoid, simpson}) {
+      EXPECT_THROW((void)tercet::integrate_samples(Exec{}, y, x, kind), std::invalid_argument);
+      EXPECT_THROW(tercet::integrate_samples(Exec{}, y, x, total, Axis{0}, kind), std::invalid_argument);
+      EXPECT_THROW(tercet::integrate_cumulative(Exec{}, y, x, out, Axis{}, kind), std::invalid_argument);
+    }
+  }
+  EXPECT_EQ(tercet::integrate_samples(Exec{}, y, to_view<double>(Vector{3, 2, 2, 0})).value, -12);
 }
 
 TEST(QuadratureSamples, BadArgumentsAreRefused) {

@@ -13,40 +13,32 @@
 #include <vector>
 
 #include "core/quadrature_battery.hpp"
+#include "core/quadrature_known.hpp"
 #include "support/vectors.hpp"
 
 namespace test {
 namespace {
 
 using battery::pi;
-using tercet::Adaptive;
 using tercet::Cause;
 using tercet::Index;
-using Result = tercet::Integral<double>;
 using Host = Kokkos::DefaultHostExecutionSpace;
 
-constexpr double inf = std::numeric_limits<double>::infinity();
 constexpr double nan = std::numeric_limits<double>::quiet_NaN();
 
 template <class Real = double>
 tercet::Integral<Real> integral_of(const std::string& formula, double a, double b,
                                    const Adaptive& options = {}) {
-  return tercet::integrate(Exec{}, tercet::Formula(formula, {"x"}).kernel<Real>(), static_cast<Real>(a),
-                           static_cast<Real>(b), options);
+  return as_formula<Real>({formula, a, b}, options);
 }
-
-struct Known {
-  const char* formula;
-  double a;
-  double b;
-  double value = 0;
-};
 
 void expect_right(const std::vector<Known>& cases, double absolute = 1e-10) {
   for (const Known& known : cases) {
-    const Result result = integral_of(known.formula, known.a, known.b, {absolute, 1e-10});
-    EXPECT_EQ(result.status.cause, Cause::ok) << known.formula;
-    EXPECT_NEAR(result.value, known.value, absolute + (1e-10 * std::abs(known.value))) << known.formula;
+    for (const Result& result :
+         {as_formula(known, {absolute, 1e-10}), as_functor(known, {absolute, 1e-10})}) {
+      EXPECT_EQ(result.status.cause, Cause::ok) << known.formula;
+      EXPECT_NEAR(result.value, known.value, absolute + (1e-10 * std::abs(known.value))) << known.formula;
+    }
   }
 }
 
@@ -76,7 +68,7 @@ TEST(Quadrature, NarrowPeaksAreFound) {
   for (int k = 0; k <= 47; ++k) {
     const double centre = std::round(std::pow(1.5, k));
     const std::string formula = "exp(-(2000*(x/" + std::to_string(centre) + "-1))^2)";
-    expect_right({{formula.c_str(), -inf, inf, root_pi * centre / 2000}});
+    expect_right({{formula, -inf, inf, root_pi * centre / 2000}});
   }
 }
 
@@ -155,10 +147,12 @@ TEST(Quadrature, DivergenceFails) {
                                      {"1/(x*log(x))", 2, inf}};
   for (const Known& known : divergent) {
     for (const double tolerance : {1e-2, 1e-10}) {
-      EXPECT_FALSE(integral_of(known.formula, known.a, known.b, {tolerance, tolerance}).status)
-          << known.formula;
+      EXPECT_FALSE(as_formula(known, {tolerance, tolerance}).status) << known.formula;
+      EXPECT_FALSE(as_functor(known, {tolerance, tolerance}).status) << known.formula;
     }
-    EXPECT_FALSE(integral_of<float>(known.formula, known.a, known.b).status) << known.formula;
+    EXPECT_FALSE(as_functor(known).status) << known.formula;
+    EXPECT_FALSE(as_formula<float>(known).status) << known.formula;
+    EXPECT_FALSE(as_functor<float>(known).status) << known.formula;
   }
 }
 

@@ -11,6 +11,8 @@
 namespace tercet {
 
 class Formula;
+template <class Real>
+class FormulaKernel;
 
 }  // namespace tercet
 
@@ -32,6 +34,11 @@ struct Argument<Real, Dual<Real, N>> {
 };
 
 const Program& program_of(const Formula& compiled);
+/// With its constants as the kernel has rounded them.
+template <class Real>
+Program program_of(const FormulaKernel<Real>& kernel) {
+  return kernel.program_.program();
+}
 /// It points into `compiled`.
 Code<double> code_of(const Formula& compiled);
 

@@ -15,6 +15,11 @@ namespace tercet::detail::formula {
 struct Program {
   std::vector<Instruction> instructions;
   std::vector<double> constants;
+
+  /// It points into this.
+  [[nodiscard]] Code<double> code() const {
+    return {instructions.data(), static_cast<int>(instructions.size()), constants.data()};
+  }
 };
 
 /// A tree has the most leaves when all its other nodes are conditionals.
@@ -30,6 +35,11 @@ class InlineProgram {
   }
 
   [[nodiscard]] TERCET_FUNCTION Code<Real> code() const { return {instructions_, count_, constants_}; }
+
+  [[nodiscard]] Program program() const {
+    return {{instructions_, instructions_ + count_},
+            {constants_, constants_ + std::min(count_, int{most_constants})}};
+  }
 
  private:
   int count_;

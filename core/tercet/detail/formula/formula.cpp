@@ -56,9 +56,7 @@ double Formula::value(const std::vector<double>& point) const {
 const formula::Program& detail::formula::program_of(const Formula& compiled) { return compiled.program_; }
 
 formula::Code<double> detail::formula::code_of(const Formula& compiled) {
-  const Program& program = program_of(compiled);
-  return {program.instructions.data(), static_cast<int>(program.instructions.size()),
-          program.constants.data()};
+  return program_of(compiled).code();
 }
 
 void detail::formula::require_variables(const char* call, std::size_t variables, std::size_t given,

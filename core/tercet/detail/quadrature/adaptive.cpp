@@ -2,10 +2,12 @@
 /// The rounds of adaptive integration. Integrals advance together in waves, a row of a table for each. A
 /// round tallies the rows, finds the worst cells of those that are unfinished, and splits them.
 #include <tercet/detail/quadrature/adaptive.hpp>
+#include <tercet/detail/quadrature/prober.hpp>
 #include <tercet/detail/quadrature/workshop.hpp>
 
 #include <algorithm>
 #include <cstddef>
+#include <iterator>
 #include <memory>
 #include <utility>
 
@@ -15,22 +17,32 @@ namespace {
 template <class Queue>
 class Rounds {
  public:
-  Rounds(const Queue& queue, const Sampler& sampler, const Goal& goal, std::vector<Integral<double>>& results)
-      : queue_(queue), workshop_(queue, sampler, goal.precision), goal_(goal), results_(results) {}
+  Rounds(const Queue& queue, const Sampler& sampler, Problems& problems)
+      : queue_(queue),
+        sampler_(sampler),
+        workshop_(queue, sampler, problems.goal.precision),
+        problems_(problems) {}
 
-  /// All of `integrals` have as many poles. Returns those that are to start again with one more.
+  /// Returns those of `integrals` that are to start again, with what they have learnt.
   std::vector<Progress> run(std::vector<Progress> integrals) {
-    for (Progress& integral : integrals) integral.start(goal_);
-    const Index width = integrals.front().cells();
-    for_groups(static_cast<Index>(integrals.size()), width, [&](Index begin, Index end) {
-      waiting_.push_back(seeded({integrals.begin() + begin, integrals.begin() + end}));
+    for (Progress& integral : integrals) integral.start();
+    // A table is as wide as its first row.
+    const auto is_before = [](const Progress& a, const Progress& b) {
+      return std::pair(b.cells(), a.which()) < std::pair(a.cells(), b.which());
+    };
+    if (!std::is_sorted(integrals.begin(), integrals.end(), is_before))
+      std::sort(integrals.begin(), integrals.end(), is_before);
+    for (auto begin = integrals.begin(); begin != integrals.end();) {
+      const auto end = begin + std::min<Index>(rows_in_table(begin->cells()), integrals.end() - begin);
+      waiting_.push_back(seeded({std::make_move_iterator(begin), std::make_move_iterator(end)}));
+      begin = end;
       while (!waiting_.empty()) {
         Wave wave = std::move(waiting_.back());
         waiting_.pop_back();
         if (!wave.origins.empty()) move_to_own_table(wave);
         refine(wave);
       }
-    });
+    }
     return std::exchange(restarts_, {});
   }
 
@@ -54,11 +66,7 @@ class Rounds {
     }
   };
 
-  template <class Body>
-  static void for_groups(Index rows, Index width, const Body& body) {
-    const Index size = std::max<Index>(table_cells / width, 1);
-    for (Index begin = 0; begin < rows; begin += size) body(begin, std::min(rows, begin + size));
-  }
+  static Index rows_in_table(Index width) { return std::max<Index>(table_cells / width, 1); }
 
   void allocate_table(Wave& wave, Index width) {
     wave.memory = std::make_shared<Scratch<Queue>>(label, queue_, wave.size() * width * sizeof(Cell));
@@ -67,13 +75,16 @@ class Rounds {
 
   Wave seeded(std::vector<Progress> rows) {
     Wave wave{std::move(rows), {}, {}, {}};
-    const Index width = wave.columns();
-    allocate_table(wave, width);
-    std::vector<Seeds::Row> seeds;
-    seeds.reserve(wave.rows.size());
-    for (const Progress& row : wave.rows) seeds.push_back({row.domain(), row.which()});
-    workshop_.add_cells(Seeds{workshop_.publish(seeds), goal_.initial_cells, width, goal_.precision},
-                        wave.size() * width, wave.table);
+    allocate_table(wave, wave.columns());
+    workshop_.seed(wave.rows, wave.table);
+    std::vector<Ray> rays;
+    for (Progress& row : wave.rows) row.add_rays(rays);
+    probe(queue_, sampler_, problems_.goal.precision, rays);
+    auto row = wave.rows.begin();
+    for (const Ray& ray : rays) {
+      while (row->which() != ray.owner) ++row;
+      row->note(ray);
+    }
     return wave;
   }
 
@@ -107,24 +118,23 @@ class Rounds {
     std::vector<Index> rest;
     for (const Index row : active) {
       Progress& integral = wave.rows[row];
-      const auto result = integral.judge(tallies[row], goal_);
-      if (!result) {
-        rest.push_back(row);
-      } else if (!result->status && integral.adopts_pole(tallies[row], goal_)) {
-        restarts_.push_back(integral);
-      } else {
-        results_[integral.which()] = *result;
-      }
+      const Verdict verdict =
+          integral.judge(tallies[row], [&] { return workshop_.cells_of(wave.table, row, integral.cells()); });
+      if (verdict == Verdict::refine) rest.push_back(row);
+      if (verdict == Verdict::restart) restarts_.push_back(integral);
+      if (verdict == Verdict::finished) problems_.results[integral.which()] = integral.result();
     }
     return rest;
   }
 
   void regroup(const Wave& wave, const std::vector<Index>& active, Index width) {
-    for_groups(static_cast<Index>(active.size()), width, [&](Index begin, Index end) {
+    const auto count = static_cast<Index>(active.size());
+    for (Index begin = 0; begin < count; begin += rows_in_table(width)) {
+      const Index end = std::min(count, begin + rows_in_table(width));
       Wave group{{}, wave.memory, wave.table, {active.begin() + begin, active.begin() + end}, width};
       for (const Index row : group.origins) group.rows.push_back(wave.rows[row]);
       waiting_.push_back(std::move(group));
-    });
+    }
   }
 
   void split_worst(Wave& wave, const std::vector<Index>& active) {
@@ -136,20 +146,20 @@ class Rounds {
       Progress& integral = wave.rows[row];
       const Index start = row * wave.table.width;
       const Index end = start + integral.cells();
-      const Index count = integral.choose(&worst.errors[row * k], goal_);
+      const Index count = integral.choose(&worst.errors[row * k]);
       for (Index j = 0; j < count; ++j) {
         splits.push_back(
             {start + worst.columns[(row * k) + j], end + (j * (children - 1)), integral.which()});
       }
     }
-    workshop_.add_cells(Splits{workshop_.publish(splits), wave.table.cells, goal_.precision},
+    workshop_.add_cells(Splits{workshop_.publish(splits), wave.table.cells, problems_.goal.precision},
                         static_cast<Index>(splits.size()) * children, wave.table);
   }
 
   const Queue& queue_;
+  const Sampler& sampler_;
   Workshop<Queue> workshop_;
-  const Goal& goal_;
-  std::vector<Integral<double>>& results_;
+  Problems& problems_;
   std::vector<Wave> waiting_;
   std::vector<Progress> restarts_;
 };
@@ -159,11 +169,11 @@ class Rounds {
 template <class Queue>
 void integrate_adaptively(const Queue& queue, const Sampler& sampler, Problems& problems, Extent which) {
   std::vector<Progress> integrals;
+  integrals.reserve(which.end - which.begin);
   for (Index i = which.begin; i < which.end; ++i) {
-    if (problems.lower[i] != problems.upper[i])
-      integrals.emplace_back(i, problems.lower[i], problems.upper[i]);
+    if (problems.lower[i] != problems.upper[i]) integrals.emplace_back(problems, i);
   }
-  Rounds<Queue> rounds(queue, sampler, problems.goal, problems.results);
+  Rounds<Queue> rounds(queue, sampler, problems);
   while (!integrals.empty()) integrals = rounds.run(std::move(integrals));
 }
 

@@ -25,6 +25,8 @@ class Brood {
     const double from = edge(k);
     const double to = edge(k + 1);
     Cell child{lesser(from, to), greater(from, to), 0, parent_.error};
+    child.has_gap = parent_.has_gap;
+    child.has_jump = parent_.has_jump;
     if (is_graded() && k == children - 1) {
       child.singular = parent_.singular;
       const bool has_arrived = parent_.is_unbounded() ? std::abs(from) >= precision_.horizon()

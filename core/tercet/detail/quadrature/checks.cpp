@@ -48,6 +48,12 @@ void check_points(const Adaptive& options) {
   }
 }
 
+void check_breaks(const Adaptive& options) {
+  for (const double x : options.breaks) {
+    if (std::isnan(x)) refuse(integrate, "a break is ", x, ", but must be a number");
+  }
+}
+
 void check_limits(Index which, double a, double b) {
   if (std::isnan(a) || std::isnan(b)) {
     refuse(integrate, "integral ", which, " runs from ", a, " to ", b, ", but its limits must be numbers");
@@ -67,6 +73,10 @@ void check_step(const char* call, double step) {
 void check_grid(const char* call, Index positions, Index samples) {
   if (positions != samples)
     refuse(call, "the grid has ", positions, " points, but a line has ", samples, " samples");
+}
+
+void check_order(const char* call, Index turn, Index count) {
+  if (turn < count) refuse(call, "position ", turn, " is out of order, but they must all rise or all fall");
 }
 
 }  // namespace tercet::detail::quadrature

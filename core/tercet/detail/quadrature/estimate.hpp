@@ -28,14 +28,20 @@ struct Estimator {
     }
   }
 
-  /// Completes `cell` from the integrand's values at its points. Its value is NaN if the integrand is not
-  /// finite over a stretch. Returns what its error would be if its roughness is not noise, or 0.
+  /// Completes `cell` from the integrand's values at its points. Returns what its error would be if its
+  /// roughness is not noise, or 0.
   TERCET_FUNCTION double assess(Cell& cell, double* f) const {
     if (cell.method >= Method::power_law) {
-      cell.is_open = cell.method == Method::power_law;
-      const Estimate estimate = cell.is_open ? PowerLaw::estimate(cell, f, precision) : extrapolate(cell, f);
+      const bool is_law = cell.method == Method::power_law;
+      cell.has_gap = !is_law && fill_gap(cell, f);
+      const Estimate estimate = is_law ? PowerLaw::estimate(cell, f, precision) : extrapolate(cell, f);
       cell.value = estimate.value;
+      cell.magnitude = std::abs(estimate.value);
       cell.error = estimate.error;
+      // What is left of the samples of a tail with a gap follows no law.
+      if (cell.has_gap) cell.error = cell.magnitude = add_up_magnitudes(cell, f);
+      cell.noise = estimate.is_noise ? estimate.error : 0;
+      cell.is_open = is_law && !estimate.is_noise;
     } else if (!cell.is_unbounded() && cell.high - cell.low <= 4 * grain(cell)) {
       enclose(cell, f);
     } else {
@@ -78,9 +84,10 @@ struct Estimator {
   }
 
   /// For a cell so narrow that every number in it has been sampled.
-  KOKKOS_FUNCTION void enclose(Cell& cell, const double* f) const {
+  KOKKOS_FUNCTION void enclose(Cell& cell, double* f) const {
     const double width = cell.high - cell.low;
     cell.error = 0;
+    cell.has_gap = width > 0 && (cell.has_gap || count_finite(f) == 0) && fill_gap(cell, f);
     if (width == 0) return;
     double least = infinity;
     double most = -infinity;
@@ -96,21 +103,74 @@ struct Estimator {
     }
     cell.value = width * ((least / 2) + (most / 2));
     cell.error = caution * width * (cell.pole == infinity ? most - least : greater(most, -least));
+    cell.magnitude = std::abs(cell.value);
+    if (cell.has_jump && cell.pole == infinity) place_jump(cell, f);
+  }
+
+  /// A jump is known to lie between two neighbouring numbers, and no better.
+  KOKKOS_FUNCTION void place_jump(Cell& cell, const double* f) const {
+    cell.value = 0;
+    cell.error = 0;
+    for (int j = 0; j < last; ++j) {
+      const double step = near_point(cell, j + 1) - near_point(cell, j);
+      cell.value += step * ((f[j] / 2) + (f[j + 1] / 2));
+      cell.error += step * std::abs(f[j + 1] - f[j]);
+    }
+    cell.noise = cell.error;
+  }
+
+  /// Whether one step between samples is nearly all their variation. Beside a pole, the next is like it.
+  KOKKOS_FUNCTION static bool shows_jump(const double* f) {
+    double largest = 0;
+    double total = 0;
+    for (int j = 0; j < last; ++j) {
+      largest = greater(largest, std::abs(f[j + 1] - f[j]));
+      total += std::abs(f[j + 1] - f[j]);
+    }
+    return largest > 0.99 * total;
+  }
+
+  TERCET_FUNCTION static int count_finite(const double* f) {
+    int count = 0;
+    for (int j = 0; j <= last; ++j) count += std::isfinite(f[j]) ? 1 : 0;
+    return count;
+  }
+
+  /// Sets the samples that are not finite to 0, and names one as the pole: if it can, beside a finite one.
+  /// Returns whether there were any.
+  KOKKOS_FUNCTION bool fill_gap(Cell& cell, double* f) const {
+    const bool starts_finite = std::isfinite(f[cell.low == -infinity ? 1 : 0]);
+    int first = -1;
+    int end = 0;
+    for (int j = 0; j <= last; ++j) {
+      if (std::isfinite(f[j])) continue;
+      f[j] = 0;
+      if (cell.is_unbounded() && cell.method != Method::tail && reciprocal(cell, j) == 0) continue;
+      if (first < 0) first = end = j;
+      if (j == end) ++end;
+    }
+    if (first < 0) return false;
+    const int j = starts_finite || (end >= last && cell.high > 0) ? first : end - 1;
+    cell.pole = cell.is_unbounded() || cell.method == Method::tail ? far_point(cell, j) : near_point(cell, j);
+    return true;
   }
 
   TERCET_FUNCTION double apply_rule(Cell& cell, double* f) const {
     const double parent_error = cell.error;
     const double width = cell.is_unbounded() ? change_variable(cell, f) : cell.high - cell.low;
-    cell.singular = singular_side(cell, f);
     cell.error = infinity;
     cell.is_open = true;
 
+    cell.has_gap = cell.has_gap && fill_gap(cell, f);
     Means means = rule.apply(f);
-    if (!std::isfinite(means.magnitude)) {
-      // One bad point, such as 0 / 0, is left behind by splitting.
-      if (has_bad_stretch(cell, f)) cell.value = not_a_number;
-      return 0;
+    if (!std::isfinite(means.magnitude) && has_bad_stretch(cell, f)) {
+      cell.has_gap = fill_gap(cell, f);
+      means = rule.apply(f);
     }
+    cell.singular = singular_side(cell, f);
+    // One bad point, such as 0 / 0, is left behind by splitting.
+    if (!std::isfinite(means.magnitude)) return 0;
+    cell.has_jump = width <= 64 * grain(cell) && !cell.is_unbounded() && (cell.has_jump || shows_jump(f));
     // What the rounding of x can do to the mean.
     const double jitter = cell.is_unbounded() ? 0 : grain(cell) / width * variation(f);
     const double rounding = precision.epsilon() * means.magnitude;
@@ -118,13 +178,16 @@ struct Estimator {
       means = apply_at_rounded_nodes(cell, f);
     }
     cell.value = width * means.value;
+    cell.magnitude = width * means.magnitude;
+    // The integrand grows until it overflows, as its errors would in the cells around.
+    if (cell.has_gap && means.magnitude > 0x1p1000) cell.value = not_a_number;
 
     // A cell that does not resolve the integrand may hold far more than its samples show.
     const double doubt = means.error > 0 ? means.error / means.magnitude : 0;
     if (has_no_bound(cell, f, doubt)) return 0;
     const double caution = greater(1.0, lesser(1e3 * doubt, double{most_caution}));
     cell.error = width * ((caution * means.error) + (2 * rounding));
-    const bool is_jitter = caution == 1 && means.error < 16 * jitter;
+    const bool is_jitter = caution == 1 && !cell.has_jump && means.error < 16 * jitter;
     const bool has_stalled = is_jitter && cell.error > parent_error / (4 * children);
     cell.is_open = means.error > 8 * rounding && !has_stalled;
     cell.noise = has_stalled ? width * means.error : 0;

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <tercet/detail/arguments.hpp>
+#include <tercet/detail/formula/access.hpp>
 #include <tercet/detail/quadrature/adaptive.hpp>
 
 #include <array>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -39,6 +41,18 @@ inline constexpr bool
     evaluates_blocks<F, Real,
                      std::void_t<decltype(std::declval<const F&>().evaluate(
                          std::declval<const Real* const*>(), std::declval<Real*>(), Index{}))>> = true;
+
+template <class F>
+std::optional<formula::Program> formula_of(const F& /*f*/) {
+  return std::nullopt;
+}
+
+/// One with another count of variables is NaN everywhere.
+template <class Real>
+std::optional<formula::Program> formula_of(const FormulaKernel<Real>& f) {
+  if (f.variable_count() != 1) return std::nullopt;
+  return formula::program_of(f);
+}
 
 inline constexpr int block_points = 512;
 

@@ -13,7 +13,10 @@ Integral<Real> outcome(double value, double error, Index evaluations, Cause caus
 
 template <class Real>
 Integral<Real> rounded_to(const Integral<double>& integral) {
-  return outcome<Real>(integral.value, integral.error_estimate, integral.evaluations, integral.status.cause);
+  Integral<Real> result =
+      outcome<Real>(integral.value, integral.error_estimate, integral.evaluations, integral.status.cause);
+  result.location = static_cast<Real>(integral.location);
+  return result;
 }
 
 }  // namespace tercet::detail::quadrature

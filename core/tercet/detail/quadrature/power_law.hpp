@@ -33,8 +33,12 @@ class PowerLaw {
     double error = (4 * std::abs(value - PowerLaw(f, 1).integral())) +
                    (16 * (grain + (4 * precision.epsilon())) * std::abs(value));
 
-    // How far rounding can move x. An integrand that turns infinite early has lost x in a larger sum.
-    const double blur = std::isinf(f[cell_points - 1]) ? greater(grain, 0x1p16 * precision.epsilon()) : grain;
+    // How far rounding can move x. An integrand that turns infinite or NaN early has lost x in a larger sum.
+    int sliver = cell_points;
+    while (sliver > terms + 5 && !std::isfinite(f[sliver - 1])) --sliver;
+    const double lost = sliver < cell_points ? 4 * probe(cell, sliver - 1, precision) : 0;
+    const bool has_sliver = 0 < lost && lost < 0x1p-16;
+    const double blur = has_sliver ? lost : grain;
     const double power = law.exponent_ + 1;
     double reach = 1;
     for (int j = terms; j < cell_points; ++j) {
@@ -42,13 +46,15 @@ class PowerLaw {
       const double expected = law.at(u);
       const double misfit = std::abs(f[j] - expected) - (8 * blur / u * std::abs(expected));
       // A misfit may hold from the edge to the probe before.
-      const bool fits = misfit <= 0 || (u < blur && std::isinf(f[j]));
+      const bool fits = misfit <= 0 || (u < blur && !std::isfinite(f[j]));
       if (!fits) {
         error += misfit * u * std::pow(greater(reach / u, 2.0), power) / power;
       }
       reach = lesser(reach, u);
     }
-    return power > 0 && std::isfinite(error) ? Estimate{width * value, width * error} : Estimate{};
+    if (power <= 0 || !std::isfinite(error)) return {};
+    // Nearer the sliver, the integrand has fewer digits still.
+    return {width * value, width * error, has_sliver && error < 0x1p12 * blur * std::abs(value)};
   }
 
  private:

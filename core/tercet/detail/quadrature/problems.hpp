@@ -2,9 +2,11 @@
 /// The checked arguments of an adaptive call.
 #pragma once
 
+#include <tercet/detail/formula/compiler.hpp>
 #include <tercet/detail/quadrature/cell.hpp>
 #include <tercet/integral.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace tercet::detail::quadrature {
@@ -13,8 +15,15 @@ struct Goal {
   Precision precision;
   double absolute;
   double relative;
+  double normwise;
   Index initial_cells;
   Index max_evaluations;
+
+  /// The errors at which refinement stops, and that success allows. `magnitude` is the integral of |f|.
+  [[nodiscard]] double aim(double value, double magnitude) const;
+  [[nodiscard]] double allowed(double value, double magnitude) const;
+  /// What success allows besides for the rounding of x, which moves a jump or a steep flank: half the digits.
+  [[nodiscard]] double allowed_noise(double magnitude) const;
 };
 
 struct Problems {
@@ -28,7 +37,9 @@ struct Problems {
   std::vector<double> lower;
   std::vector<double> upper;
   Goal goal;
-  std::vector<Integral<double>> results;  ///< They start as those of empty intervals.
+  std::vector<double> breaks;               ///< In order.
+  std::optional<formula::Program> formula;  ///< The integrand, if it is one.
+  std::vector<Integral<double>> results;    ///< They start as those of empty intervals.
 };
 
 }  // namespace tercet::detail::quadrature

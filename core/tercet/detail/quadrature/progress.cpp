@@ -1,66 +1,175 @@
+#include <tercet/detail/quadrature/gaps.hpp>
+#include <tercet/detail/quadrature/inspection.hpp>
 #include <tercet/detail/quadrature/outcome.hpp>
 #include <tercet/detail/quadrature/progress.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace tercet::detail::quadrature {
 namespace {
 
 constexpr Index least_breadth = 8;
+constexpr int most_restarts_at_poles = 8;
+
+double value_of(const Tally& tally) { return tally.value.sum + tally.value.error; }
+
+/// Where the largest error lies.
+double worst_point(const std::vector<Cell>& cells) {
+  const Cell& worst = *std::max_element(cells.begin(), cells.end(),
+                                        [](const Cell& a, const Cell& b) { return a.error < b.error; });
+  if (worst.singular != Singular::neither) return worst.singular_edge();
+  return worst.pole < infinity ? worst.pole : (worst.low / 2) + (worst.high / 2);
+}
+
+/// One ray may take for a feature what another beside it has shown to be rounding error.
+void discount_noise(std::vector<Ray>& rays) {
+  for (auto begin = rays.begin(); begin != rays.end();) {
+    const auto end = std::find_if(begin, rays.end(), [&](const Ray& ray) {
+      return ray.anchor != begin->anchor || (ray.first < 0) != (begin->first < 0);
+    });
+    double noise = 0;
+    for (auto ray = begin; ray != end; ++ray) noise = std::max(noise, ray->sighting.noise);
+    for (; begin != end; ++begin) {
+      if (begin->sighting.distance < noise) begin->sighting.area = 0;
+    }
+  }
+}
 
 }  // namespace
 
-Progress::Progress(Index which, double from, double to)
-    : which_(which), domain_{std::min(from, to), std::max(from, to)}, is_reversed_(to < from) {}
+Progress::Progress(const Problems& problems, Index which)
+    : problems_(&problems),
+      which_(which),
+      layout_(Mesh{std::min(problems.lower[which], problems.upper[which]),
+                   std::max(problems.lower[which], problems.upper[which]), problems.goal.initial_cells,
+                   problems.goal.precision}) {
+  for (const double x : problems.breaks) layout_.add_break(x);
+  if (problems.formula) doubt_ = expose_features(*problems.formula, goal(), layout_);
+}
 
-void Progress::start(const Goal& goal) {
-  cells_ = goal.initial_cells + domain_.pole_count;
+void Progress::start() {
+  edges_ = layout_.edges();
+  cells_ = edges_.empty() ? goal().initial_cells : static_cast<Index>(edges_.size()) - 1;
   evaluations_ += cells_ * cell_points;
   breadth_ = std::min(least_breadth, cells_);
 }
 
-Index Progress::affordable_cells(const Goal& goal) const {
-  return (goal.max_evaluations - evaluations_) / cell_points;
+void Progress::add_rays(std::vector<Ray>& rays) {
+  if (probing_ == Probing::none) return;
+  const std::size_t first = rays.size();
+  layout_.add_rays(which_, probing_ == Probing::dense, rays);
+  Index cells = 0;
+  for (std::size_t k = first; k < rays.size(); ++k) cells += rays[k].cells();
+  if (cells <= affordable_cells()) {
+    evaluations_ += cells * cell_points;
+  } else {
+    rays.erase(rays.begin() + static_cast<Index>(first), rays.end());
+    probing_ = Probing::none;
+  }
 }
 
-std::optional<Integral<double>> Progress::judge(const Tally& tally, const Goal& goal) {
-  const double sum = tally.value.sum + tally.value.error;
-  const double value = is_reversed_ ? 0 - sum : sum;
-  const double settled = tally.settled_error();
+void Progress::note(const Ray& ray) {
+  if (ray.sighting.area > 0 || ray.sighting.noise > 0) sighted_.push_back(ray);
+}
+
+Index Progress::affordable_cells() const { return (goal().max_evaluations - evaluations_) / cell_points; }
+
+/// Whether to start again: with cells for what the probes found, or with more probes if nothing has shown.
+bool Progress::follows_probes(double magnitude) {
+  const Probing probing = std::exchange(probing_, Probing::none);
+  discount_noise(sighted_);
+  for (const Ray& ray : sighted_) magnitude = std::max(magnitude, ray.sighting.area);
+  if (probing == Probing::usual && magnitude == 0 && affordable_cells() >= cells_) {
+    sighted_.clear();
+    probing_ = Probing::dense;
+    return true;
+  }
+  double uncovered = 0;
+  for (const Ray& ray : std::exchange(sighted_, {})) {
+    if (ray.sighting.area > 16 * goal().precision.epsilon() * magnitude && layout_.cover(ray))
+      uncovered += ray.sighting.area;
+  }
+  if (uncovered == 0) return false;
+  if (static_cast<Index>(layout_.edges().size()) <= affordable_cells()) return true;
+  doubt_ += uncovered;
+  return false;
+}
+
+Verdict Progress::judge(const Tally& tally, const Download& download) {
+  if (probing_ != Probing::none && follows_probes(tally.magnitude)) return Verdict::restart;
+  const double value = value_of(tally);
+  // The result is rounded too, and may underflow.
+  const double underflow = tally.magnitude > 0 ? goal().precision.epsilon() * goal().precision.least() : 0;
+  const double settled = tally.firm_error + tally.net_noise() + underflow + doubt_;
   const double error = tally.open_error + settled;
-  const auto result = [&](Cause cause) { return outcome(value, error, evaluations_, cause); };
-  if (!std::isfinite(goal.precision.rounded(value))) return result(Cause::non_finite_value);
+  const auto end = [&](Cause cause) { return conclude(tally, error, cause, download); };
+  if (!std::isfinite(goal().precision.rounded(value))) return end(Cause::non_finite_value);
   // A tail diverges, or oscillates for ever.
-  if (settled == infinity) return result(Cause::not_converged);
-  // The true value may be smaller than this one by the error.
-  const double allowed = (goal.absolute + (goal.relative * std::abs(value))) / (1 + goal.relative);
-  if (error <= allowed) return result(Cause::ok);
+  if (settled == infinity) return end(Cause::not_converged);
+  const double aim = goal().aim(value, tally.magnitude);
+  if (error <= aim) return end(Cause::ok);
 
-  // Where the tolerance is out of reach, the caller still gets about the best that there is.
-  const bool is_reachable = settled <= allowed;
-  excess_ = error - (is_reachable ? allowed : 2 * settled);
-  if (excess_ <= 0) return result(Cause::tolerance_too_tight);
-  if (affordable_cells(goal) < children) return result(Cause::not_converged);
-  return std::nullopt;
+  // Where the aim is out of reach, the caller still gets about the best that there is.
+  const double allowed = goal().allowed(value, tally.magnitude);
+  double target = 2 * settled;
+  if (settled <= allowed) target = settled <= aim ? aim : std::min(target, allowed);
+  excess_ = error - target;
+  if (excess_ <= 0) return end(doubt_ > allowed ? Cause::not_converged : Cause::tolerance_too_tight);
+  return affordable_cells() < children ? end(Cause::not_converged) : Verdict::refine;
 }
 
-bool Progress::adopts_pole(const Tally& tally, const Goal& goal) {
-  double* const begin = domain_.poles.data();
-  double* const end = begin + domain_.pole_count;
-  const bool is_new =
-      domain_.low < tally.pole && tally.pole < domain_.high && std::find(begin, end, tally.pole) == end;
+Verdict Progress::conclude(const Tally& tally, double error, Cause cause, const Download& download) {
+  const Precision precision = goal().precision;
+  const formula::Program* formula = problems_->formula ? &*problems_->formula : nullptr;
+  // Rounding errors near one point show as noise, or in the many cells that they take.
+  const bool may_be_noisy =
+      formula != nullptr && (cause != Cause::ok || tally.noise > 0 || cells_ > 16 * goal().initial_cells ||
+                             loses_digits(*formula, mesh(), goal().relative + goal().normwise));
+  const auto cells = cause != Cause::ok || tally.has_gap || may_be_noisy ? download() : std::vector<Cell>{};
+  const double value = value_of(tally);
+  const double allowed = goal().allowed(value, tally.magnitude);
+  const Gaps gaps =
+      tally.has_gap ? weigh_gaps(cells, precision, allowed + goal().allowed_noise(tally.magnitude), formula)
+                    : Gaps{};
+  if (gaps.fault || cause == Cause::non_finite_value) {
+    result_ = outcome(value, error, evaluations_, Cause::non_finite_value);
+    result_.location = gaps.fault.value_or(not_a_number);
+    return Verdict::finished;
+  }
+  if (cause != Cause::ok && adopts_poles(cells)) return Verdict::restart;
+
+  // Splitting ends once the open error is down to the settled one, and rounding errors keep it open.
+  const Rounding rounding = may_be_noisy ? weigh_rounding(*formula, cells, precision) : Rounding{};
+  const double noise =
+      std::min((2 * tally.net_noise()) + (16 * rounding.bound), goal().allowed_noise(tally.magnitude));
+  const double total = error + rounding.estimate;
+  const bool is_accurate = tally.firm_error + doubt_ <= allowed && total <= allowed + noise;
+  if (total < infinity && (is_accurate || (rounding.is_all && doubt_ == 0 && goal().normwise > 0))) {
+    cause = Cause::ok;
+  } else if (cause == Cause::ok) {
+    cause = Cause::tolerance_too_tight;
+  }
+  const bool is_reversed = problems_->upper[which_] < problems_->lower[which_];
+  result_ = outcome(is_reversed ? 0 - value : value, total + gaps.error, evaluations_, cause);
+  if (cause != Cause::ok && !cells.empty()) result_.location = worst_point(cells);
+  return Verdict::finished;
+}
+
+/// Whether to start again with the poles that splitting ran into as edges, from which they can be
+/// extrapolated.
+bool Progress::adopts_poles(const std::vector<Cell>& cells) {
   // The second attempt costs about as much as the first.
-  if (!is_new || domain_.pole_count == Domain::most_poles || affordable_cells(goal) <= 2 * cells_)
-    return false;
-  *end = tally.pole;
-  std::rotate(std::upper_bound(begin, end, tally.pole), end, end + 1);
-  ++domain_.pole_count;
-  return true;
+  if (restarts_at_poles_ == most_restarts_at_poles || affordable_cells() <= 2 * cells_) return false;
+  bool is_new = false;
+  for (const Cell& cell : cells) is_new = (!cell.has_gap && layout_.add_pole(cell.pole)) || is_new;
+  restarts_at_poles_ += is_new ? 1 : 0;
+  return is_new;
 }
 
-Index Progress::choose(const double* worst, const Goal& goal) {
-  const Index most = std::min(breadth_, affordable_cells(goal) / children);
+Index Progress::choose(const double* worst) {
+  const Index most = std::min(breadth_, affordable_cells() / children);
   // Cells far better than the worst wait: by the time that it is as good, they may be good enough.
   Index count = 1;
   double removed = worst[0];

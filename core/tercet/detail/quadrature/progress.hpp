@@ -3,60 +3,86 @@
 #pragma once
 
 #include <tercet/detail/compensated.hpp>
-#include <tercet/detail/quadrature/mesh.hpp>
+#include <tercet/detail/quadrature/layout.hpp>
 #include <tercet/detail/quadrature/problems.hpp>
 
-#include <optional>
+#include <cstdint>
+#include <functional>
+#include <vector>
 
 namespace tercet::detail::quadrature {
 
 /// The totals of an integral's cells.
 struct Tally {
   Compensated<double> value;
+  double magnitude = 0;  ///< The integral of |f|.
   double open_error = 0;
   double firm_error = 0;  ///< Of the cells that are not open, without their noise.
   double noise = 0;
-  double noise_norm = 0;   ///< The Euclidean one.
-  double pole = infinity;  ///< The lowest.
+  double noise_norm = 0;  ///< The Euclidean one.
+  bool has_gap = false;
 
-  /// The error that no splitting removes. The noise of many cells partly cancels.
-  [[nodiscard]] double settled_error() const { return firm_error + lesser(noise, 4 * noise_norm); }
+  /// The noise of many cells partly cancels.
+  [[nodiscard]] double net_noise() const { return lesser(noise, 4 * noise_norm); }
 };
+
+enum class Verdict : std::uint8_t { refine, restart, finished };
 
 class Progress {
  public:
-  Progress(Index which, double from, double to);
+  /// Brings the integral's cells to the host.
+  using Download = std::function<std::vector<Cell>()>;
+
+  /// For one of `problems`, which must outlive it.
+  Progress(const Problems& problems, Index which);
 
   [[nodiscard]] Index which() const { return which_; }
-  [[nodiscard]] const Domain& domain() const { return domain_; }
+  [[nodiscard]] const Mesh& mesh() const { return layout_.mesh(); }
+  /// Those of the first cells, or none if they are the mesh's.
+  [[nodiscard]] const std::vector<double>& edges() const { return edges_; }
   [[nodiscard]] Index cells() const { return cells_; }
   /// The most cells that the next round splits.
   [[nodiscard]] Index breadth() const { return breadth_; }
+  [[nodiscard]] const Integral<double>& result() const { return result_; }
 
-  /// Counts the cells of a new mesh.
-  void start(const Goal& goal);
+  /// Lays out the first cells, and counts them.
+  void start();
 
-  /// The result, unless another round can improve it.
-  std::optional<Integral<double>> judge(const Tally& tally, const Goal& goal);
+  /// Appends the probes that go with those cells, and counts them.
+  void add_rays(std::vector<Ray>& rays);
+  /// Takes back one of them, with what it found.
+  void note(const Ray& ray);
 
-  /// After a failure: whether to start again with the tally's pole as an edge, from which it can be
-  /// extrapolated.
-  bool adopts_pole(const Tally& tally, const Goal& goal);
+  Verdict judge(const Tally& tally, const Download& download);
 
   /// Given the `breadth()` worst errors in descending order, says how many of those cells to split, and
   /// counts their children.
-  Index choose(const double* worst, const Goal& goal);
+  Index choose(const double* worst);
 
  private:
-  [[nodiscard]] Index affordable_cells(const Goal& goal) const;
+  /// The probes that the next start comes with.
+  enum class Probing : std::uint8_t { usual, dense, none };
 
+  [[nodiscard]] const Goal& goal() const { return problems_->goal; }
+  [[nodiscard]] Index affordable_cells() const;
+  bool follows_probes(double magnitude);
+  bool adopts_poles(const std::vector<Cell>& cells);
+  /// For an integral that is refined no further, which fails with `cause` unless it is accurate enough.
+  Verdict conclude(const Tally& tally, double error, Cause cause, const Download& download);
+
+  const Problems* problems_;
   Index which_;
-  Domain domain_;
-  bool is_reversed_;
+  Layout layout_;
+  std::vector<double> edges_;
+  Probing probing_ = Probing::usual;
+  std::vector<Ray> sighted_;
+  double doubt_ = 0;  ///< The area of the features that there was no work left for.
+  int restarts_at_poles_ = 0;
   Index cells_ = 0;
   Index evaluations_ = 0;
   Index breadth_ = 0;
   double excess_ = 0;  ///< Of the error over what is allowed.
+  Integral<double> result_;
 };
 
 }  // namespace tercet::detail::quadrature

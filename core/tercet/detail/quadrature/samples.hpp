@@ -7,85 +7,30 @@
 #include <tercet/detail/quadrature/checks.hpp>
 #include <tercet/detail/quadrature/integrand.hpp>
 #include <tercet/detail/quadrature/many.hpp>
+#include <tercet/detail/quadrature/panels.hpp>
 #include <tercet/detail/quadrature/weights.hpp>
 #include <tercet/items.hpp>
+#include <tercet/reduce.hpp>
 
 #include <type_traits>
 
 namespace tercet::detail::quadrature {
 
-/// A grid gives the distance between two samples, in its unit.
-struct EvenGrid {
-  double unit;
-  TERCET_FUNCTION static double distance(Index from, Index to) { return static_cast<double>(to - from); }
-};
-
+/// Item k is the first position of block k that steps against the way from the first to the last, or else
+/// their count.
 template <class T>
-struct UnevenGrid {
-  static constexpr double unit = 1;
+struct FirstTurn {
+  static constexpr Index block = 16;
   Line<T> x;
-  TERCET_FUNCTION double distance(Index from, Index to) const { return static_cast<double>(x[to]) - x[from]; }
-};
+  Index count;
 
-/// The line through the ends of a panel, which run from u = 0 to 1.
-struct Chord {
-  double left;
-  double right;
-  double width;
-
-  /// The second divided difference with a third sample.
-  TERCET_FUNCTION double bend(double u, double y) const {
-    return (y - left - (u * (right - left))) / (u * (u - 1));
-  }
-};
-
-/// Item i is the integral from sample i - 1 to sample i. Simpson's rule takes the parabola through each pair
-/// of panels, and for an odd last one the cubic through the last four samples.
-template <class Grid>
-struct Panels {
-  Grid grid;
-  Index last;  ///< Sample.
-  bool is_simpson;
-
-  template <class T>
-  TERCET_FUNCTION double operator()(Line<const T> y, Index i) const {
-    return i == 0 ? 0 : panel<1>(y, i - 1);
-  }
-
-  /// Panel `p` of the grid that has every `Stride`th sample. Its last panel takes in what is left over.
-  template <int Stride, class T>
-  TERCET_FUNCTION double panel(Line<const T> y, Index p) const {
-    const Index count = last / Stride;
-    const Index from = Stride * p;
-    const Index to = p + 1 == count ? last : from + Stride;
-    const Chord chord{y[from], y[to], grid.distance(from, to)};
-    double mean = (chord.left / 2) + (chord.right / 2);
-    if (is_simpson && count > 1) {
-      const bool is_even = (p & 1) == 0;
-      const Index next = p + 2 == count ? last : to + Stride;
-      const Index third = is_even && p + 1 < count ? next : from - Stride;
-      const double u = grid.distance(from, third) / chord.width;
-      double bend = chord.bend(u, y[third]);
-      if (is_even && p + 1 == count) {
-        const double v = grid.distance(from, third - Stride) / chord.width;
-        bend += (chord.bend(v, y[third - Stride]) - bend) / (v - u) * (0.5 - u);
-      }
-      mean -= bend * (1.0 / 6);
+  TERCET_FUNCTION Index operator()(Index k) const {
+    const double way = x[count - 1] < x[0] ? -1 : 1;
+    const Index end = lesser(count, ((k + 1) * block) + 1);
+    for (Index i = (k * block) + 1; i < end; ++i) {
+      if (way * x[i] < way * x[i - 1]) return i;
     }
-    return mean * (chord.width * grid.unit);
-  }
-};
-
-/// The same with the change from the coarser grid.
-template <class Grid>
-struct PanelTerms {
-  Panels<Grid> panels;
-
-  template <class T>
-  TERCET_FUNCTION Term operator()(Line<const T> y, Index i) const {
-    const double fine = panels(y, i);
-    const bool ends_coarse = i > 0 && i % 2 == 0;
-    return {fine, ends_coarse ? fine - panels.template panel<2>(y, (i / 2) - 1) : fine};
+    return count;
   }
 };
 
@@ -99,7 +44,8 @@ struct WeightedSamples {
 
 /// Checks the arguments that the calls on samples share. `grid` is a step or a View of positions.
 template <class Exec, class Values, class Grid>
-auto checked_panels(const char* call, const Values& y, const Grid& grid, int axis, RuleKind kind) {
+auto checked_panels(const char* call, [[maybe_unused]] const Exec& exec, const Values& y, const Grid& grid,
+                    int axis, RuleKind kind) {
   expect_lines<Exec, Values>();
   static_assert(std::is_floating_point_v<typename Values::value_type>, "tercet: expected real samples");
   check_kind_for_samples(call, kind);
@@ -111,6 +57,9 @@ auto checked_panels(const char* call, const Values& y, const Grid& grid, int axi
   } else {
     expect_line<Exec, Grid>();
     check_grid(call, length(grid), count);
+    const FirstTurn<typename Grid::value_type> turn{line_of(grid), count};
+    const auto turns = generated(ceil_div(count, turn.block), turn);
+    check_order(call, tercet::reduce(whole_lines_space(exec), turns, Min<Index>{}), count);
     return Panels<UnevenGrid<typename Grid::value_type>>{
         {line_of(grid)}, count - 1, kind == RuleKind::simpson};
   }

@@ -28,19 +28,27 @@ struct Fresh {
 /// The new cells of a round come from a source, which gives each with its owner. This one is for the first.
 struct Seeds {
   struct Row {
-    Domain domain;
+    Mesh mesh;
+    const double* edges;  ///< In place of the mesh's, unless null.
+    Index cells;
     Index owner;
   };
 
   const Row* rows;
-  Index cells;  ///< In a row, without those that poles add.
   Index width;
-  Precision precision;
 
   TERCET_FUNCTION Fresh operator()(Index i, Index& owner) const {
-    const Index row = quotient(i, width);
-    owner = rows[row].owner;
-    return {Mesh{rows[row].domain, cells, precision}[i - (row * width)], i};
+    const Index r = quotient(i, width);
+    const Index k = i - (r * width);
+    const Row row = rows[r];
+    owner = row.owner;
+    Cell cell{row.mesh.origin(), row.mesh.origin(), 0, infinity};
+    cell.method = Method::first_look;
+    if (k < row.cells) {
+      cell.low = row.edges != nullptr ? row.edges[k] : row.mesh.edge(k);
+      cell.high = row.edges != nullptr ? row.edges[k + 1] : row.mesh.edge(k + 1);
+    }
+    return {cell, i};
   }
 };
 
@@ -137,8 +145,9 @@ struct TallyOfCell {
 
   KOKKOS_FUNCTION Tally operator()(Index row, Index column) const {
     const Cell& cell = table(row, column);
-    if (cell.is_open) return {{cell.value, 0}, cell.error, 0, 0, 0, cell.pole};
-    return {{cell.value, 0}, 0, cell.error - cell.noise, cell.noise, cell.noise, cell.pole};
+    if (cell.is_open) return {{cell.value, 0}, cell.magnitude, cell.error, 0, 0, 0, cell.has_gap};
+    return {{cell.value, 0}, cell.magnitude, 0,           cell.error - cell.noise,
+            cell.noise,      cell.noise,     cell.has_gap};
   }
 };
 
@@ -149,11 +158,12 @@ struct AddTallies {
   KOKKOS_FUNCTION static Tally identity() { return {}; }
   KOKKOS_FUNCTION Tally operator()(Tally left, const Tally& right) const {
     left.value.add(right.value);
+    left.magnitude += right.magnitude;
     left.open_error += right.open_error;
     left.firm_error += right.firm_error;
     left.noise += right.noise;
     if (right.noise_norm > 0) left.noise_norm = std::hypot(left.noise_norm, right.noise_norm);
-    left.pole = lesser(left.pole, right.pole);
+    left.has_gap = left.has_gap || right.has_gap;
     return left;
   }
 };

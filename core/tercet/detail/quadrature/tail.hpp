@@ -76,6 +76,13 @@ TERCET_FUNCTION Estimate add_up(const Samples& m) {
   return rest <= tail.error / 32 ? tail : Estimate{};
 }
 
+/// A generous integral of |f| over the probes.
+TERCET_FUNCTION double add_up_magnitudes(const Cell& cell, const double* f) {
+  double total = 0;
+  for (int k = 0; k <= tail_octaves; ++k) total += std::abs(f[k]) * probe_distance(cell, k);
+  return total;
+}
+
 /// The error is infinite if the integral appears to diverge.
 KOKKOS_INLINE_FUNCTION Estimate extrapolate(const Cell& cell, const double* f) {
   Samples m{};

@@ -35,6 +35,21 @@ class Workshop {
     return copy;
   }
 
+  /// Queues the first cells of `integrals`, a row of `table` for each.
+  void seed(const std::vector<Progress>& integrals, const Table& table) {
+    Index count = 0;
+    for (const Progress& integral : integrals) count += static_cast<Index>(integral.edges().size());
+    auto* edges = reserve<double>(edges_, count);
+    std::vector<Seeds::Row> rows;
+    rows.reserve(integrals.size());
+    for (const Progress& integral : integrals) {
+      rows.push_back(
+          {integral.mesh(), integral.edges().empty() ? nullptr : edges, integral.cells(), integral.which()});
+      edges = std::copy(integral.edges().begin(), integral.edges().end(), edges);
+    }
+    add_cells(Seeds{publish(rows), table.width}, static_cast<Index>(rows.size()) * table.width, table);
+  }
+
   /// Queues the sampling of `count` cells from `source`, which then enter `table`.
   template <class Source>
   void add_cells(const Source& source, Index count, const Table& table) {
@@ -68,6 +83,11 @@ class Workshop {
                                       records_at(tallies, sizeof(Tally), rows));
     fence(queue_, label);
     return tallies;
+  }
+
+  /// The first `count` of a row. Waits.
+  [[nodiscard]] std::vector<Cell> cells_of(const Table& table, Index row, Index count) const {
+    return download<typename Queue::memory_space>(label, queue_, table.cells + (row * table.width), count);
   }
 
   /// The `k` worst open cells of each row. Waits.
@@ -106,6 +126,7 @@ class Workshop {
   Room<Queue> values_;
   Room<Queue> work_;
   Room<SharedMemory<Queue>> published_;
+  Room<SharedMemory<Queue>> edges_;
   Room<SharedMemory<Queue>> tallies_;
 };
 

@@ -1,0 +1,93 @@
+#include <tercet/detail/quadrature/gaps.hpp>
+#include <tercet/detail/quadrature/running_error.hpp>
+
+#include <algorithm>
+#include <cmath>
+
+namespace tercet::detail::quadrature {
+namespace {
+
+/// Of a cell from `x`, which is 0 if it holds `x`.
+double distance(const Cell& cell, double x) { return std::max({0.0, cell.low - x, x - cell.high}); }
+
+/// How far from `x` the integral of |f|, which is `magnitude`, lies on average.
+double mean_distance(const std::vector<Cell>& cells, double magnitude, double x) {
+  double mean = 0;
+  for (const Cell& cell : cells) mean += cell.magnitude / magnitude * distance(cell, x);
+  return mean;
+}
+
+double magnitude_between(const std::vector<Cell>& cells, double low, double high) {
+  double total = 0;
+  for (const Cell& cell : cells) total += cell.high >= low && cell.low <= high ? cell.magnitude : 0;
+  return total;
+}
+
+/// The cells from `begin` to `end`, of all an integral's `cells` in order.
+struct Stretch {
+  using Iterator = std::vector<Cell>::const_iterator;
+  const std::vector<Cell>& cells;
+  Iterator begin;
+  Iterator end;
+
+  [[nodiscard]] double low() const { return begin->low; }
+  [[nodiscard]] double high() const { return end[-1].high; }
+  [[nodiscard]] bool is_first() const { return begin == cells.begin(); }
+  [[nodiscard]] bool is_outermost() const {
+    return is_first() != (end == cells.end()) || (low() <= 0 && 0 <= high());
+  }
+
+  /// How far away the integral of |f|, which is `magnitude`, lies.
+  [[nodiscard]] double scale(double magnitude) const {
+    return mean_distance(cells, magnitude, is_first() ? high() : low());
+  }
+
+  /// The integral of |f| in it and just beside it.
+  [[nodiscard]] double nearby(double magnitude) const {
+    const double margin = std::min(high() - low(), scale(magnitude) / 4);
+    return magnitude_between(cells, low() - margin, high() + margin);
+  }
+
+  template <class Test>
+  [[nodiscard]] Stretch widened_over(const Test& test) const {
+    Iterator first = begin;
+    while (first != cells.begin() && test(first[-1])) --first;
+    return {cells, first, std::find_if_not(end, cells.end(), test)};
+  }
+};
+
+}  // namespace
+
+Gaps weigh_gaps(std::vector<Cell> cells, Precision precision, double tolerance,
+                const formula::Program* formula) {
+  const auto is_empty = [](const Cell& cell) { return cell.low == cell.high; };
+  cells.erase(std::remove_if(cells.begin(), cells.end(), is_empty), cells.end());
+  std::sort(cells.begin(), cells.end(), [](const Cell& a, const Cell& b) { return a.low < b.low; });
+  const double magnitude = magnitude_between(cells, -infinity, infinity);
+  const auto has_gap = [](const Cell& cell) { return cell.has_gap; };
+  // A divisor may overflow first, and cut off an integrand that is still alive.
+  const auto may_be_cut_off = [&](const Cell& cell) {
+    if (cell.magnitude > 0) return false;
+    return formula == nullptr || compute(*formula, (cell.low / 2) + (cell.high / 2), precision).error > 0;
+  };
+
+  Gaps gaps;
+  for (auto end = cells.cbegin();;) {
+    const auto begin = std::find_if(end, cells.cend(), has_gap);
+    if (begin == cells.cend()) return gaps;
+    end = std::find_if_not(begin, cells.cend(), has_gap);
+    const Stretch gap{cells, begin, end};
+    const double point = (gap.is_first() ? end[-1] : *begin).pole;
+    const double scale = gap.scale(magnitude);
+    const double error = 4 * gap.nearby(magnitude);
+    const bool is_sliver = gap.high() - gap.low() <= precision.sliver() * scale && error <= tolerance;
+    const bool has_died_away =
+        gap.widened_over(may_be_cut_off).nearby(magnitude) <= precision.epsilon() * magnitude &&
+        (formula == nullptr || !compute(*formula, point, precision).is_outside_domain);
+    if (!(scale > 0 && scale < infinity && gap.is_outermost() && (is_sliver || has_died_away)))
+      return {0, point};
+    gaps.error += error;
+  }
+}
+
+}  // namespace tercet::detail::quadrature

@@ -1,0 +1,28 @@
+/// \file
+/// What the code of a formula tells that its samples cannot.
+#pragma once
+
+#include <tercet/detail/formula/compiler.hpp>
+#include <tercet/detail/quadrature/layout.hpp>
+#include <tercet/detail/quadrature/problems.hpp>
+
+#include <vector>
+
+namespace tercet::detail::quadrature {
+
+/// Adds edges around every narrow feature of the formula. Returns the area that may still be hidden.
+double expose_features(const formula::Program& program, const Goal& goal, Layout& layout);
+
+/// Whether the formula's rounding errors exceed a relative `tolerance` at a few points of the mesh.
+bool loses_digits(const formula::Program& program, const Mesh& mesh, double tolerance);
+
+/// What a formula's own rounding errors can do to its integral.
+struct Rounding {
+  double bound = 0;
+  double estimate = 0;  ///< If those of many cells partly cancel.
+  bool is_all = false;  ///< Whether the formula is nowhere larger than they are, and so may well be zero.
+};
+
+Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>& cells, Precision precision);
+
+}  // namespace tercet::detail::quadrature

@@ -1,0 +1,157 @@
+/// \file
+/// Geometric probing, which finds the scales on which an integrand changes near a point or toward infinity.
+///
+/// Where nothing happens, f is a constant plus a power or the logarithm of the distance, and its differences
+/// from probe to probe are a geometric sequence. Where they are not, there is a feature.
+#pragma once
+
+#include <tercet/detail/quadrature/cell.hpp>
+
+#include <cmath>
+
+namespace tercet::detail::quadrature {
+
+/// The features that some probes show. Distances are from their anchor.
+struct Sighting {
+  double area = 0;  ///< Of the largest, roughly.
+  double distance = 0;
+  double nearest = infinity;  ///< Of those that are not negligible beside it.
+  double farthest = 0;
+  double noise = 0;  ///< Within this distance, the integrand is rounding error.
+};
+
+/// Probes at `anchor + first * ratio^j`, and a last one at the anchor.
+struct Ray {
+  double anchor;
+  double first;
+  double ratio;  ///< About 1/2, or far less.
+  double limit;  ///< On the distance of a probe.
+  int count;     ///< Without the last.
+  Index owner;
+  Index first_cell = 0;  ///< The sampler takes points by the cell, so a ray has whole cells of its slab.
+  Sighting sighting{};
+
+  TERCET_FUNCTION Index cells() const { return ceil_div(count + 1, cell_points); }
+};
+
+struct PlaceProbes {
+  const Ray* rays;
+  Index* owners;
+  double* values;
+  Precision precision;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const Ray ray = rays[i];
+    for (Index k = 0; k < ray.cells(); ++k) owners[ray.first_cell + k] = ray.owner;
+    double* x = values + (ray.first_cell * cell_points);
+    double offset = ray.first;
+    for (int j = 0; j < ray.count; ++j, offset *= ray.ratio) x[j] = precision.rounded(ray.anchor + offset);
+    for (Index j = ray.count; j < ray.cells() * cell_points; ++j) x[j] = ray.anchor;
+  }
+};
+
+/// Near a point where it is not finite, a function such as (1 - cos(x)) / x^2 is all rounding error, which is
+/// no feature. That sets in as misfits that are slight at first, and keep changing their sign.
+class NoiseWatch {
+ public:
+  TERCET_FUNCTION explicit NoiseWatch(Precision precision) : least_(std::sqrt(precision.epsilon()) / 16) {}
+
+  /// Takes in the next difference over the value, and its `fit` with the two before.
+  TERCET_FUNCTION bool is_slight(double change, double fit) {
+    const double misfit = change * (1 - (1 / fit));
+    const double size = lesser(std::abs(change), std::abs(misfit));
+    if (size >= 1.0 / 64) return false;
+    if (size > least_ && (misfit * last_misfit_ < 0 || fit < 0)) {
+      ++sign_changes_;
+      calm_ = 0;
+    } else if (++calm_ == 4) {
+      sign_changes_ = 0;
+    }
+    last_misfit_ = misfit;
+    return true;
+  }
+
+  /// Whether noise led up to a misfit that is not slight. A smooth feature sets in with three changes at
+  /// most.
+  TERCET_FUNCTION bool has_seen_noise() {
+    const bool has_seen = sign_changes_ > 3;
+    sign_changes_ = 0;
+    return has_seen;
+  }
+
+ private:
+  double least_;  ///< Smaller misfits are the rounding errors that any function has.
+  double last_misfit_ = 0;
+  int sign_changes_ = 0;
+  int calm_ = 0;  ///< Misfits since the last change of sign.
+};
+
+struct ScanProbes {
+  Ray* rays;
+  double* values;
+  Precision precision;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const Ray ray = rays[i];
+    double* f = values + (ray.first_cell * cell_points);
+    Sighting sighting;
+    const int end = mark_features(ray, f, sighting.noise);
+    for (int j = 0; j < end; ++j) sighting.area = greater(sighting.area, f[j]);
+    double distance = std::abs(ray.first);
+    for (int j = 0; j < end && sighting.area > 0; ++j, distance *= ray.ratio) {
+      if (f[j] == sighting.area) sighting.distance = distance * ray.ratio * ray.ratio * ray.ratio;
+      if (f[j] <= 16 * precision.epsilon() * sighting.area) continue;
+      sighting.farthest = greater(sighting.farthest, distance);
+      sighting.nearest = distance * ray.ratio * ray.ratio * ray.ratio;
+    }
+    rays[i].sighting = sighting;
+  }
+
+ private:
+  /// Of three successive differences, the outer ones over the square of the middle one: 1 if they are
+  /// geometric.
+  TERCET_FUNCTION static double regularity(const double* f) {
+    const double middle = f[2] - f[1];
+    return (f[1] - f[0]) / middle * ((f[3] - f[2]) / middle);
+  }
+  TERCET_FUNCTION static bool is_regular(double regularity) { return 0.8 < regularity && regularity < 1.25; }
+
+  /// Replaces `f[j]` by the area of what probes j to j + 3 show, up to the j that it returns. Where the
+  /// integrand is not finite at the anchor, the scan ends at the distance that it writes to `noise`.
+  KOKKOS_FUNCTION int mark_features(const Ray& ray, double* f, double& noise) const {
+    const bool is_singular = !std::isfinite(f[ray.count]);
+    // Probes that are far apart cannot tell noise.
+    if (is_singular && ray.ratio < 0.25 && ray.limit < infinity) return 0;
+    double distance = std::abs(ray.first) * ray.ratio * ray.ratio;
+    NoiseWatch watch(precision);
+    int j = 0;
+    for (; j + 3 < ray.count; ++j) {
+      distance *= ray.ratio;
+      const double change = f[j + 3] - f[j + 2];
+      double area = 0;
+      if (std::abs(change) > 64 * precision.epsilon() * std::abs(f[j + 3]) && std::abs(change) < infinity) {
+        const double fit = regularity(f + j);
+        const bool is_slight = is_singular && watch.is_slight(change / std::abs(f[j + 3]), fit);
+        if (is_singular && !is_slight && watch.has_seen_noise()) {
+          noise = distance / ray.ratio;
+          break;
+        }
+        // Where the nodes of the mesh reach, they see a gradual change of law for themselves.
+        const bool is_plain = is_regular(fit) || (512 * distance > ray.limit && 0.125 < fit && fit < 8);
+        if (!is_slight && !is_plain && !ends_power_law(f + j, ray.count - j))
+          area = std::abs(change) * distance;
+      }
+      f[j] = area;
+    }
+    return j;
+  }
+
+  /// Whether a decaying power of the distance drops to zero here, as x / (1 + x^2) does where x^2 overflows.
+  TERCET_FUNCTION static bool ends_power_law(const double* f, int count) {
+    int k = 0;
+    while (k < 3 && (f[k] == 0 || !std::isfinite(f[k]))) ++k;
+    return k > 0 && k + 3 < count && std::abs(f[k]) < std::abs(f[k + 1]) && is_regular(regularity(f + k));
+  }
+};
+
+}  // namespace tercet::detail::quadrature

@@ -1,0 +1,46 @@
+/// \file
+/// Integrals with known values, of a formula as itself or as a plain functor.
+#pragma once
+
+#include <tercet/formula.hpp>
+#include <tercet/quadrature.hpp>
+
+#include <limits>
+#include <string>
+
+#include "support/vectors.hpp"
+
+namespace test {
+
+using tercet::Adaptive;
+using Result = tercet::Integral<double>;
+
+inline constexpr double inf = std::numeric_limits<double>::infinity();
+
+/// A formula as a plain functor, which can only be sampled.
+template <class Real>
+struct Opaque {
+  tercet::FormulaKernel<Real> kernel;
+  KOKKOS_FUNCTION Real operator()(Real x) const { return kernel(x); }
+};
+
+struct Known {
+  std::string formula;
+  double a;
+  double b;
+  double value = 0;
+};
+
+template <class Real = double>
+tercet::Integral<Real> as_formula(const Known& known, const Adaptive& options = {}) {
+  return tercet::integrate(Exec{}, tercet::Formula(known.formula, {"x"}).kernel<Real>(),
+                           static_cast<Real>(known.a), static_cast<Real>(known.b), options);
+}
+
+template <class Real = double>
+tercet::Integral<Real> as_functor(const Known& known, const Adaptive& options = {}) {
+  return tercet::integrate(Exec{}, Opaque<Real>{tercet::Formula(known.formula, {"x"}).kernel<Real>()},
+                           static_cast<Real>(known.a), static_cast<Real>(known.b), options);
+}
+
+}  // namespace test
