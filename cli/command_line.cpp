@@ -137,7 +137,12 @@ void declare(CLI::App& app, IntegrateArguments& arguments) {
   CLI::Option* rule = add("--rule", "R", arguments.rule, "trapezoid, simpson or, for a formula, gauss");
   add("--n", "N", arguments.intervals, "The rule's number of intervals")->needs(rule)->excludes(file);
   add("--points", "P", arguments.points, "Gauss points in each interval")->needs(rule)->excludes(file);
-  add("--tol", "T", arguments.tolerance, "With no rule, the bound on |error| / (1 + |value|)")
+  add("--tol", "T", arguments.tolerance, "With no rule, the bound on |error| over the integral of |f|")
+      ->excludes(rule, file);
+  add("--break", "X,X,...", arguments.breaks, "With no rule, points where the formula peaks or jumps")
+      ->excludes(rule, file);
+  add("--initial-points", "N", arguments.initial_points,
+      "With no rule, the points to start from; 4096 by default")
       ->excludes(rule, file);
   CLI::Option* step = add("--step", "H", arguments.step, "The spacing of samples with no x")->needs(file);
   step->excludes(on);

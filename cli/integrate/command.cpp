@@ -32,14 +32,19 @@ std::string describe(const IntegralReport& report) {
 /// Adds what the user can do about a failure, and withdraws a value that means nothing.
 void explain_failure(IntegralReport& report, bool has_rule, Precision precision) {
   std::string& message = report.outcome.message;
+  const std::string x = "x = " + digits_of(report.location, precision);
   if (!std::isfinite(report.value)) {
-    if (has_rule) message += "; without --rule, single points where it is not finite are avoided";
+    if (!has_rule)
+      message =
+          std::isnan(report.location) ? "the integral overflows" : "the formula is NaN or infinite at " + x;
+    if (has_rule)
+      message += "; without --rule, single points where it is not finite are avoided, and others named";
   } else if (std::isinf(report.error_estimate)) {
-    message = "the integral seems to diverge";
+    message = "the integral seems to diverge at " + x;
     report.value = std::nan("");
   } else {
     message += "; the last value was " + digits_of(report.value, precision) + ", with " + describe(report);
-    if (!has_rule) message += "; --tol can ask for less";
+    if (!has_rule) message += ", most of it near " + x + "; --tol can ask for less";
   }
 }
 

@@ -19,6 +19,8 @@ struct IntegrateArguments {
   std::optional<std::string> intervals;
   std::optional<std::string> points;
   std::optional<std::string> tolerance;
+  std::optional<std::string> breaks;
+  std::optional<std::string> initial_points;
 
   std::optional<std::string> file;
   std::optional<std::string> step;

@@ -17,7 +17,7 @@ IntegralReport integrate_by(const Venue& venue, const tercet::Formula& formula, 
                         static_cast<Scalar>(limits.b), method);
   const tercet::Status status{integral.status.cause};
   return {venue.outcome(status.cause, status ? "integrated" : to_string(status), timer), integral.value,
-          integral.error_estimate, integral.evaluations};
+          integral.error_estimate, integral.evaluations, integral.location};
 }
 
 }  // namespace

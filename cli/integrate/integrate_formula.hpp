@@ -22,6 +22,7 @@ struct IntegralReport {
   double value = 0;           ///< After a failure, the best that was found, or NaN.
   double error_estimate = 0;  ///< NaN if there is none.
   tercet::Index evaluations = 0;
+  double location = 0;  ///< Of a failure, or NaN.
 };
 
 /// `formula` has one variable. Starts and stops Kokkos.

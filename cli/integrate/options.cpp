@@ -1,5 +1,6 @@
 #include "integrate/options.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
@@ -9,6 +10,7 @@
 #include "phrases.hpp"
 #include "reader/numbers.hpp"
 #include "reader/strings.hpp"
+#include "write_table.hpp"
 
 namespace cli {
 namespace {
@@ -16,6 +18,7 @@ namespace {
 using tercet::RuleKind;
 
 constexpr int most_points = 64;
+constexpr tercet::Index most_initial_points = tercet::Index{1} << 26U;
 constexpr tercet::Index most_intervals = largest_count / most_points;
 
 /// In the order of RuleKind. Each is between spaces.
@@ -39,6 +42,30 @@ bool is_spoilt_by_float(Limits limits) {
   const auto rounded = [](double limit) -> double { return static_cast<float>(limit); };
   const double width = limits.b - limits.a;
   return std::abs(rounded(limits.b) - rounded(limits.a) - width) > 1e-5 * std::abs(width);
+}
+
+tercet::Adaptive adaptive_of(const IntegrateArguments& arguments, const Parameters& parameters) {
+  tercet::Adaptive options;
+  if (arguments.tolerance) {
+    options.relative = evaluate_positive(formula_in("--tol", *arguments.tolerance), parameters);
+    options.normwise = options.relative;
+  }
+  if (arguments.initial_points) {
+    options.initial_points = evaluate_count(formula_in("--initial-points", *arguments.initial_points), 100,
+                                            most_initial_points, parameters);
+    options.max_evaluations = std::max(options.max_evaluations, 4 * options.initial_points);
+  }
+  if (!arguments.breaks) return options;
+  const Limits limits = limits_of(arguments, parameters);
+  const auto [low, high] = std::minmax(limits.a, limits.b);
+  for (const FormulaText& text : split_list(formula_in("--break", *arguments.breaks))) {
+    const double x = options.breaks.emplace_back(evaluate(text, parameters));
+    if (low <= x && x <= high) continue;
+    throw BadFormula(
+        text, 0,
+        "expected a point from " + digits_of(low) + " to " + digits_of(high) + " but found " + digits_of(x));
+  }
+  return options;
 }
 
 }  // namespace
@@ -73,11 +100,7 @@ Limits limits_of(const IntegrateArguments& arguments, const Parameters& paramete
 }
 
 Quadrature quadrature_of(const IntegrateArguments& arguments, const Parameters& parameters) {
-  if (arguments.tolerance) {
-    const double tolerance = evaluate_positive(formula_in("--tol", *arguments.tolerance), parameters);
-    return tercet::Adaptive{tolerance, tolerance};
-  }
-  if (!arguments.rule) return tercet::Adaptive{};
+  if (!arguments.rule) return adaptive_of(arguments, parameters);
 
   tercet::Rule rule{rule_of(arguments)};
   if (!arguments.intervals)

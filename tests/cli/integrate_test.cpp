@@ -65,6 +65,46 @@ TEST_F(CliIntegrate, FindsANarrowPeak) {
   expect_integrals({{"exp(-(x-700)^2)", "0,2000", 1.772453850905516}});
 }
 
+TEST_F(CliIntegrate, IsRightInAnyUnits) {
+  const std::string thermal = " --set q=1.602176634e-19 --set k=1.380649e-23";
+  for (const auto& [formula, rest, value] :
+       std::vector<Known>{{"x/a^2*exp(-x/a)", "0,inf --set a=1e-7", 1},
+                          {"exp(-((x-550e-9)/20e-9)^2)/20e-9/sqrt(pi)", "0,inf", 1},
+                          {"x*exp(-x)", "0,1e8", 1},
+                          {"(abs(x-4321)<0.5)", "0,86400", 1},
+                          {"1e-25/((x-0.3)^2+1e-12)", "0,1", 3.141587892e-19},
+                          {"1e-25/((x-0.3)^2+1e-12)", "0,1 --tol 1e-9", 3.141587892e-19},
+                          {"1/(1+exp((x-q)/(k*300)))", "0.9*q,inf" + thermal, 1.610742670e-20},
+                          {"x^39*exp(-x^2/2)", "0,inf", 6.377706640e22},
+                          {"x^3/(exp(x/1e14)-1)/1e56", "0,inf", 6.493939402},
+                          {"1/sqrt((1.001-x)^2-1)", "0,0.001", 0.04471763361}}) {
+    EXPECT_NEAR(value_of(std::string("--f '").append(formula).append("' --on ") + rest), value, 2e-9 * value)
+        << formula;
+  }
+  EXPECT_NEAR(value_of("--f '1e20*sin(x)' --on -1,1 --tol 1e-8"), 0, 1e5);
+}
+
+TEST_F(CliIntegrate, AFailureNamesItsX) {
+  const auto message = [&](const std::string& options) -> std::string {
+    return answer("integrate " + options, "", 1).at("message");
+  };
+  EXPECT_TRUE(contains(message("--f '1e-20/(x-0.25)^2' --on 0,1"), "diverge at x = 0.25"));
+  EXPECT_TRUE(contains(message("--f '1e-20*tan(x)' --on 0,3 --tol 1e-6"), "near x = 1.57079"));
+  EXPECT_TRUE(contains(message("--f 'sqrt(5-x)' --on 0,9"), "NaN or infinite at x = 5"));
+  EXPECT_EQ(message("--f 1e300 --on 0,1e10"), "the integral overflows");
+}
+
+TEST_F(CliIntegrate, TakesBreaksAndAFinerStart) {
+  const auto evaluations = [&](const std::string& options) {
+    const json object = answer("integrate --f 'exp(x)' --on 1,0 --set a=0.3 " + options);
+    EXPECT_NEAR(object.at("value"), -std::expm1(1.0), 1e-14) << options;
+    return object.at("evaluations").get<double>();
+  };
+  EXPECT_GT(evaluations("--break 'a,min(2*a,1)'"), evaluations(""));
+  EXPECT_GT(evaluations("--initial-points 5e6"), 4.9e6);
+  EXPECT_LT(evaluations("--initial-points 100"), 500);
+}
+
 TEST_F(CliIntegrate, FollowsThePrecedenceOfMathematics) {
   expect_integrals({{"-5^2", "0,1", -25},
                     {"(-5)^2", "0,1", 25},
@@ -147,7 +187,7 @@ TEST_F(CliIntegrate, ANumericalFailureExitsWith1AndWritesNothing) {
   EXPECT_EQ(object.at("status"), "non_finite_value");
   EXPECT_TRUE(object.at("value").is_null());
   const json divergent = answer("integrate --f 1/x --on -1,1", "", 1);
-  EXPECT_EQ(divergent.at("message"), "the integral seems to diverge");
+  EXPECT_EQ(divergent.at("message"), "the integral seems to diverge at x = 0");
   EXPECT_TRUE(divergent.at("value").is_null());
   EXPECT_NEAR(answer("integrate --f 'exp(x)' --on 0,1 --tol 1e-20", "", 1).at("value"), std::expm1(1.0),
               1e-14);
@@ -192,6 +232,9 @@ TEST_F(CliIntegrate, RefusesOptionsThatAreWrongOrInConflict) {
       {"--f x --on 0,1 --rule gauss --n 1e30", "whole number"},
       {"--f x --on 0,1 --rule simpson --n 4 --points 3", "--rule gauss"},
       {"--f x --on 0,1 --tol -1e-3", "above 0"},
+      {"--f x --on 0,1 --break 0.5,2", "a point from 0 to 1"},
+      {"--f x --on 0,1 --break 0.5 --rule gauss --n 4", "excludes"},
+      {"--f x --on 0,1 --initial-points 99", "whole number"},
       {"--f x --on 0,1 --cumulative", "requires FILE"},
       {"--f x --on 0,1 --set a", "NAME=VALUE"},
       {"--f x --on 0,1 --set 2=a", "expected a name"},
