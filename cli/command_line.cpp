@@ -101,14 +101,15 @@ void declare(CLI::App& app, BvpArguments& arguments) {
   add_repeated(app, "--table", arguments.tables, "Give a name the samples x, value")->type_name("NAME=FILE");
   add("--break", "X,X,...", arguments.breaks, "Points where a coefficient jumps or has a kink");
   add("--guess", "F", arguments.guess, "A function of x near the wanted solution");
-  CLI::Option* tolerance =
-      add("--tol", "T", arguments.tolerance, "The bound on |error| / (1 + |u|); 1e-8 by default");
+  CLI::Option* tolerance = add("--tol", "T", arguments.tolerance,
+                               "The bound on |error| / (min(1, max |u|) + |u|); 1e-8 by default");
   CLI::Option* most = add("--max-nodes", "N", arguments.max_nodes, "The most nodes that the mesh may have");
   CLI::Option* intervals = add("--n", "N", arguments.intervals, "Instead of adapting, use N equal intervals")
                                ->excludes(tolerance, most);
   add("--grid", "FILE", arguments.grid, "Or use the nodes in a file")->excludes(tolerance, most, intervals);
   add("--order", "2|4", arguments.order, "The order with --n or --grid; 2 by default");
-  add("--check-points", "N", arguments.check_points, "Look for narrow features at N points; 2048 by default");
+  app.add_flag("--raw", arguments.raw, "With --n or --grid, give the result even if it has no right digit");
+  add("--check-points", "N", arguments.check_points, "Check the equation at N even points; 2048 by default");
   add("--exact", "F", arguments.exact, "The true solution, to measure the error by");
   add("--at", "X,X,...", arguments.at, "Print the solution at these points only");
   add("--plot", "FILE.svg", arguments.plot, "Draw the solution, the mesh and any error");

@@ -45,15 +45,20 @@ tercet_add_plain_objects(solver tercet_solver_host
   tercet/detail/ode/analysis.cpp
   tercet/detail/ode/audit.cpp
   tercet/detail/ode/basis.cpp
+  tercet/detail/ode/cells.cpp
   tercet/detail/ode/coefficients.cpp
   tercet/detail/ode/continuation.cpp
   tercet/detail/ode/dual_blocks.cpp
+  tercet/detail/ode/end_limits.cpp
   tercet/detail/ode/estimate.cpp
+  tercet/detail/ode/features.cpp
   tercet/detail/ode/grid.cpp
+  tercet/detail/ode/guess.cpp
   tercet/detail/ode/lifts.cpp
   tercet/detail/ode/messages.cpp
   tercet/detail/ode/notation.cpp
   tercet/detail/ode/piecewise.cpp
+  tercet/detail/ode/residuals.cpp
   tercet/detail/ode/resonance.cpp
   tercet/detail/ode/search.cpp
   tercet/detail/ode/start.cpp)

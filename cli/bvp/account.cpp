@@ -36,6 +36,7 @@ std::string with_options(const BvpProblem& problem, const std::string& advice) {
     add_for("grid", problem.grid.empty() ? "--n" : "--grid");
   }
   add_for("tolerance", "--tol");
+  add_for("raw", "--raw");
   return options.empty() ? advice : advice + " (see " + list_of(options) + ")";
 }
 
@@ -43,7 +44,7 @@ std::string with_options(const BvpProblem& problem, const std::string& advice) {
 
 Json absent_solution(bool has_exact) {
   Json object;
-  for (const char* key : {"nodes", "error_estimate", "at", "at_derivative"}) object[key] = nullptr;
+  for (const char* key : {"nodes", "error_estimate", "scale", "at", "at_derivative"}) object[key] = nullptr;
   if (!has_exact) return object;
   for (const char* key : {"error_max", "error_l2", "error_max_scaled"}) object[key] = nullptr;
   return object;
@@ -67,6 +68,7 @@ Answer answer_of(const BvpProblem& problem, const Solved& solved, const std::opt
 
   facts["nodes"] = report.nodes;
   facts["error_estimate"] = report.error_estimate;
+  facts["scale"] = report.scale;
   facts["at"] = Json::array();
   facts["at_derivative"] = Json::array();
   for (const double x : problem.at) {
@@ -74,8 +76,9 @@ Answer answer_of(const BvpProblem& problem, const Solved& solved, const std::opt
     facts["at_derivative"].push_back(solved.u->slope_at(x));
   }
   if (errors) {
-    facts.update(
-        {{"error_max", errors->max_absolute}, {"error_l2", errors->l2}, {"error_max_scaled", errors->max}});
+    facts.update({{"error_max", errors->max_absolute},
+                  {"error_l2", errors->l2},
+                  {"error_max_scaled", errors->max_mixed}});
   }
   return answer;
 }

@@ -70,7 +70,8 @@ class Delivery {
   void measure() {
     if (!problem_.exact) return;
     progress_.set("measuring the error");
-    errors_ = measure_errors(Comparison(*solved_.u, *problem_.exact, problem_.is_adaptive()), notes_);
+    errors_ = measure_errors(
+        Comparison(*solved_.u, *problem_.exact, problem_.is_adaptive(), solved_.report.scale), notes_);
   }
 
   void write_rows(Format format, std::ostream& out) const {

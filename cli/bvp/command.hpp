@@ -28,6 +28,7 @@ struct BvpArguments {
   std::optional<std::string> intervals;
   std::optional<std::string> grid;
   std::optional<std::string> order;
+  bool raw = false;
 
   std::optional<std::string> exact;
   std::optional<std::string> at;

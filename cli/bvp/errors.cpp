@@ -37,6 +37,7 @@ struct Norm {
 struct Tally {
   double max = 0;
   double max_absolute = 0;
+  double max_mixed = 0;
   Norm error;
   Norm exact;
   Index nodes = 0;
@@ -45,6 +46,7 @@ struct Tally {
   void add(const Tally& later) {
     max = std::max(max, later.max);
     max_absolute = std::max(max_absolute, later.max_absolute);
+    max_mixed = std::max(max_mixed, later.max_mixed);
     error.add(later.error);
     exact.add(later.exact);
     nodes += later.nodes;
@@ -60,9 +62,10 @@ Tally tally_of(const Comparison& comparison, Index begin, Index end) {
     for (Index k = 0; k < count; ++k) {
       const double u = block.u[k];
       const double exact = block.exact[k];
-      if (!std::isfinite(exact)) return {0, 0, {}, {}, 0, first + k};
-      tally.max = std::max(tally.max, mixed_error(u, exact));
+      if (!std::isfinite(exact)) return {0, 0, 0, {}, {}, 0, first + k};
+      tally.max = std::max(tally.max, comparison.error(u, exact));
       tally.max_absolute = std::max(tally.max_absolute, std::abs(u - exact));
+      tally.max_mixed = std::max(tally.max_mixed, std::abs(u - exact) / (1 + std::abs(exact)));
       if (!comparison.is_node(first + k)) continue;
       tally.error.add(u - exact);
       tally.exact.add(exact);
@@ -94,8 +97,6 @@ Comparison::Block Comparison::block(Index first, Index count) const {
   return block;
 }
 
-double mixed_error(double u, double exact) { return std::abs(u - exact) / (1 + std::abs(exact)); }
-
 Errors measure_errors(const Comparison& comparison, Notes& notes) {
   constexpr Index piece = 32 * Comparison::block_size;
   const Index last = comparison.size() - 1;
@@ -119,7 +120,7 @@ Errors measure_errors(const Comparison& comparison, Notes& notes) {
 
   const bool is_relative = all.exact.scale > 0;
   const Norm size = is_relative ? all.exact : Norm{1, static_cast<double>(all.nodes)};
-  return {all.max, all.max_absolute,
+  return {all.max, all.max_absolute, all.max_mixed,
           all.error.scale / size.scale * std::sqrt(all.error.squares / size.squares), is_relative};
 }
 

@@ -78,11 +78,12 @@ Panel density_panel(const Profile& u, Index group) {
 /// The largest error in each column. What is far below the largest of all lies on the floor.
 Panel error_panel(const BvpProblem& problem, const Comparison& comparison, const Errors& errors) {
   const std::string largest = errors.max > 0 ? "at most " + roughly(errors.max) : "0 at every point";
-  Panel panel = panel_of("error", "Error", "|u \u2212 exact| / (1 + |exact|), " + largest, "#c2410c", 140);
+  Panel panel =
+      panel_of("error", "Error", "|u \u2212 exact| / (scale + |exact|), " + largest, "#c2410c", 140);
   static_assert(Series::block_size <= Comparison::block_size);
   const auto fill = [&](Index first, Index count, double* y) {
     const Comparison::Block block = comparison.block(first, count);
-    for (Index k = 0; k < count; ++k) y[k] = mixed_error(block.u[k], block.exact[k]);
+    for (Index k = 0; k < count; ++k) y[k] = comparison.error(block.u[k], block.exact[k]);
   };
   const Series series{comparison.size(), [&](Index k) { return comparison.point(k); }, fill};
   const double greatest = errors.max > 0 ? errors.max : 2e-16;
@@ -129,8 +130,8 @@ plot::Chart figure_of(const BvpArguments& arguments, const BvpProblem& problem, 
   // The nodes of an adaptive mesh crowd towards the ends of each polynomial, which would hide its grading.
   chart.panels.push_back(density_panel(u, problem.is_adaptive() ? tercet::detail::ode::high_degree : 1));
   if (errors && problem.exact) {
-    chart.panels.push_back(
-        error_panel(problem, Comparison(u, *problem.exact, problem.is_adaptive()), *errors));
+    chart.panels.push_back(error_panel(
+        problem, Comparison(u, *problem.exact, problem.is_adaptive(), solved.report.scale), *errors));
   }
   return chart;
 }

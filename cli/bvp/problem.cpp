@@ -28,6 +28,8 @@ void check_combination(const BvpArguments& arguments) {
     throw BadInput("give both --left and --right, such as --left \"u = 0\", or else --periodic (see --help)");
   if (arguments.order && !arguments.intervals && !arguments.grid)
     throw BadInput("--order requires --n or --grid; a mesh that adapts has an order of its own");
+  if (arguments.raw && !arguments.intervals && !arguments.grid)
+    throw BadInput("--raw requires --n or --grid");
 }
 
 /// What `make` makes of `text`, with the library's faults pointed at.
@@ -130,6 +132,7 @@ std::optional<Conditions> conditions_of(const BvpArguments& arguments, Interval 
 bvp::Options options_of(const BvpArguments& arguments, Interval interval, const Parameters& parameters,
                         const bvp::Tables& tables) {
   bvp::Options options;
+  options.raw = arguments.raw;
   // Each sample of a table starts an interval, which may be split.
   for (const auto& named : tables) options.max_nodes += 32 * static_cast<Index>(named.second.x.size());
   if (arguments.check_points) {

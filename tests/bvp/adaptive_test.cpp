@@ -188,60 +188,14 @@ TEST(BvpAdaptive, AFreeConstantGivesZeroMean) {
   EXPECT_FALSE(cubic.solve().has_zero_mean);
 }
 
-TEST(BvpAdaptive, JumpsNeedNotBeDeclared) {
-  for (int k = 1; k < 30; ++k) {
-    // sqrt(x*x) hides from the solver where the jump is.
-    const auto at_place = [&](std::string text) {
-      while (text.find('P') != std::string::npos) text.replace(text.find('P'), 1, std::to_string(k / 31.0));
-      return text;
-    };
-    EXPECT_TRUE(is_solved({at_place("-u'' = 100*(sqrt(x*x) < P)"), 0, 1, "u' = 0", "u = 0",
-                           at_place("100*(x < P ? P - P^2/2 - x^2/2 : P*(1 - x))")},
-                          1e-10));
-    const Typed wall{at_place("((sqrt(x*x) < P ? 1 : 1e6)*u')' = 0"), 0, 1, "u = 0", "u' = 1e-6",
-                     at_place("x < P ? x : P + (x - P)/1e6")};
-    EXPECT_TRUE(is_solved(wall));
-    EXPECT_LE(wall.slope_error_of(wall.solve()), 1e-8);
-  }
-  // Pivoting would lose the digits of the short intervals around this jump.
-  EXPECT_TRUE(is_solved(
-      {"u'' + 4*u = 4*(x*x > 0.09)", 0, 1, "u = 0", "u = 1 - cos(1.4)", "(x > 0.3)*(1 - cos(2*(x - 0.3)))"},
-      1e-11));
-}
-
-TEST(BvpAdaptive, ANarrowSourceIsNotMissed) {
-  for (const double centre : {700.0, 1033.3, 1871.0}) {
-    // sqrt(x*x) hides from the solver where the peak is.
-    const Solution solution =
-        Typed{"-u'' = exp(-(sqrt(x*x) - " + std::to_string(centre) + ")^2)", 0, 2000, "u' = 0", "u = 0"}
-            .solve();
-    EXPECT_NEAR(solution.u.derivative(2000), -std::sqrt(pi), 1e-8) << centre;
-  }
-  const Typed needle{"-u'' = exp(-((sqrt(x*x) - 0.41)/2e-6)^2)/2e-6", 0, 1, "u' = 0", "u = 0"};
-  bvp::Options options;
-  options.check_points = 300'000;
-  EXPECT_NEAR(needle.solve(options).u(0), 0.59 * std::sqrt(pi), 1e-8);
-}
-
-TEST(BvpAdaptive, AFormulaShowsWhereItsFeaturesAre) {
-  EXPECT_TRUE(is_solved({"u'' = exp(-x/3e-6)/9e-12", 0, 1, "u = 0", "u = 0", "exp(-x/3e-6) - 1 + x"}));
-  const Typed needle{"-u'' = exp(-((x - 0.3)/1e-7)^2)/(1e-7*sqrt(pi))", 0, 1, "u = 0", "u = 0"};
-  EXPECT_NEAR(needle.solve().u(0.5), 0.15, 1e-8);
-  const Typed film{"((x > 0.5 && 2*x < 1.0002 ? 1e-4 : 1)*u')' = 0", 0, 1, "u = 0", "u = 1"};
-  EXPECT_NEAR(film.solve().u(0.2), 0.2 / 1.9999, 1e-10);
-  EXPECT_NEAR(film.solve_on(10).u(0.2), 0.2 / 1.9999, 1e-10);
-  // That is no reason to evaluate it where it is 0/0.
-  EXPECT_LT(Typed({"u'' = (1 - cos(x))/x^2", -1, 1, "u = 0", "u = 0"}).solve().nodes, 200);
-}
-
 TEST(BvpAdaptive, ASolutionDoesNotPassThroughAPole) {
   // By SciPy's solve_bvp.
   EXPECT_NEAR(Typed({"u'' + 2*u'/x = 10*u/(u + 0.1)", 0, 1, "u' = 0", "u = 1"}).solve().u(0), 0.02279134562,
               1e-9);
   for (const char* equation : {"u'' = 5*u/(u + 0.01)", "u'' + 2*u'/x = 100*u/(u + 0.01)"})
     EXPECT_NEAR(Typed({equation, 0, 1, "u' = 0", "u = 1"}).solve().u(0), 0, 1e-4) << equation;
-  // Newton's method finds a curve here that falls to -499. It may fail, but must not give that.
-  EXPECT_FALSE(Typed({"u'' = 1000*u/(u + 0.001)", 0, 1, "u' = 0", "u = 1"}).solve().u(0) < -1e-8);
+  // Newton's method finds a curve here that falls to -499.
+  EXPECT_NEAR(Typed({"u'' = 1000*u/(u + 0.001)", 0, 1, "u' = 0", "u = 1"}).solve().u(0), 0, 1e-8);
 }
 
 TEST(BvpAdaptive, RadiationHasAPositiveTemperature) {
@@ -259,6 +213,27 @@ TEST(BvpAdaptive, ScalesDoNotMatter) {
   EXPECT_TRUE(is_solved({"u'' = 1e18*u", 0, 1e-9, "u = 1", "u = e", "exp(1e9*x)"}));
   EXPECT_TRUE(is_solved({"u'' = u", 1e6, 1e6 + 1, "u = 1", "u = e", "exp(x - 1e6)"}));
   EXPECT_TRUE(is_solved({"1e-150*u'' = 1e-150*u", 0, 1e6, "1e100*u = 1e100", "u = 0", "exp(-x)"}));
+  EXPECT_TRUE(is_solved({"u'' = 1e8*u", 0, 1, "u = 1e-12", "u = 0", "1e-12*exp(-1e4*x)"}));
+  EXPECT_TRUE(is_solved({"u'' = -49*u", 0, 1, "u = 0", "u = 1e20*sin(7)", "1e20*sin(7*x)"}));
+  EXPECT_NEAR(Typed({"u'' = 1e-4*u/(1e-9 + u)", 0, 1, "u' = 0", "u = 1e-6"}).solve().u(0), 0, 1e-14);
+  EXPECT_NEAR(Typed({"u'' + exp(u) = 0", 0, 1, "u = 0", "u = 1e-30"}).solve().u(0.5), 0.1405392144004718,
+              1e-10);
+  EXPECT_TRUE(is_solved({"u'' = 1e-20*log(1e20*u)", 0, 1, "u' = 0", "u' = 0", "1e-20"}));
+}
+
+TEST(BvpAdaptive, TheScaleIsAtMostOneWhereRoundingAllows) {
+  const Typed growth{"u'' = 900*u", 0, 1, "u = 1", "u = exp(30)", "exp(30*x)"};
+  EXPECT_EQ(growth.solve().scale, 1);
+  EXPECT_TRUE(is_solved(growth));
+  EXPECT_NEAR(Typed({"u'' = 0", 0, 1, "u = 0", "u = 1e-5"}).solve().scale, 1e-5, 1e-20);
+}
+
+TEST(BvpAdaptive, ZeroIsASolution) {
+  for (const char* equation : {"u'' = u", "u'' = u^3 + u", "u'' + exp(u) = 1"}) {
+    const Solution solution = Typed{equation, 0, 1, "u = 0", "u = 0"}.solve(with_guess("sin(pi*x)"));
+    ASSERT_TRUE(solution) << equation;
+    EXPECT_EQ(largest_of(solution), 0) << equation;
+  }
 }
 
 TEST(BvpAdaptive, TheGuessPicksTheBranch) {

@@ -103,9 +103,44 @@ TEST(BvpFailure, AnUnboundedSolutionIsNoSuccess) {
 }
 
 TEST(BvpFailure, ASingularEndAllowsOneCondition) {
-  EXPECT_TRUE(
-      fails(Typed{"u'' + 2*u'/x = 1", 0, 1, "u' = 1", "u = 1"}.solve(), Cause::singular, "end conditions"));
+  EXPECT_TRUE(fails(Typed{"u'' + 2*u'/x = 1", 0, 1, "u' = 1", "u = 1"}.solve(), Cause::no_solution,
+                    "end conditions"));
   EXPECT_FALSE(Typed({"u'' + u'/x = 0", 0, 1, "u = 0", "u = 1"}).solve({1e-2, 20'000}));
+}
+
+TEST(BvpFailure, AConditionAtADegenerateEndMustAgreeWithTheLimit) {
+  for (const Typed& problem :
+       {Typed{"(x*u')' = x", 0, 1, "u' = 1", "u = 0"}, Typed{"(x*u')' = x", 0, 1, "u' = 1e-4", "u = 0"},
+        Typed{"(x*u')' = u^3", 0, 1, "u' = 0", "u = 1"},
+        Typed{"(sqrt(-x)*u')' = 1", -1, 0, "u = 0", "u' + u = 2"},
+        Typed{"(sin(x)*u')' = sin(x)*(u - cos(x))", 0, pi, "u' = 0", "u' = 1"},
+        Typed{"((1 - x)^2*u')' = u", 0, 1, "u = 1", "u' + u = 2"},
+        Typed{"x^2*u'' = u - 1", 0, 1, "u = 0", "u = 0"}}) {
+    EXPECT_TRUE(fails(problem.solve({1e-8, 20'000}), Cause::no_solution, "limit from inside")) << problem;
+    EXPECT_TRUE(fails(problem.solve_on(100), Cause::no_solution, "limit from inside")) << problem;
+  }
+  EXPECT_TRUE(is_solved({"(x*u')' = 1", 0, 1, "u' = 1", "u = 0", "x - 1"}));
+  EXPECT_TRUE(is_solved({"(sqrt(x)*u')' = 1", 0, 1, "u' = 0", "u = 0", "2/3*(x^1.5 - 1)"}));
+  EXPECT_TRUE(is_solved({"((1 - x^2)*u')' = u - x", -1, 1, "2*u' = u + 1", "2*u' = 1 - u", "x/3"}));
+}
+
+TEST(BvpFailure, AConstantIsFreeOnlyIfNothingDependsOnU) {
+  for (const char* equation : {"u'' + exp(u) = 0", "u'' + exp(-u^2) = 0", "u'' = 1 + max(u, 0)"}) {
+    const Typed problem{equation, 0, 1, "u' = 0", "u' = 0"};
+    EXPECT_FALSE(problem.solve()) << equation;
+    EXPECT_FALSE(problem.solve_on(100)) << equation;
+    EXPECT_FALSE(Typed({equation, 0, 1, "", ""}).solve()) << equation;
+  }
+  EXPECT_FALSE(Typed({"u'' = 0", 0, 1, "u' = 0", "u' = exp(u)"}).solve());
+  for (const char* equation : {"u'' = (u - 300)^3", "u'' = max(0, abs(u - 300) - 1)"}) {
+    const Typed flat{equation, 0, 1, "u' = 0", "u' = 0"};
+    const Solution solution = flat.solve(with_guess("300"));
+    EXPECT_TRUE(solution.status.cause == Cause::singular || std::abs(solution.u(0) - 300) <= 1)
+        << solution.message;
+    EXPECT_FALSE(solution.has_zero_mean);
+  }
+  const Typed free{"u'' + u'^3 = pi*cos(pi*x) + sin(pi*x)^3", 0, 1, "u' = 0", "u' = 0", "-cos(pi*x)/pi"};
+  EXPECT_LE(free.error_of(free.solve(with_guess("1e9"))), 1e-8);
 }
 
 TEST(BvpFailure, APlateauThatDiffusionAloneDecidesIsRightOrRefused) {

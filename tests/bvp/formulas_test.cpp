@@ -80,7 +80,7 @@ TEST(BvpFormulas, TablesAreJoinedByStraightLines) {
   const Solution on_grid =
       on_host(bvp::solve(Exec(), FormulaEquation(ramp.equation, {}, tables), ends, 1000));
   EXPECT_EQ(on_grid.method, bvp::Method::toeplitz);
-  EXPECT_LE(ramp.error_of(on_grid), 1e-6);
+  EXPECT_LE(ramp.error_of(on_grid) * on_grid.scale, 1e-6);
   EXPECT_THROW((void)Typed({"u'' = k", 0, 1.1, "u = 0", "u = 0"}).solve({}, tables), std::invalid_argument);
 }
 

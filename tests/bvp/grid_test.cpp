@@ -24,6 +24,12 @@ std::vector<Typed> smooth_problems() {
            "x < 0.3 ? exp(x) : 0.9*exp(0.3) + exp(x)/10"}};
 }
 
+bvp::Options raw() {
+  bvp::Options options;
+  options.raw = true;
+  return options;
+}
+
 /// `solve(n)` has n intervals.
 template <class Solve>
 void expect_order(const Typed& problem, int order, const Solve& solve) {
@@ -80,9 +86,9 @@ TEST(BvpGrid, TheToeplitzPathGivesWhatTheGeneralOneDoes) {
       // Around the lengths at which tiles begin, are whole, and fill the lanes of a CPU.
       for (const Index n : {1, 2, 3, 127, 128, 129, 256, 287, 1000}) {
         for (const int order : {2, 4}) {
-          const Solution fast = Typed{terms + " = cos(5*x)", 0, 1, end[0], end[1]}.solve_on(n, order);
+          const Solution fast = Typed{terms + " = cos(5*x)", 0, 1, end[0], end[1]}.solve_on(n, order, raw());
           const Solution general =
-              Typed{terms + " + 0*x*u = cos(5*x)", 0, 1, end[0], end[1]}.solve_on(n, order);
+              Typed{terms + " + 0*x*u = cos(5*x)", 0, 1, end[0], end[1]}.solve_on(n, order, raw());
           SCOPED_TRACE(terms + ", " + end[0] + ", " + std::to_string(n) + ", order " + std::to_string(order));
           ASSERT_TRUE(fast && general) << fast.message << general.message;
           ASSERT_EQ(fast.method, bvp::Method::toeplitz);
@@ -132,13 +138,19 @@ TEST(BvpGrid, TheGuessPicksTheBranch) {
   EXPECT_NEAR(solution.u(0.5), 4.09146724618926, 1e-8);
 }
 
-TEST(BvpGrid, ACoarseGridComesWithAWarning) {
-  const Solution solution = Typed{"1e-5*u'' = u'", 0, 1, "u = 1", "u = 0"}.solve_on(10);
-  EXPECT_TRUE(solution);
-  EXPECT_GT(solution.error_estimate, 1);
-  EXPECT_NE(solution.message.find("too coarse"), std::string::npos);
-
-  const Solution unknown = Typed{"u'' = -1e12*u", 0, 1, "u = 0", "u = 1"}.solve_on(1000);
+TEST(BvpGrid, AGridWithNoRightDigitFailsUnlessItIsWantedRaw) {
+  for (const char* right : {"u = 0.01", "u = 1e-20", "u = 1e20"}) {
+    const Typed waves{"u'' + 1e4*u = 0", 0, 1, "u = 0", right};
+    EXPECT_TRUE(fails(waves.solve_on(50), Cause::node_limit, "too coarse")) << right;
+    EXPECT_TRUE(waves.solve_on(5000)) << right;
+    const Solution solution = waves.solve_on(50, 2, raw());
+    EXPECT_TRUE(solution);
+    EXPECT_GT(solution.error_estimate, 0.1);
+    EXPECT_NE(solution.message.find("too coarse"), std::string::npos);
+  }
+  const Typed unresolved{"u'' = -1e12*u", 0, 1, "u = 0", "u = 1"};
+  EXPECT_TRUE(fails(unresolved.solve_on(1000), Cause::node_limit, "unknown"));
+  const Solution unknown = unresolved.solve_on(1000, 2, raw());
   EXPECT_TRUE(unknown);
   EXPECT_TRUE(std::isnan(unknown.error_estimate));
   EXPECT_NE(unknown.message.find("unknown"), std::string::npos);

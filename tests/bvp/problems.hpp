@@ -70,16 +70,16 @@ inline std::vector<Case> read(const std::string& path) {
   return cases;
 }
 
-/// The largest |found(x) - exact(x)| / (1 + |exact(x)|), at the nodes of `u` and at `between` points in each
-/// gap. NaN if any is.
+/// The largest |found(x) - exact(x)| / (scale + |exact(x)|), at the nodes of `u` and at `between` points in
+/// each gap. NaN if any is.
 template <class Found, class Exact>
 double error_of(const tercet::bvp::Curve<Kokkos::HostSpace>& u, const Found& found, const Exact& exact,
-                int between = 2) {
+                int between = 2, double scale = 1) {
   double most = u.size() == 0 ? NAN : 0;
   for (tercet::Index i = 0; i < u.size(); ++i) {
     for (int k = 0; k <= (i + 1 < u.size() ? between : 0); ++k) {
       const double x = k == 0 ? u.node(i) : u.node(i) + ((u.node(i + 1) - u.node(i)) * k / (between + 1));
-      const double error = std::abs(found(x) - exact(x)) / (1 + std::abs(exact(x)));
+      const double error = std::abs(found(x) - exact(x)) / (scale + std::abs(exact(x)));
       if (std::isnan(error)) return error;
       most = std::max(most, error);
     }

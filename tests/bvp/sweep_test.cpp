@@ -1,5 +1,7 @@
 // Many problems in one call.
+#include <algorithm>
 #include <cmath>
+#include <random>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -73,7 +75,7 @@ TEST(BvpSweep, HasItsOrderAndEstimatesItsError) {
       const double peak = bratu_peak(lambdas[k]);
       const double error = std::abs(fine.middle(k) - peak);
       EXPECT_NEAR(std::log2(std::abs(coarse.middle(k) - peak) / error) / 2, order, 0.1);
-      EXPECT_NEAR(fine.outcomes(k).error_estimate * (1 + peak) / error, 1, 0.2);
+      EXPECT_NEAR(fine.outcomes(k).error_estimate * (std::min(peak, 1.0) + peak) / error, 1, 0.2);
       EXPECT_LE(fine.outcomes(k).newton_steps, 6);
     }
   }
@@ -113,6 +115,64 @@ TEST(BvpSweep, AGridThatIsFarTooCoarseIsNoSuccess) {
   EXPECT_EQ(result.outcomes(0).cause, Cause::node_limit);
   EXPECT_EQ(result.outcomes(1).cause, Cause::ok);
   EXPECT_EQ(sweep("u'' - 1/x^2", {0}, 257).status.cause, Cause::node_limit);
+}
+
+TEST(BvpSweep, WavesThatTheGridCannotHoldAreNoSuccess) {
+  for (const int order : {2, 4}) {
+    for (const double right : {1e-20, 0.01, 1e20})
+      EXPECT_EQ(sweep("u'' + p*u", {1e4, 1e6, 1e10}, 51, order, right).status.failed_lines, 3)
+          << order << ' ' << right;
+  }
+  const Swept raw = swept(1, 51, 0, [](const auto& u, const auto& outcomes) {
+    bvp::SweepOptions options;
+    options.raw = true;
+    const bvp::Ends ends{0, 1, bvp::dirichlet(0), bvp::dirichlet(1)};
+    return bvp::sweep(Exec(), bvp::Nonlinear{Family("u'' + p*u", {1e4})}, ends, u, outcomes, options);
+  });
+  EXPECT_TRUE(raw.status);
+  EXPECT_NEAR(raw.middle(0), -0.5, 1e-10);
+  EXPECT_GT(raw.outcomes(0).error_estimate, 0.1);
+}
+
+TEST(BvpSweep, ASourceBetweenTheNodesShows) {
+  for (const int order : {2, 4}) {
+    const Swept result = sweep("u'' + 8 + p*(abs(x - 0.3013) < 1e-3)", {1e4, 10}, 101, order);
+    EXPECT_EQ(result.outcomes(0).cause, Cause::node_limit);
+    ASSERT_EQ(result.outcomes(1).cause, Cause::ok);
+    // Over 1 + |u| at the source.
+    EXPECT_NEAR(result.outcomes(1).error_estimate / (0.02 * 0.21 / 1.84), 1, 0.3);
+    EXPECT_EQ(sweep("u'' + p^3*x*exp(-p*x)", {1e4, 1e6, 1e9}, 101, order).status.failed_lines, 3);
+  }
+}
+
+TEST(BvpSweep, UnitsScaleTheAnswerAndChangeNoStatus) {
+  std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp, bugprone-random-generator-seed)
+  const auto solve = [](int of_x, int of_u, int of_equation) {
+    const auto power = [](int exponent) { return "1e" + std::to_string(exponent); };
+    const std::string u = "(u*" + power(-of_u) + ")";
+    // Bratu's problem, on both sides of its fold, and then waves and a saturating reaction.
+    const std::string text = power(of_equation) + "*(u''*" + power((2 * of_x) - of_u) + " + (p < 0 ? p*" + u +
+                             "/(0.1 + " + u + ") : p > 9 ? p*" + u + " : p*exp" + u + "))";
+    return swept(7, 101, 0, [&](const auto& values, const auto& outcomes) {
+      const bvp::Ends ends{0, std::pow(10.0, of_x), bvp::dirichlet(0),
+                           bvp::dirichlet(0.1 * std::pow(10.0, of_u))};
+      return bvp::sweep(Exec(), bvp::Nonlinear{Family(text, {0, 1, 3.2, 4, 50, 1e4, -20})}, ends, values,
+                        outcomes);
+    });
+  };
+  const Swept plain = solve(0, 0, 0);
+  EXPECT_EQ(plain.status.failed_lines, 2);
+  const auto exponent = [&] { return static_cast<int>(random() % 41) - 20; };
+  for (int trial = 0; trial < 30; ++trial) {
+    const int of_x = exponent();
+    const int of_u = exponent();
+    const Swept scaled = solve(of_x, of_u, exponent());
+    for (Index k = 0; k < 7; ++k) {
+      EXPECT_EQ(scaled.outcomes(k).cause, plain.outcomes(k).cause) << k << ' ' << of_x << ' ' << of_u;
+      if (plain.outcomes(k).cause != Cause::ok) continue;
+      EXPECT_NEAR(scaled.middle(k) / std::pow(10.0, of_u) / plain.middle(k), 1, 1e-10) << k;
+    }
+  }
 }
 
 TEST(BvpSweep, TheGuessPicksTheBranch) {
@@ -155,6 +215,33 @@ TEST(BvpSweep, GivesWhatSingleSolvesDoOnAnUnevenGridInAnyLayout) {
       EXPECT_NEAR(host(1, k, i), single.u.value(i), 1e-12);
       EXPECT_EQ(host(0, k, i), 0);
     }
+  }
+}
+
+/// Problem 0 has a film between two nodes, and the others vanish at x = 0.
+struct Layers {
+  KOKKOS_FUNCTION double operator()(double x, Index which) const {
+    if (which > 0) return x;
+    return 0.301 < x && x < 0.304 ? 1e-3 : 1;
+  }
+};
+
+struct Slope {
+  KOKKOS_FUNCTION Number operator()(Number u, Number slope, Index which) const {
+    return which == 0 ? u : slope - (which == 1 ? 0.1 : 0);
+  }
+};
+
+TEST(BvpSweep, ChecksAFluxBetweenTheNodesAndAtADegenerateEnd) {
+  for (const int order : {2, 4}) {
+    const Swept result = swept(3, 101, 0, [&](const auto& u, const auto& outcomes) {
+      const bvp::Ends ends{0, 1, Slope{}, bvp::dirichlet(1)};
+      return bvp::sweep(Exec(), bvp::Conservative{Layers{}, 0, Layers{}}, ends, u, outcomes, {order});
+    });
+    EXPECT_EQ(result.outcomes(0).cause, Cause::node_limit);
+    EXPECT_EQ(result.outcomes(1).cause, Cause::no_solution);
+    EXPECT_EQ(result.outcomes(2).cause, Cause::ok);
+    EXPECT_NEAR(result.middle(2), 1.1875, 1e-4);
   }
 }
 

@@ -1,5 +1,7 @@
 #include "bvp/typed.hpp"
 
+#include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace bvp_test {
@@ -34,8 +36,10 @@ Solution Typed::solve_on(const std::vector<double>& nodes, int order) const {
 }
 
 double Typed::error_of(const Solution& solution) const {
+  // The solution does not get to choose a larger scale.
+  const double scale = std::min(solution.scale, largest_of(solution));
   return problems::error_of(solution.u, solution.u, tercet::Formula(exact, {"x"}).kernel(),
-                            solution.nodes > 100'000 ? 0 : 2);
+                            solution.nodes > 100'000 ? 0 : 2, std::max(scale, DBL_MIN));
 }
 
 double Typed::slope_error_of(const Solution& solution) const {
@@ -43,6 +47,17 @@ double Typed::slope_error_of(const Solution& solution) const {
   return problems::error_of(
       solution.u, [&](double x) { return solution.u.derivative(x); },
       [&](double x) { return formula(tercet::Dual<double>::variable(x)).derivatives[0]; });
+}
+
+std::ostream& operator<<(std::ostream& out, const Typed& problem) {
+  return out << "--ode \"" << problem.equation << "\" --on " << problem.a << ',' << problem.b << " --left \""
+             << problem.left << "\" --right \"" << problem.right << "\" --exact \"" << problem.exact << '"';
+}
+
+double largest_of(const Solution& solution) {
+  double largest = 0;
+  for (Index i = 0; i < solution.u.size(); ++i) largest = std::max(largest, std::abs(solution.u.value(i)));
+  return largest;
 }
 
 testing::AssertionResult is_solved(const Typed& problem, double tolerance) {

@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -42,6 +43,12 @@ struct Typed {
   [[nodiscard]] double error_of(const Solution& solution) const;
   [[nodiscard]] double slope_error_of(const Solution& solution) const;
 };
+
+/// As options of `tercet bvp`.
+std::ostream& operator<<(std::ostream& out, const Typed& problem);
+
+/// The largest |u| at the nodes.
+double largest_of(const Solution& solution);
 
 /// Whether `problem` is solved to `tolerance`, with an estimate that is within it and not far below the
 /// error.

@@ -110,8 +110,9 @@ TEST_F(CliBvp, MeasuresTheErrorsAsDocumented) {
   EXPECT_NEAR(object.at("error_max"), 2, 1e-14);
   EXPECT_NEAR(object.at("error_l2"), std::sqrt(5 / (1.25 * 1.25 + 4)), 1e-14);
   EXPECT_NEAR(answer(parabola() + "--n 2 --exact 0").at("error_l2"), 0.25 / std::sqrt(3.0), 1e-14);
+  EXPECT_NEAR(object.at("scale"), 0.25, 1e-4);
   EXPECT_TRUE(contains(run(parabola() + "--n 2 --exact 'x*(1 - x) + 2*x'").err,
-                       "true error: 0.67 at the nodes; relative 2-norm 0.95"));
+                       "true error: 0.89 at the nodes; relative 2-norm 0.95"));
 }
 
 TEST_F(CliBvp, TheNormNeitherOverflowsNorUnderflows) {
@@ -180,8 +181,12 @@ TEST_F(CliBvp, AFailureNamesTheOptionsThatMayHelp) {
   EXPECT_TRUE(contains(answer(wave() + "--tol 1e-20", "", 1).at("message"), "--tol"));
 }
 
-TEST_F(CliBvp, AWarningIsANote) {
-  const std::string coarse = bvp("1e-4*u'' = u'", "0,1", "u = 1", "u = 0") + "--n 10";
+TEST_F(CliBvp, AGridWithNoRightDigitFailsOrIsRawWithANote) {
+  const std::string layer = bvp("1e-4*u'' = u'", "0,1", "u = 1", "u = 0");
+  EXPECT_EQ(answer(layer + "--n 10", "", 1).at("status"), "node_limit");
+  EXPECT_TRUE(contains(run(layer + "--n 10").err, "--raw"));
+  EXPECT_EQ(run(layer + "--raw").status, 2);
+  const std::string coarse = layer + "--n 10 --raw";
   EXPECT_TRUE(contains(run(coarse).err, "tercet: note: the grid is too coarse"));
   const json object = answer(coarse);
   EXPECT_EQ(object.at("status"), "ok");

@@ -159,6 +159,7 @@ TEST(FormulaFeatures, FindsBreaksToTheLastDigit) {
   EXPECT_EQ(breaks.jumps[0], 0.3);
   EXPECT_NEAR(breaks.jumps[1], std::sqrt(2.0), 3e-16);
   EXPECT_EQ(breaks.kinks, (std::vector<double>{0.5, 1}));
+  EXPECT_EQ(breaks_of("x > 0.3 && x <= 0.7", 0, 1).jumps, (std::vector<double>{0.3, 0.7}));
   EXPECT_EQ(breaks_of("floor(10*x)", 0.01, 0.99).jumps.size(), 9U);
 }
 

@@ -39,7 +39,7 @@ Status sweep(const Exec& exec, const Equation& equation, const Boundary& ends, c
   const ode::Family family{ends.a,
                            ends.b,
                            std::is_same_v<Boundary, Periodic>,
-                           options.order,
+                           options,
                            ode::grid_of(queue, nodes),
                            detail::footprint(u),
                            detail::footprint(outcomes)};

@@ -13,6 +13,8 @@ namespace {
 constexpr double reach = 16;
 constexpr double quarter_turn = 1.5707963267948966;
 
+using Kind = Discontinuity::Kind;
+
 Enclosure constant(double number) { return Enclosure::line(number, number); }
 
 bool is_far_from(double point, Range range) {
@@ -66,13 +68,20 @@ void visit_extremes(Operation operation, Range range, const Visit& visit) {
 }
 
 /// Marks a result as not smooth on the scale of its cell.
-Enclosure rough(Enclosure result, Discontinuity discontinuity = Discontinuity::none) {
+Enclosure rough(Enclosure result) {
   result.hidden = HUGE_VAL;
-  if (result.is_known) result.discontinuity = std::max(result.discontinuity, discontinuity);
   return result;
 }
 
-/// The same, unless the `operand` that is to blame is nothing but rounding errors.
+/// The same for one that breaks where `operand` is a multiple of `period`.
+Enclosure broken(Enclosure result, Kind kind, const Enclosure& operand, double period = HUGE_VAL) {
+  const auto distance = [&](int end) { return std::abs(std::remainder(operand.ends.at(end).value, period)); };
+  if (result.is_known)
+    result.discontinuity = std::max(result.discontinuity, {kind, distance(0) < distance(1)});
+  return rough(result);
+}
+
+/// As `rough`, unless the `operand` that is to blame is nothing but rounding errors.
 Enclosure rough_by(const Enclosure& operand, Enclosure result) {
   const double size = operand.values.magnitude();
   if (!(size <= operand.ends[0].error && size <= operand.ends[1].error && size < HUGE_VAL))
@@ -161,20 +170,21 @@ Enclosure step_of(Operation operation, const Enclosure& a, Enclosure result) {
   if (result.values.width() == 0) return constant(result.values.low);
   result.rises = Range::everything();
   const bool is_at_points = operation == Operation::equal || operation == Operation::not_equal;
-  return rough(result, is_at_points ? Discontinuity::none : Discontinuity::jump);
+  return broken(result, is_at_points ? Kind::none : Kind::jump, a,
+                operation >= Operation::floor ? 0.5 : HUGE_VAL);
 }
 
 Enclosure extreme_of(Operation operation, const Enclosure& a, const Enclosure& b, Enclosure result) {
-  const Range lead = combined(Operation::subtract, a, b).values;
-  if (!lead.holds(0) || lead.width() == 0) {
-    Enclosure taken = (lead.low > 0) == (operation == Operation::max) ? a : b;
+  const Enclosure lead = combined(Operation::subtract, a, b);
+  if (!lead.values.holds(0) || lead.values.width() == 0) {
+    Enclosure taken = (lead.values.low > 0) == (operation == Operation::max) ? a : b;
     taken.ends = result.ends;
     return taken;
   }
   result.values = {value_of(operation, a.values.low, b.values.low),
                    value_of(operation, a.values.high, b.values.high)};
   result.rises = hull(a.rises, b.rises);
-  return rough(result, Discontinuity::kink);
+  return broken(result, Kind::kink, lead);
 }
 
 /// Away from its cut, `atan2` differs by a constant from the arctangent of a quotient.
@@ -182,7 +192,7 @@ Enclosure angle_of(const Enclosure& y, const Enclosure& x, Enclosure result) {
   const bool is_flat = x.values.low > 0 || (x.values.high < 0 && y.values.low >= 0);
   if (!is_flat && y.values.holds(0)) {
     result.values = {-2 * quarter_turn, 2 * quarter_turn};
-    return rough(result, Discontinuity::jump);
+    return broken(result, Kind::jump, y);
   }
   const Enclosure angle =
       combined(Operation::atan, is_flat ? combined(Operation::divide, y, x)

@@ -16,7 +16,14 @@
 
 namespace tercet::detail::formula {
 
-enum class Discontinuity : std::uint8_t { none, kink, jump };
+struct Discontinuity {
+  enum class Kind : std::uint8_t { none, kink, jump };
+
+  Kind kind = Kind::none;
+  bool is_nearer_start = false;  ///< Than the end of the cell.
+
+  bool operator<(const Discontinuity& other) const { return kind < other.kind; }
+};
 
 /// A value as it is computed, and a bound on its rounding error to first order.
 struct Rounded {

@@ -89,8 +89,8 @@ Breaks find_breaks(const Code<double>& code, Range domain) {
   for (Index splits = 0; !open.empty();) {
     const Range cell = open.back();
     open.pop_back();
-    const Discontinuity kind = enclose(code, cell).discontinuity;
-    if (kind == Discontinuity::none) continue;
+    const auto [kind, is_nearer_start] = enclose(code, cell).discontinuity;
+    if (kind == Discontinuity::Kind::none) continue;
     if (can_split(cell)) {
       if (++splits > Budget{}.splits) return {};
       open.push_back({middle_of(cell), cell.high});
@@ -98,8 +98,8 @@ Breaks find_breaks(const Code<double>& code, Range domain) {
       continue;
     }
     // A kink on a number shows in the cells on both sides of it.
-    std::vector<double>& points = kind == Discontinuity::jump ? breaks.jumps : breaks.kinks;
-    if (points.empty() || points.back() != cell.low) points.push_back(cell.high);
+    std::vector<double>& points = kind == Discontinuity::Kind::jump ? breaks.jumps : breaks.kinks;
+    if (points.empty() || points.back() != cell.low) points.push_back(is_nearer_start ? cell.low : cell.high);
   }
   return breaks;
 }

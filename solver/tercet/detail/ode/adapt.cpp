@@ -1,6 +1,7 @@
 #include <tercet/detail/ode/adapt.hpp>
 #include <tercet/detail/ode/audit.hpp>
 #include <tercet/detail/ode/estimate.hpp>
+#include <tercet/detail/ode/features.hpp>
 #include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/lifts.hpp>
 #include <tercet/detail/ode/start.hpp>
@@ -8,6 +9,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -60,32 +63,76 @@ class Adaptation {
   Adaptation(Engine& engine, const Problem& problem, Piecewise start, const Demand& demand)
       : engine_(engine), problem_(problem), demand_(demand), low_(std::move(start)) {}
 
+  /// The tolerance is relative at first, so that units decide nothing. Once that is met it becomes mixed, and
+  /// if that cannot be met, the relative one decides after all.
   Attempt run() {
-    std::optional<Ending> ending;
-    if (points_of(low_.intervals(), high_degree) > demand_.max_nodes) ending = Ending::node_limit;
-    for (int round = 0; !ending && round < 500; ++round) {
-      ending = solve();
-      if (!ending) ending = judge();
-      if (!ending) ending = refine();
+    attempt_.ending = converge();
+    if (!attempt_ && measure_ == Measure::mixed) {
+      measure_ = Measure::relative_for_good;
+      low_ = std::move(last_relative_);
+      attempt_.ending = converge();
     }
-    attempt_.ending = ending.value_or(Ending::diverged);
     if (attempt_.u.edges.empty()) attempt_.u = std::move(low_);
     if (attempt_) attempt_.slopes = slopes_of(before_, correction_);
     return std::move(attempt_);
   }
 
  private:
+  enum class Measure : std::uint8_t { relative, mixed, relative_for_good };
+
+  /// How the errors have gone from round to round.
+  struct History {
+    double least_excess = infinity;
+    int rounds = 0;
+    int stalls = 0;
+    // What the last audit found, and how many in a row have found more.
+    Index blamed = 0;
+    double roughness = 0;
+    int spreads = 0;
+  };
+
+  Ending converge() {
+    history_ = {};
+    needed_.clear();
+    if (points_of(low_.intervals(), high_degree) > demand_.max_nodes) return Ending::node_limit;
+    std::optional<Ending> ending;
+    for (int round = 0; !ending && round < 500; ++round) {
+      ending = solve();
+      if (!ending) ending = judge();
+      if (!ending) ending = refine();
+      if (!ending && measure_ == Measure::mixed && ++history_.rounds > 24) ending = Ending::rounding_limit;
+    }
+    return ending.value_or(Ending::diverged);
+  }
+
   Iteration solve_low() {
-    if (problem_.is_linear) return engine_.iterate(low_, one_step());
-    Goal goal{demand_.tolerance / 10, demand_.newton_steps, false, demand_.diffusion};
-    const Iteration iteration = engine_.iterate(low_, goal);
-    // Where all of u is tiny, so are steps that lead nowhere.
-    const double size = low_.size();
-    if (!iteration || size > 1e-3 || iteration.size <= goal.tolerance * size) return iteration;
-    goal.tolerance = std::max(goal.tolerance * size, 1e-15);
-    goal.noise = std::max(goal.noise * size, 1e-15);
+    if (problem_.is_linear) {
+      const Iteration first = engine_.iterate(low_, one_step());
+      // The matrix knows nothing of the rounding of the points.
+      return first && problem_.has_x && shows_rounding() ? engine_.iterate(low_, one_step()) : first;
+    }
+    const Goal goal{demand_.tolerance / 10, demand_.newton_steps, false, demand_.diffusion};
+    Iteration iteration = engine_.iterate(low_, goal);
+    if (!iteration || !iteration.floats) return iteration;
+    if (!is_constant_free(engine_, problem_, low_)) {
+      const bool balances = std::abs(iteration.imbalance) * length() <= 1e-10 * low_.size();
+      iteration.cause = balances ? Cause::singular : Cause::not_converged;
+      return iteration;
+    }
+    // The level of the guess would cost digits.
+    low_.subtract(low_.unknowns[low_.nodes() - 1]);
     return engine_.iterate(low_, goal);
   }
+
+  [[nodiscard]] bool shows_rounding() const {
+    const Mesh mesh{problem_.a, problem_.b, low_.intervals(), low_.edges.data()};
+    for (Index i = 0; i < mesh.intervals; ++i) {
+      if (Interval::of(mesh, problem_.is_periodic, i).shows_rounding()) return true;
+    }
+    return false;
+  }
+
+  [[nodiscard]] double length() const { return problem_.b - problem_.a; }
 
   [[nodiscard]] Goal one_step() const { return {infinity, 1, true, demand_.diffusion}; }
 
@@ -99,71 +146,101 @@ class Adaptation {
     } else {
       attempt_.u = low_;
     }
+    attempt_.floats = iteration.floats;
     if (iteration.cause == Cause::not_converged) return Ending::diverged;
     if (!iteration) return iteration.cause == Cause::singular ? Ending::singular : Ending::not_finite;
 
     imbalances_[1] = iteration.imbalance;
-    attempt_.floats = iteration.floats;
-    Piecewise centred;
-    if (iteration.floats) {
-      centred = before_;
-      centred.subtract_mean();
-      attempt_.u.subtract_mean();
+    if (iteration.floats) attempt_.u.subtract(attempt_.u.mean());
+    estimate();
+    const bool is_met = worst_ <= 1 && excess() <= 1;
+    if (is_met && demand_.is_result && measure_ == Measure::relative &&
+        std::max(attempt_.tolerance.scale, attempt_.tolerance.slope_scale) > 1) {
+      measure_ = Measure::mixed;
+      last_relative_ = low_;
+      history_ = {};
+      estimate();
     }
-    errors_ = compare(problem_, iteration.floats ? centred : before_, attempt_.u, demand_.tolerance,
-                      iteration.floats);
-    worst_ = *std::max_element(errors_.local.begin(), errors_.local.end());
-    attempt_.error = errors_.of_u;
-
     return {};
+  }
+
+  void estimate() {
+    attempt_.tolerance = Tolerance::relative(demand_.tolerance, attempt_.u.size(), length());
+    if (measure_ == Measure::mixed) attempt_.tolerance = attempt_.tolerance.mixed();
+    Piecewise centred;
+    if (attempt_.floats) {
+      centred = before_;
+      centred.subtract(centred.mean());
+    }
+    errors_ = compare(problem_, attempt_.floats ? centred : before_, attempt_.u, attempt_.tolerance,
+                      attempt_.floats);
+    worst_ = *std::max_element(errors_.local.begin(), errors_.local.end());
+    attempt_.error = errors_.of_u + errors_.at_zeros;
   }
 
   /// Ends the attempt if it has succeeded, or if a finer mesh would not help.
   std::optional<Ending> judge() {
+    if (measure_ == Measure::mixed && errors_.at_zeros > demand_.tolerance) return Ending::rounding_limit;
     if (errors_.of_u > no_digits && low_.intervals() > demand_.patience) return Ending::diverged;
     // Rounding errors that are magnified without bound look like features, on any mesh.
-    if (worst_ > 1 && errors_.of_u > no_digits && low_.intervals() > 4096 && engine_.sensitivity() > 1)
+    if (worst_ > 1 && errors_.of_u > no_digits && low_.intervals() > 4096 &&
+        engine_.sensitivity(attempt_.tolerance.scale) > 1)
       return Ending::singular;
     if (worst_ > 1) return {};
     correction_ = engine_.latest_step();
-    attempt_.sensitivity = engine_.sensitivity();
+    attempt_.sensitivity = engine_.sensitivity(attempt_.tolerance.scale);
     attempt_.error += attempt_.sensitivity;
     note_imbalance(0);
     if (is_too_sensitive()) return limit_of_rounding();
 
     // Each interval is resolved by itself, but the problem may magnify their errors.
-    stalls_ = excess() < least_excess_ / 2 ? 0 : stalls_ + 1;
-    least_excess_ = std::min(least_excess_, excess());
-    const bool is_stuck = worst_ == 0 || stalls_ > 3;
+    history_.stalls = excess() < history_.least_excess / 2 ? 0 : history_.stalls + 1;
+    history_.least_excess = std::min(history_.least_excess, excess());
+    const bool is_stuck = worst_ == 0 || history_.stalls > 3;
     if (excess() > 1 && !is_stuck) return {};
+    if (excess() > 1 && measure_ == Measure::mixed) return Ending::rounding_limit;
+    return verify();
+  }
 
-    const auto fault = audit(engine_, problem_, attempt_.u,
-                             {demand_.tolerance, demand_.diffusion, demand_.check_points}, errors_.local);
+  /// Evaluates the equation on the result, to find what both degrees have missed.
+  std::optional<Ending> verify() {
+    const Scrutiny scrutiny{attempt_.tolerance, demand_.diffusion, demand_.check_points};
+    const auto fault = audit(engine_, problem_, attempt_.u, scrutiny, errors_.local);
     attempt_.place = fault.value_or(attempt_.place);
     if (fault) return Ending::not_finite;
-    const Roughness roughness = check_lifts(engine_, problem_, attempt_.u, demand_.tolerance, errors_.local);
-    attempt_.error = std::max(attempt_.error, roughness.curable) + roughness.lasting;
-    attempt_.sensitivity += roughness.lasting;
-    note_imbalance(roughness.curable + roughness.lasting);
+    const auto allowances = allowances_of(engine_, problem_, attempt_.u, attempt_.tolerance);
+    const Roughness roughness =
+        check_lifts(engine_, problem_, attempt_.u, allowances, attempt_.tolerance, errors_.local);
+    Features features = find_features(engine_, problem_, attempt_.u, scrutiny, allowances, errors_.local);
+    needed_ = std::move(features.edges);
+    // A new feature may change the solution altogether.
+    if (!needed_.empty() && measure_ == Measure::mixed && ++relapses_ < 8) measure_ = Measure::relative;
+    const double lasting = std::max(roughness.lasting, features.lasting);
+    attempt_.error = std::max(attempt_.error, roughness.curable) + lasting;
+    attempt_.sensitivity += lasting;
+    note_imbalance(roughness.curable + lasting);
     worst_ = *std::max_element(errors_.local.begin(), errors_.local.end());
-    if (worst_ <= 1)
-      return attempt_.error <= demand_.tolerance && !is_too_sensitive() ? Ending::solved
-                                                                        : limit_of_rounding();
-    least_excess_ = infinity;
+    if (worst_ <= 1) {
+      const bool is_solved =
+          attempt_.error <= demand_.tolerance && errors_.of_ends <= 1 && !is_too_sensitive();
+      return is_solved ? Ending::solved : limit_of_rounding();
+    }
+    history_.least_excess = infinity;
     // A jump or a singular point keeps to a few intervals as they are split. Rounding errors spread.
     const auto blamed =
         std::count_if(errors_.local.begin(), errors_.local.end(), [](double error) { return error > 1; });
-    spreads_ = blamed > blamed_ && roughness.curable > roughness_ ? spreads_ + 1 : 0;
-    blamed_ = blamed;
-    roughness_ = roughness.curable;
-    if (spreads_ > 4 && roughness_ > demand_.tolerance) return limit_of_rounding();
+    const bool spreads = blamed > history_.blamed && roughness.curable > history_.roughness;
+    history_.spreads = spreads ? history_.spreads + 1 : 0;
+    history_.blamed = blamed;
+    history_.roughness = roughness.curable;
+    if (history_.spreads > 4 && roughness.curable > demand_.tolerance) return limit_of_rounding();
     return {};
   }
 
   /// What the errors of the quadrature cannot explain.
   void note_imbalance(double roughness) {
     const double doubt = (10 * std::abs(imbalances_[1] - imbalances_[0])) +
-                         (((10 * roughness) + 1e-14) / std::max(1.0, problem_.b - problem_.a));
+                         (((10 * roughness) + 1e-14) * attempt_.tolerance.scale / length());
     const double beyond = std::abs(imbalances_[1]) - doubt;
     attempt_.imbalance = beyond > 0 ? beyond / std::max(errors_.steepest, beyond) : 0;
   }
@@ -183,8 +260,16 @@ class Adaptation {
 
   std::optional<Ending> refine() {
     const double target = worst_ > 1 ? 0.5 : 0.5 * worst_ / excess();
-    const std::vector<double> edges =
-        refined(engine_, low_.edges, errors_.local, worst_, target, demand_.max_nodes);
+    std::vector<double> edges;
+    if (needed_.empty()) {
+      edges = refined(engine_, low_.edges, errors_.local, worst_, target, demand_.max_nodes);
+    } else {
+      std::merge(low_.edges.begin(), low_.edges.end(), needed_.begin(), needed_.end(),
+                 std::back_inserter(edges));
+      needed_.clear();
+      if (points_of(static_cast<Index>(edges.size()) - 1, high_degree) > demand_.max_nodes)
+        return Ending::node_limit;
+    }
     if (edges.size() == low_.edges.size()) return Ending::node_limit;
     if (problem_.is_linear) {
       low_ = Piecewise::of(edges, low_degree, [](Index /*interval*/, double /*t*/) { return 0.0; });
@@ -203,13 +288,12 @@ class Adaptation {
   std::array<double, 2> imbalances_{};  ///< With both degrees.
   Attempt attempt_;
   Errors errors_;
-  double worst_ = 0;  ///< Of the local errors.
-  double least_excess_ = infinity;
-  int stalls_ = 0;
-  // What the last audit found, and how many in a row have found more.
-  Index blamed_ = 0;
-  double roughness_ = 0;
-  int spreads_ = 0;
+  double worst_ = 0;            ///< Of the local errors.
+  std::vector<double> needed_;  ///< The edges of features that the mesh has missed.
+  History history_;
+  Measure measure_ = Measure::relative;
+  Piecewise last_relative_;
+  int relapses_ = 0;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #pragma once
 
 #include <tercet/detail/ode/engine.hpp>
+#include <tercet/detail/ode/tolerance.hpp>
 
 #include <cstdint>
 #include <limits>
@@ -21,6 +22,7 @@ struct Demand {
   int newton_steps = Goal::steps_from_afar;
   /// The most intervals with which the solution may still have no correct digits.
   Index patience = std::numeric_limits<Index>::max();
+  bool is_result = false;  ///< If so, the tolerance is `mixed` wherever that can be met.
 };
 
 /// Why an attempt ended. Each has a message of its own.
@@ -30,6 +32,7 @@ enum class Ending : std::uint8_t {
   singular,     ///< The equations of the scheme are, or their solution is all rounding errors.
   resonant,     ///< The same, and those of problems nearby grow without bound.
   unbalanced,   ///< A constant is free, and the source does not match the ends.
+  degenerate,   ///< The equation leaves no room for the condition at an end.
   diverged,     ///< Newton's method failed, or its solutions do not settle as the mesh is refined.
   turned_back,  ///< Continuation met a fold.
   node_limit,
@@ -41,12 +44,13 @@ struct Attempt {
   Piecewise u;  ///< The last solution, or where Newton's method failed.
   /// Its u' at the points of each interval, with digits that the values have lost. It may be empty.
   std::vector<double> slopes;
+  Tolerance tolerance;  ///< The measure of `error`.
   double error = std::numeric_limits<double>::quiet_NaN();
   double sensitivity = 0;  ///< The part of `error` that rounding causes.
   bool floats = false;
   bool is_one_of_many = false;  ///< At a resonance that the source does not excite.
   double imbalance = 0;  ///< If it floats: the least by which u' misses its condition, over the largest |u'|.
-  /// The x at which it is `not_finite`, or the factor on u'' at which it `turned_back`.
+  /// The x at which it is `not_finite` or `degenerate`, or the factor on u'' at which it `turned_back`.
   double place = std::numeric_limits<double>::quiet_NaN();
 
   explicit operator bool() const { return ending == Ending::solved; }

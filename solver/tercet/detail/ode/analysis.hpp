@@ -5,7 +5,6 @@
 #include <tercet/formula.hpp>
 
 #include <cstdint>
-#include <vector>
 
 namespace tercet::detail::ode {
 
@@ -15,11 +14,6 @@ enum class Dependence : std::uint8_t { none, linear_with_constants, linear, nonl
 struct Analysis {
   Dependence dependence = Dependence::none;
   bool has_x = false;
-  /// Where a comparison, `sign`, `abs`, `min` or `max` of something that is linear in x changes sides.
-  std::vector<double> jumps;
-  std::vector<double> kinks;
-  /// The zeros of such things that go into other functions, as in exp(-(x - 700)^2).
-  std::vector<double> suspects;
 };
 
 Analysis analyse(const Formula& compiled);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/detail/ode/engine.hpp>
+#include <tercet/detail/ode/tolerance.hpp>
 
 #include <optional>
 #include <vector>
@@ -10,13 +11,13 @@
 namespace tercet::detail::ode {
 
 struct Scrutiny {
-  double tolerance;
+  Tolerance tolerance;
   double diffusion;  ///< The factor on u''.
   Index points;
 };
 
-/// Evaluates the equation at even points and at the problem's suspects, and raises the `local` errors to what
-/// that shows. Returns an even point at which it is not finite, if there is one.
+/// Evaluates the equation at even points and in every interval, and raises the `local` errors to what that
+/// shows. Returns a point at which it is not finite, if there is one.
 std::optional<double> audit(Engine& engine, const Problem& problem, const Piecewise& u,
                             const Scrutiny& scrutiny, std::vector<double>& local);
 

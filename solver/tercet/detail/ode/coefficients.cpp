@@ -3,6 +3,7 @@
 #include <tercet/detail/ode/start.hpp>
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 namespace tercet::detail::ode {
@@ -35,7 +36,8 @@ std::vector<Coefficients> sample(Engine& engine, const Problem& problem, const s
     const double conductivity = fluxes[i].derivatives[by_slope];
     const double scale = width / (outer * conductivity);
     coefficients[i] = {scale * (points.derivatives(by_slope)[i] + (outer * fluxes[i].derivatives[by_u])),
-                       scale * width * points.derivatives(by_u)[i], conductivity};
+                       scale * width * points.derivatives(by_u)[i], conductivity, outer,
+                       points.argument(by_curvature)[i] - (points.values()[i] / outer)};
   }
   return coefficients;
 }
@@ -44,6 +46,42 @@ std::vector<Coefficients> sample(Engine& engine, const Problem& problem, const s
 
 std::vector<Coefficients> coefficients_near(Engine& engine, const Problem& problem, const Piecewise& u) {
   return sample(engine, problem, u.edges, [&](Index i) { return u.polynomial(i)(0.5); });
+}
+
+bool is_constant_free(Engine& engine, const Problem& problem, const Piecewise& u) {
+  constexpr Index constants = 64;
+  const auto constant = [](Index k) {
+    return (k % 2 == 0 ? 1 : -1) * std::pow(100.0, static_cast<double>(k) - 32);
+  };
+  const Index n = std::min<Index>(u.intervals(), 16);
+  HostPoints memory(n * constants);
+  const Points points = memory.get();
+  for (Index k = 0; k < points.count; ++k) {
+    const Index i = k / constants * u.intervals() / n;
+    points.x()[k] = u.edges[i] + (u.width(i) / 2);
+    points.argument(by_u)[k] = u.values(i)[0] + constant(k % constants);
+    // Neither is zero, so that a factor on it shows.
+    points.argument(by_slope)[k] = std::max(u.size(), DBL_EPSILON) / (problem.b - problem.a);
+    points.argument(by_curvature)[k] = points.argument(by_slope)[k] / (problem.b - problem.a);
+  }
+  for (const Sampler* function : {&problem.equation, &problem.flux}) {
+    if (!*function) continue;
+    engine.sample(*function, points);
+    for (Index k = 0; k < points.count; ++k) {
+      if (points.derivatives(by_u)[k] != 0 || points.values()[k] != points.values()[k - (k % constants)])
+        return false;
+    }
+  }
+  for (int side = 0; side < 2 && !problem.is_periodic; ++side) {
+    const Condition& condition = problem.conditions.at(side);
+    const double slope =
+        u.polynomial(side * (u.intervals() - 1))(side).slope / u.width(side * (u.intervals() - 1));
+    for (Index k = 0; k < constants; ++k) {
+      if (condition_at(condition, constant(k), slope).value != condition_at(condition, 0, slope).value)
+        return false;
+    }
+  }
+  return true;
 }
 
 void resolve_coefficients(Engine& engine, const Problem& problem, Index most, std::vector<double>& edges) {

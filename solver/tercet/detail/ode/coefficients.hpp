@@ -14,9 +14,15 @@ struct Coefficients {
   double drift;
   double reaction;
   double conductivity;  ///< The derivative of the flux by u'.
+  double weight;        ///< That of the equation by u'', or by the derivative of the flux.
+  double source;        ///< The derivative of the flux that the equation asks for.
 };
 
 std::vector<Coefficients> coefficients_near(Engine& engine, const Problem& problem, const Piecewise& u);
+
+/// Whether the equation and the conditions stay as they are near `u` when any of a wide range of constants is
+/// added to it.
+bool is_constant_free(Engine& engine, const Problem& problem, const Piecewise& u);
 
 /// Splits those intervals of a linear problem on which the scheme would seem better conditioned than the
 /// problem is. Stops once there are more than `most`.

@@ -7,6 +7,7 @@
 #include <tercet/detail/ode/problem.hpp>
 #include <tercet/status.hpp>
 
+#include <array>
 #include <vector>
 
 namespace tercet::detail::ode {
@@ -14,7 +15,7 @@ namespace tercet::detail::ode {
 /// How Newton's method ended.
 struct Iteration {
   Cause cause = Cause::ok;  ///< Or `non_finite_value` or `singular` at the start, or `not_converged`.
-  double size = 0;          ///< Of the last step.
+  Norms norms;              ///< Of the last step.
   /// Whether the equations left a constant free. One value was then held, in place of one condition.
   bool floats = false;
   double imbalance = 0;  ///< By how much u' then misses that condition, with its sign.
@@ -35,8 +36,10 @@ class Engine {
   virtual Iteration iterate(Piecewise& u, const Goal& goal) = 0;
   /// The last step of that, at all points.
   virtual std::vector<double> latest_step() = 0;
-  /// About how far rounding errors can move the latest solution, relative to 1 + |u|.
-  virtual double sensitivity() = 0;
+  /// About how far rounding errors can move the latest solution, relative to `scale` + |u|.
+  virtual double sensitivity(double scale) = 0;
+  /// The same for these errors of the flux, one at each edge.
+  virtual double response(const std::vector<double>& loads, double scale) = 0;
   /// Evaluates `function` at points that are in the host's memory.
   virtual void sample(const Sampler& function, const Points& points) = 0;
   /// The places of the `count` largest `errors`.
@@ -54,5 +57,12 @@ class HostPoints {
  private:
   std::vector<double> memory_;
 };
+
+inline tercet::bvp::Number sample_at(Engine& engine, const Sampler& function, double x, const Jet& jet) {
+  std::array<double, Points::words> memory{x, jet.value, jet.slope, jet.curvature};
+  const Points point{memory.data(), 1};
+  engine.sample(function, point);
+  return point.result(0);
+}
 
 }  // namespace tercet::detail::ode

@@ -1,3 +1,4 @@
+#include <tercet/detail/formula/range.hpp>
 #include <tercet/detail/ode/estimate.hpp>
 #include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/start.hpp>
@@ -23,28 +24,25 @@ double largest(const Values& values) {
 struct Piece {
   Values u{};
   Values slope{};
-  double size;
+  double rounding;
   double allowed;
   double allowed_slope;
 
-  Piece(const Piecewise& whole, Index i, double tolerance) {
+  Piece(const Problem& problem, const Piecewise& whole, Index i, const Tolerance& tolerance) {
     std::copy_n(whole.values(i), degree + 1, u);
     basis<degree>().differentiate(basis<degree>().slope, u, 1 / whole.width(i), slope);
-    size = largest(u);
-    allowed = tolerance * (1 + size);
-    allowed_slope = (tolerance * (1 + largest(slope))) + (noise_of(size) / whole.width(i));
+    const double size = largest(u);
+    rounding = DBL_EPSILON * (tolerance.scale + size);
+    allowed = tolerance.of_u(size);
+    allowed_slope = tolerance.of_slope(largest(slope)) + (tolerance.noise(size) / whole.width(i)) +
+                    slope_jitter(problem, whole, i);
   }
 
   /// By the highest terms of the correction. What reaches it from other intervals is smooth.
   [[nodiscard]] double local_error(const Values& change, double width) const {
-    double tail = 0;
-    for (const Values& weights : tail_weights().of_degree) {
-      double coefficient = 0;
-      for (int j = 0; j <= degree; ++j) coefficient += weights[j] * change[j];
-      tail += std::abs(coefficient);
-    }
-    if (tail <= 4 * DBL_EPSILON * (1 + size)) return 0;
-    return tail * std::max(1 / allowed, 4 * low_degree / width / allowed_slope);
+    const double tail = tail_of(change);
+    if (tail <= 4 * rounding) return 0;
+    return std::max(tail / allowed, (tail - (12 * rounding)) * 4 * low_degree / width / allowed_slope);
   }
 
   [[nodiscard]] double miss_of(const Condition& condition, int j) const {
@@ -55,21 +53,39 @@ struct Piece {
   }
 };
 
-/// The largest |change| / (1 + |u|) at the points, and where u passes through zero between them.
-double relative_change(const Values& u, const Values& change) {
+/// The largest |change| / (scale + |u|) at the points, and where u passes through zero between them.
+double relative_change(const Values& u, const Values& change, double scale) {
   double most = 0;
   for (int j = 0; j <= degree; ++j) {
-    most = std::max(most, std::abs(change[j]) / (1 + std::abs(u[j])));
+    most = std::max(most, std::abs(change[j]) / (scale + std::abs(u[j])));
     if (j > 0 && (u[j - 1] < 0) != (u[j] < 0))
-      most = std::max(most, std::min(std::abs(change[j - 1]), std::abs(change[j])));
+      most = std::max(most, std::min(std::abs(change[j - 1]), std::abs(change[j])) / scale);
   }
   return most;
 }
 
 }  // namespace
 
-Errors compare(const Problem& problem, const Piecewise& before, const Piecewise& after, double tolerance,
-               bool floats) {
+double tail_of(const double* values) {
+  double tail = 0;
+  for (const Values& weights : tail_weights().of_degree) {
+    double coefficient = 0;
+    for (int j = 0; j <= degree; ++j) coefficient += weights[j] * values[j];
+    tail += std::abs(coefficient);
+  }
+  return tail;
+}
+
+double slope_jitter(const Problem& problem, const Piecewise& u, Index i) {
+  if (!problem.flux || !problem.has_x) return 0;
+  formula::Range slopes;
+  for (int j = 0; j < degree; ++j)
+    slopes.include((u.values(i)[j + 1] - u.values(i)[j]) / (u.points()[j + 1] - u.points()[j]));
+  return 64 * DBL_EPSILON * std::abs(u.edges[i]) / u.width(i) * slopes.width() / u.width(i);
+}
+
+Errors compare(const Problem& problem, const Piecewise& before, const Piecewise& after,
+               const Tolerance& tolerance, bool floats) {
   const Index n = after.intervals();
   Errors errors;
   errors.local.resize(n);
@@ -78,29 +94,37 @@ Errors compare(const Problem& problem, const Piecewise& before, const Piecewise&
     if (!(error <= 1) && can_split(after.edges[i], after.edges[i + 1]))
       errors.local[i] = std::fmax(errors.local[i], std::fmin(error, DBL_MAX));
   };
-  Piece previous(after, n - 1, tolerance);
+  Piece previous(problem, after, n - 1, tolerance);
   for (Index i = 0; i < n; ++i) {
-    const Piece piece(after, i, tolerance);
+    const Piece piece(problem, after, i, tolerance);
     Values change{};
     Values change_of_slope{};
     for (int j = 0; j <= degree; ++j) change[j] = piece.u[j] - before.values(i)[j];
-    errors.of_u = std::max(errors.of_u, relative_change(piece.u, change));
+    errors.of_u = std::max(errors.of_u, relative_change(piece.u, change, tolerance.scale));
+    const auto [least, most] = std::minmax_element(piece.u, piece.u + degree + 1);
+    if (*least < 0 && *most > 0)
+      errors.at_zeros = std::max(errors.at_zeros, 8 * piece.rounding / tolerance.scale);
     errors.steepest = std::max(errors.steepest, largest(piece.slope));
     if (can_split(after.edges[i], after.edges[i + 1])) {
       basis<degree>().differentiate(basis<degree>().slope, change, 1 / after.width(i), change_of_slope);
       errors.of_slope = std::max(errors.of_slope, largest(change_of_slope) / piece.allowed_slope);
       errors.local[i] = piece.local_error(change, after.width(i));
     }
-    if (i == 0 && !problem.is_periodic && !floats) blame(0, piece.miss_of(problem.conditions[0], 0));
+    for (int side = 0; side < 2 && !problem.is_periodic && !floats; ++side) {
+      if (i != side * (n - 1)) continue;
+      const double miss = piece.miss_of(problem.conditions.at(side), side * degree);
+      if (!(miss <= errors.of_ends)) errors.of_ends = miss;
+      blame(i, miss);
+    }
     if (!problem.flux && (i > 0 || (problem.is_periodic && !floats))) {
       const double corner =
           std::abs(piece.slope[0] - previous.slope[degree]) / (piece.allowed_slope + previous.allowed_slope);
-      blame(i, corner);
-      if (i > 0) blame(i - 1, corner);
+      // Splitting a far shorter neighbour would only hide it in rounding errors.
+      if (i == 0 || 16 * after.width(i) > after.width(i - 1)) blame(i, corner);
+      if (i > 0 && 16 * after.width(i - 1) > after.width(i)) blame(i - 1, corner);
     }
     previous = piece;
   }
-  if (!problem.is_periodic && !floats) blame(n - 1, previous.miss_of(problem.conditions[1], degree));
   return errors;
 }
 

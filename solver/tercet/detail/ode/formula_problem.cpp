@@ -1,3 +1,4 @@
+#include <tercet/detail/formula/features.hpp>
 #include <tercet/detail/ode/analysis.hpp>
 #include <tercet/detail/ode/dual_blocks.hpp>
 #include <tercet/detail/ode/pose.hpp>
@@ -68,26 +69,27 @@ class Uploads {
  public:
   explicit Uploads(const Queue& queue) : queue_(queue) {}
 
-  Program program(const Formula& compiled, const tercet::bvp::Tables& tables) {
+  Program program(Program on_host, const Formula& compiled) {
     const formula::Program& code = formula::program_of(compiled);
-    Program program{
-        {place(code.instructions), static_cast<int>(code.instructions.size()), place(code.constants)}, {}};
-    int k = 0;
-    for (const auto& [name, table] : tables)
-      program.tables[k++] = {place(table.x), place(table.values), static_cast<Index>(table.x.size())};
-    return program;
+    on_host.code.instructions = place(code.instructions.data(), on_host.code.count);
+    on_host.code.constants = place(code.constants.data(), static_cast<Index>(code.constants.size()));
+    for (TableView& table : on_host.tables) {
+      if (table.count > 0)
+        table = {place(table.x, table.count), place(table.values, table.count), table.count};
+    }
+    return on_host;
   }
 
  private:
   template <class T>
-  const T* place(const std::vector<T>& values) {
+  const T* place(const T* values, [[maybe_unused]] Index count) {
     if constexpr (is_host<Queue>) {
-      return values.data();
+      return values;
     } else {
-      const std::size_t bytes = values.size() * sizeof(T);
+      const std::size_t bytes = count * sizeof(T);
       T* copy =
           held_.emplace_back(std::make_shared<Scratch<Queue>>(label, queue_, bytes))->template data<T>();
-      copy_bytes<typename Queue::memory_space, Kokkos::HostSpace>(label, queue_, copy, values.data(), bytes);
+      copy_bytes<typename Queue::memory_space, Kokkos::HostSpace>(label, queue_, copy, values, bytes);
       return copy;
     }
   }
@@ -108,19 +110,18 @@ Sampler formula_sampler([[maybe_unused]] const Queue& queue, [[maybe_unused]] co
   }
 }
 
-void note_landmarks(const Formula& compiled, Problem& problem) {
-  const Analysis analysis = analyse(compiled);
-  problem.has_x = problem.has_x || analysis.has_x;
-  const auto add = [](std::vector<double>& to, const std::vector<double>& points) {
-    to.insert(to.end(), points.begin(), points.end());
-  };
-  // A grid that is to stay uniform takes no nodes at the jumps of its source.
-  add(problem.constant_form ? problem.kinks : problem.jumps, analysis.jumps);
-  add(problem.kinks, analysis.kinks);
-  add(problem.suspects, analysis.suspects);
-  std::sort(problem.suspects.begin(), problem.suspects.end());
-  problem.suspects.erase(std::unique(problem.suspects.begin(), problem.suspects.end()),
-                         problem.suspects.end());
+/// Notes a formula, with its jumps and kinks.
+void add_formula(const Formula& compiled, const tercet::bvp::Tables& tables, Problem& problem) {
+  Program program{formula::code_of(compiled), {}};
+  int k = 0;
+  for (const auto& [name, table] : tables)
+    program.tables[k++] = {table.x.data(), table.values.data(), static_cast<Index>(table.x.size())};
+  problem.formulas.push_back(program);
+  problem.has_x = problem.has_x || analyse(compiled).has_x;
+
+  const formula::Breaks breaks = formula::find_breaks(program.code, {problem.a, problem.b});
+  problem.jumps.insert(problem.jumps.end(), breaks.jumps.begin(), breaks.jumps.end());
+  problem.kinks.insert(problem.kinks.end(), breaks.kinks.begin(), breaks.kinks.end());
 }
 
 /// The coefficients of a formula in which they are constant.
@@ -133,16 +134,22 @@ Number coefficients_of(const Formula& compiled) {
 }  // namespace
 
 template <class Queue>
-Problem problem_of_formulas(const Queue& queue, const FormulaEquation& equation) {
+Problem problem_of_formulas(const Queue& queue, const FormulaEquation& equation, double a, double b) {
+  require_interval("tercet::bvp::solve", a, b);
   Problem problem;
+  problem.a = a;
+  problem.b = b;
   problem.is_linear = equation.is_linear();
+  problem.has_x = false;
   Uploads<Queue> uploads(queue);
-  const Program residual = uploads.program(equation.residual(), equation.tables());
-  problem.equation = formula_sampler(queue, uploads, residual);
-  if (equation.flux()) {
-    const Program flux = uploads.program(*equation.flux(), equation.tables());
-    problem.flux = formula_sampler(queue, uploads, flux);
-  }
+  const auto add = [&](const Formula& compiled, Sampler& sampler) {
+    add_formula(compiled, equation.tables(), problem);
+    const Program program = uploads.program(problem.formulas.back(), compiled);
+    sampler = formula_sampler(queue, uploads, program);
+    return program;
+  };
+  const Program residual = add(equation.residual(), problem.equation);
+  if (equation.flux()) add(*equation.flux(), problem.flux);
   if (equation.has_constant_coefficients()) {
     const Number coefficients = coefficients_of(equation.residual());
     const auto& by = coefficients.derivatives;
@@ -151,10 +158,10 @@ Problem problem_of_formulas(const Queue& queue, const FormulaEquation& equation)
         by[by_curvature] * flux.derivatives[by_slope],
         by[by_slope] + (by[by_curvature] * flux.derivatives[by_u]), by[by_u],
         pass_over_tiles(queue, FormulaSource{residual, static_cast<int>(equation.tables().size())})};
+    // A grid that is to stay uniform takes no nodes at the jumps of its source.
+    problem.kinks.insert(problem.kinks.end(), problem.jumps.begin(), problem.jumps.end());
+    problem.jumps.clear();
   }
-  problem.has_x = false;
-  note_landmarks(equation.residual(), problem);
-  if (equation.flux()) note_landmarks(*equation.flux(), problem);
   for (const auto& [name, table] : equation.tables()) {
     const std::vector<double>& x = table.x;
     problem.domain = {std::max(problem.domain[0], x.front()), std::min(problem.domain[1], x.back())};

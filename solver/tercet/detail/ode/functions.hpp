@@ -97,4 +97,29 @@ struct Functions<tercet::bvp::Nonlinear<Residual, Flux>> {
   }
 };
 
+/// One problem of a sweep, at single points.
+template <class Equation>
+struct Pointwise {
+  const Functions<Equation>& functions;
+  Index which;
+
+  TERCET_FUNCTION static constexpr bool has_flux() { return Functions<Equation>::has_flux; }
+
+  TERCET_FUNCTION Number residual(double x, const Jet& jet) const {
+    const Array<Number, 3> at{Number::variable(jet.value, by_u), Number::variable(jet.slope, by_slope),
+                              Number::variable(jet.curvature, by_curvature)};
+    return functions.residual(x, at, which);
+  }
+
+  /// It is u' if the equation has none.
+  TERCET_FUNCTION Number flux([[maybe_unused]] double x, const Jet& jet) const {
+    const Array<Number, 3> at{Number::variable(jet.value, by_u), Number::variable(jet.slope, by_slope), 0.0};
+    if constexpr (Functions<Equation>::has_flux) {
+      return functions.flux(x, at, which);
+    } else {
+      return at[by_slope];
+    }
+  }
+};
+
 }  // namespace tercet::detail::ode

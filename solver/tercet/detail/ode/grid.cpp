@@ -50,6 +50,10 @@ void require_grid(const char* call, double a, double b, const Grid& grid, int or
   }
 }
 
+void require_check_points(const char* call, Index count) {
+  if (count < 0) refuse(call, "check_points is " + std::to_string(count) + " but must not be negative");
+}
+
 void require_problem(const char* call, const Problem& problem, const tercet::bvp::Options& options) {
   require_interval(call, problem.a, problem.b);
   // The ends of a table may have been rounded on their way through a file.
@@ -62,8 +66,7 @@ void require_problem(const char* call, const Problem& problem, const tercet::bvp
     refuse(call, "the tolerance is " + text_of(options.tolerance) + " but must be positive and finite");
   if (options.max_nodes < 2)
     refuse(call, "max_nodes is " + std::to_string(options.max_nodes) + " but must be at least 2");
-  if (options.check_points < 0)
-    refuse(call, "check_points is " + std::to_string(options.check_points) + " but must not be negative");
+  require_check_points(call, options.check_points);
   if (std::any_of(options.breaks.begin(), options.breaks.end(), [](double x) { return std::isnan(x); }))
     refuse(call, "a break is not a number");
 }

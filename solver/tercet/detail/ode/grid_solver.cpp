@@ -100,11 +100,13 @@ struct ErrorNear {
   Curve<Memory> u;
   Mesh grid;
   Polynomials reference;
+  double scale;
+  double weight;  ///< The error is relative to `scale` + `weight` |u|.
 
   KOKKOS_FUNCTION double operator()(Index k) const {
     const auto error = [&](double x, double value) {
       const double expected = reference(x).value;
-      return std::fabs(value - expected) / (1 + std::fabs(expected));
+      return std::fabs(value - expected) / (scale + (weight * std::fabs(expected)));
     };
     const Index piece = k / per_interval;
     const double place =
@@ -136,7 +138,8 @@ Iteration solve_general(const Queue& queue, Scheme<Queue>& scheme, const Problem
            SetStart{grid, degree, start, problem.is_linear, static_cast<bool>(problem.flux),
                     problem.is_periodic, unknowns});
   // A linear problem takes a second step too, which restores the digits that the first has lost.
-  const Iteration iteration = scheme.iterate(Goal{1e-14, Goal::steps_from_afar, problem.is_linear});
+  Iteration iteration = scheme.iterate(Goal{1e-15, Goal::steps_from_afar, problem.is_linear});
+  if (problem.is_linear && iteration.cause == Cause::not_converged) iteration.cause = Cause::node_limit;
   for_each(label, queue, grid.intervals + 1, 16 * inline_points, Extract{values, unknowns, degree, 0});
   return iteration;
 }
@@ -150,11 +153,12 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
   require_problem(call, problem, options);
   require_grid(call, problem.a, problem.b, grid, options.order);
   Scheme<Queue> scheme(queue, problem, options);
-  const Index budget = std::max<Index>(
-      1 << 16, Index{4} * high_degree * static_cast<Index>(problem.kinks.size() + options.breaks.size()));
+  const auto breaks = static_cast<Index>(problem.kinks.size() + problem.jumps.size() + options.breaks.size());
+  const Index budget = std::max({Index{1} << 16, grid.intervals, breaks * 4 * high_degree});
   const Finding finding = search(scheme, problem, options, 1e-11, std::min(budget, options.max_nodes));
   const Attempt& attempt = finding.attempt;
-  const bool has_reference = attempt.has_solution();
+  const bool has_reference =
+      attempt.has_solution() || (attempt.ending == Ending::node_limit && attempt.error < 1e-3 * too_coarse);
 
   SolutionOn<Queue> solution{report_of(finding, options), {}};
   const ConstantForm* form = grid.nodes.empty() ? toeplitz_form(problem, options) : nullptr;
@@ -166,13 +170,17 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
   solution.newton_steps = scheme.newton_steps();
   solution.error_estimate = std::numeric_limits<double>::quiet_NaN();
   // A grid would give numbers for a problem that has no solution, or that may have none.
-  if (!has_reference && (attempt.ending != Ending::node_limit || attempt.floats)) return solution;
+  if (!attempt.has_solution() && (attempt.ending != Ending::node_limit || attempt.floats)) return solution;
   if (!has_reference && attempt.error >= too_coarse) {
     solution.message =
         "solutions on ever finer meshes do not agree to one digit, so there may be none; check any singular "
         "terms";
     return solution;
   }
+  if (!attempt) solution.message.clear();
+  solution.status = {};
+  if (!has_reference) report_coarse_grid(solution.error_estimate, options.raw, solution);
+  if (!solution) return solution;
 
   const Samples<Memory> samples{problem.a,
                                 problem.b,
@@ -188,28 +196,32 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
                                           : solve_general(queue, scheme, problem, mesh, options.order / 2,
                                                           reference.polynomials(), values);
   solution.newton_steps = scheme.newton_steps() + (is_toeplitz ? 1 : 0);
-  if (!iteration) {
+  // The grid may have missed all that fixes the level.
+  if (!iteration || (iteration.floats && !attempt.floats)) {
     fence(queue, label);
-    report_grid_failure(iteration.cause, solution);
+    report_grid_failure(iteration ? Cause::singular : iteration.cause, solution);
     return solution;
   }
 
-  solution.u = Curve<Memory>(samples);
+  const Curve<Memory> u(samples);
   solution.has_zero_mean = iteration.floats;
   if (iteration.floats) {
-    const double mean =
-        scheme.fold(mesh.intervals, CompensatedSum<double>{}, PartOfMean<Memory>{solution.u, mesh});
+    const double mean = scheme.fold(mesh.intervals, CompensatedSum<double>{}, PartOfMean<Memory>{u, mesh});
     for_each(label, queue, solution.nodes, 16 * inline_points, Extract{values, values, 1, mean});
   }
   if (has_reference) {
-    solution.error_estimate =
-        attempt.error + scheme.fold(attempt.u.intervals() * ErrorNear<Memory>::per_interval, Max<double>{},
-                                    ErrorNear<Memory>{solution.u, mesh, reference.polynomials()});
+    const auto error = [&](double scale, double weight) {
+      return scheme.fold(attempt.u.intervals() * ErrorNear<Memory>::per_interval, Max<double>{},
+                         ErrorNear<Memory>{u, mesh, reference.polynomials(), scale, weight});
+    };
+    solution.error_estimate = attempt.error + error(solution.scale, 1);
+    if (!(solution.error_estimate < too_coarse / 2)) {
+      const double relative = error(std::max(attempt.u.size(), solution.scale), 0);
+      if (!(relative < too_coarse)) report_coarse_grid(relative, options.raw, solution);
+    }
   }
   fence(queue, label);
-  if (!solution.status || solution.message.empty())
-    solution.message = warning_on_grid(solution.error_estimate);
-  solution.status = {};
+  if (solution) solution.u = u;
   return solution;
 }
 

@@ -18,9 +18,6 @@ inline constexpr int by_u = 0;
 inline constexpr int by_slope = 1;
 inline constexpr int by_curvature = 2;
 
-/// A solution on a grid with a larger error than this is not to be trusted.
-inline constexpr double too_coarse = 0.1;
-
 /// The unknowns of a mesh are u at all points, from left to right, and then two lifts for each interval.
 TERCET_FUNCTION constexpr Index points_of(Index intervals, int degree) { return (intervals * degree) + 1; }
 TERCET_FUNCTION constexpr Index unknowns_of(Index intervals, int degree) {
@@ -51,6 +48,17 @@ struct Interval {
     if (j == 0) return is_boundary[0] ? start : start + nudge(start);
     if (j == P) return is_boundary[1] ? end : end - nudge(end);
     return start + (basis.points[j] * width);
+  }
+
+  /// Whether the rounding of those points shows in a solution, and can be made up for to first order.
+  TERCET_FUNCTION bool shows_rounding() const {
+    return 1e-11 * std::fabs(start) < width && width < 1e-4 * std::fabs(start);
+  }
+
+  /// By how much they are off.
+  template <int P>
+  TERCET_FUNCTION double offset(const Basis<P>& basis, int j) const {
+    return (x(basis, j) - start) - (basis.points[j] * width);
   }
 };
 

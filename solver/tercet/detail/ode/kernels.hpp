@@ -5,7 +5,6 @@
 #include <tercet/detail/ode/problem.hpp>
 #include <tercet/detail/ode/rows.hpp>
 
-#include <cfloat>
 #include <cmath>
 
 namespace tercet::detail::ode {
@@ -19,6 +18,37 @@ struct Slab {
   double diffusion{};
   Points equation{};
   Points flux{};  ///< Without data if there is none.
+  bool has_x{};
+
+  KOKKOS_FUNCTION Interval interval(Index k) const { return Interval::of(mesh, is_periodic, first + k); }
+
+  /// Takes the values of a function in interval `k` from its points as they were rounded to where they should
+  /// be, to first order. Else a feature that is only some million roundings of x wide would be noise.
+  template <int P>
+  KOKKOS_FUNCTION void unround([[maybe_unused]] const Basis<P>& basis, [[maybe_unused]] const Points& points,
+                               [[maybe_unused]] Index k) const {
+    if constexpr (P >= low_degree) {
+      const Interval here = interval(k);
+      if (!has_x || !here.shows_rounding()) return;
+      const Index start = k * (P + 1);
+      const auto differentiate = [&](const double* from, typename Basis<P>::Values& slope) {
+        typename Basis<P>::Values values{};
+        for (int j = 0; j <= P; ++j) values[j] = from[start + j];
+        basis.differentiate(basis.slope, values, 1 / here.width, slope);
+      };
+      // The derivative by x alone is what the chain rule leaves of the whole.
+      typename Basis<P>::Values by_x{};
+      differentiate(points.values(), by_x);
+      for (int which = 0; which < 3; ++which) {
+        typename Basis<P>::Values slope{};
+        differentiate(points.argument(which), slope);
+        for (int j = 0; j <= P; ++j) by_x[j] -= points.derivatives(which)[start + j] * slope[j];
+      }
+      for (int j = 0; j <= P; ++j) {
+        if (is_finite(by_x[j])) points.values()[start + j] -= here.offset(basis, j) * by_x[j];
+      }
+    }
+  }
 };
 
 /// Sets x, u and u' at the points. Notes u and u' at the two ends of the mesh in `ends`.
@@ -29,7 +59,7 @@ struct PlacePoints {
   Jet* ends{};
 
   KOKKOS_FUNCTION void operator()(Index k) const {
-    const Interval interval = Interval::of(slab.mesh, slab.is_periodic, slab.first + k);
+    const Interval interval = slab.interval(k);
     typename Basis<P>::Values u{};
     typename Basis<P>::Values slope{};
     for (int j = 0; j <= P; ++j) u[j] = slab.unknowns[(interval.number * P) + j];
@@ -58,6 +88,7 @@ struct PlaceCurvatures {
   KOKKOS_FUNCTION void operator()(Index k) const {
     const Index i = slab.first + k;
     const bool has_flux = slab.flux.data != nullptr;
+    if (has_flux) slab.unround(basis, slab.flux, k);
     const double* from = has_flux ? slab.flux.values() + (k * (P + 1)) : slab.unknowns + (i * P);
     const double* lifts = slab.unknowns + points_of(slab.mesh.intervals, P) + (2 * i);
     typename Basis<P>::Values values{};
@@ -76,7 +107,8 @@ struct Condense {
   Responses responses{};
 
   KOKKOS_FUNCTION void operator()(Index k) const {
-    const Interval interval = Interval::of(slab.mesh, slab.is_periodic, slab.first + k);
+    const Interval interval = slab.interval(k);
+    slab.unround(basis, slab.equation, k);
     Terms<P> terms;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below.
     terms.has_flux = slab.flux.data != nullptr;
     for (int j = 0; j <= P; ++j) {
@@ -148,11 +180,30 @@ struct Expand {
   Index intervals;
   const double* unknowns;
   double* step;
-  double* sizes;
 
+  /// It leaves the norms in place of the fluxes, which have served.
   KOKKOS_FUNCTION void operator()(Index i) const {
-    sizes[i] = expand(system, responses, points.data(), degree, intervals, i, {unknowns, 1}, {step, 1});
+    const Norms norms =
+        expand(system, responses, points.data(), degree, intervals, i, {unknowns, 1}, {step, 1});
+    responses.set(i, 0, {norms.of_step, norms.of_u, 0});
   }
+};
+
+struct NormsOfInterval {
+  Responses responses;
+
+  KOKKOS_FUNCTION Norms operator()(Index i) const {
+    const Response stored = responses.get(i, 0);
+    return {stored.constant, stored.by_level};
+  }
+};
+
+struct WorstNorms {
+  using value_type = Norms;
+  static constexpr bool is_commutative = true;
+
+  KOKKOS_FUNCTION static Norms identity() { return {}; }
+  KOKKOS_FUNCTION Norms operator()(const Norms& a, const Norms& b) const { return worse(a, b); }
 };
 
 /// values[i] = from[i * step] - offset
@@ -167,56 +218,16 @@ struct Extract {
 
 struct AddMultiple {
   double* to;
-  double factor;
+  Newton::Move move;
   const double* step;
 
-  KOKKOS_FUNCTION void operator()(Index i) const { to[i] += factor * step[i]; }
+  KOKKOS_FUNCTION void operator()(Index i) const { to[i] = (move.kept * to[i]) + (move.factor * step[i]); }
 };
 
-/// Replaces the latest step by a right side of the size of rounding errors. That has the step's signs, since
-/// the step is nearly the direction that is magnified most, if any is magnified much.
-struct Perturb {
-  System system{};
-  Mesh mesh;
-  int degree{};
-  const double* unknowns{};
-
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    const double u = unknowns[i * degree];
-    const double share = mesh.width(i < mesh.intervals ? i : i - 1) / (mesh.b - mesh.a);
-    // Those of the differences, and those of a source that could change u by its own size.
-    const auto towards = [&](Index other) {
-      return std::fabs(unknowns[other * degree] - u) + (share * share * (1 + std::fabs(u)));
-    };
-    const double noise = (std::fabs(system.lower[i]) * towards(system.before(i))) +
-                         (std::fabs(system.upper[i]) * towards(system.after(i))) +
-                         std::fabs(system.sum[i] * u);
-    system.x[i] = std::copysign(DBL_EPSILON * noise, system.x[i]);
-  }
-};
-
-/// Sets the right side to what `solution` leaves of `right`.
-struct FindDefect {
-  System system;
-  const double* right;
-  const double* solution;
-
-  KOKKOS_FUNCTION void operator()(Index i) const {
-    const double x = solution[i];
-    system.x[i] = right[i] - (system.lower[i] * (solution[system.before(i)] - x)) -
-                  (system.upper[i] * (solution[system.after(i)] - x)) - (system.sum[i] * x);
-  }
-};
-
-/// |values[i]| / (1 + |scales[i * step]|), or without scales, |values[i]|.
 struct Magnitude {
-  const double* values{};
-  const double* scales = nullptr;
-  int step = 0;
+  const double* values;
 
-  KOKKOS_FUNCTION double operator()(Index i) const {
-    return std::fabs(values[i]) / (scales != nullptr ? 1 + std::fabs(scales[i * step]) : 1);
-  }
+  KOKKOS_FUNCTION double operator()(Index i) const { return std::fabs(values[i]); }
 };
 
 }  // namespace tercet::detail::ode

@@ -1,4 +1,3 @@
-#include <tercet/detail/ode/coefficients.hpp>
 #include <tercet/detail/ode/estimate.hpp>
 #include <tercet/detail/ode/interval.hpp>
 #include <tercet/detail/ode/lifts.hpp>
@@ -7,6 +6,7 @@
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <numeric>
 
 namespace tercet::detail::ode {
 namespace {
@@ -33,45 +33,118 @@ std::vector<double> reaches_of(const Problem& problem, const Piecewise& u,
   return reaches;
 }
 
+double stiffness_of(const Coefficients& near) { return 1 + std::abs(near.drift) + std::abs(near.reaction); }
+
+/// Independent errors, one from each interval.
+class Noise {
+ public:
+  explicit Noise(Index intervals) : parts_(intervals) {}
+
+  double& operator[](Index i) { return parts_[i]; }
+
+  [[nodiscard]] double largest() const { return *std::max_element(parts_.begin(), parts_.end()); }
+
+  [[nodiscard]] double norm() const {
+    const double unit = largest();
+    double squares = 0;
+    for (const double part : parts_) squares += unit > 0 ? (part / unit) * (part / unit) : 0;
+    return unit * std::sqrt(squares);
+  }
+
+  /// At the inner edges, with a sum that is the norm.
+  [[nodiscard]] std::vector<double> loads() const {
+    const double share = norm() / std::accumulate(parts_.begin(), parts_.end(), 0.0);
+    std::vector<double> at_edges(parts_.size() + 1);
+    for (std::size_t i = 0; i < parts_.size(); ++i)
+      at_edges[std::max<std::size_t>(i, 1)] += share * parts_[i];
+    return at_edges;
+  }
+
+  /// If it is a little too large, raises the `local` errors of those that add most, since it falls as the
+  /// square root of their count.
+  void average_out(double excess, std::vector<double>& local) const {
+    if (!(1 < excess && excess < 50)) return;
+    const double threshold = largest() / 8;
+    for (std::size_t i = 0; i < parts_.size(); ++i) {
+      if (parts_[i] > threshold) local[i] = std::max(local[i], excess);
+    }
+  }
+
+ private:
+  std::vector<double> parts_;
+};
+
 }  // namespace
 
-Roughness check_lifts(Engine& engine, const Problem& problem, const Piecewise& u, double tolerance,
-                      std::vector<double>& local) {
+std::vector<Allowance> allowances_of(Engine& engine, const Problem& problem, const Piecewise& u,
+                                     const Tolerance& tolerance) {
   const std::vector<Coefficients> all = coefficients_near(engine, problem, u);
   const std::vector<double> reaches = reaches_of(problem, u, all);
   const double length = problem.b - problem.a;
-  Roughness roughness;
+  std::vector<Allowance> allowances(u.intervals());
   for (Index i = 0; i < u.intervals(); ++i) {
-    const double* lifts = u.unknowns.data() + u.nodes() + (2 * i);
     const double width = u.width(i);
     const double size = std::max(std::abs(u.values(i)[0]), std::abs(u.values(i)[high_degree]));
-    const double stiffness = std::abs(all[i].drift) + std::abs(all[i].reaction);
+    const double slope = std::abs(u.values(i)[high_degree] - u.values(i)[0]) / width;
+    // The rounding of u reaches the lifts through the reaction, and else only when it is rounded again.
+    const double noise = DBL_EPSILON * ((4 * size * std::abs(all[i].reaction) / stiffness_of(all[i])) +
+                                        (100 * tolerance.noise(size)));
+    // An equation that is not linear in u' squares the rounding of that.
+    const double slope_noise = tolerance.noise(size) / (8 * width);
+    const double bend = problem.is_linear ? 0
+                                          : std::min(1.0, 1e3 * std::abs(all[i].drift)) * slope_noise /
+                                                ((tolerance.scale / length) + slope);
+    const double jitter = slope_jitter(problem, u, i);
+    const double of_slope = (tolerance.bound * slope) + (noise / width) + (bend * slope_noise) + jitter;
+    const double of_u = std::min(tolerance.of_slope(0) * length, tolerance.of_u(size));
+    // Beside an end at 0 there would be no limit to the splitting, and u' may have none either.
+    allowances[i] = {all[i],
+                     (std::abs(all[i].conductivity) * of_slope) + (of_u / reaches.back()),
+                     tolerance.of_slope(slope) + jitter + (8 * slope_noise),
+                     1 / (tolerance.scale + size),
+                     reaches[i],
+                     !can_split(u.edges[i], u.edges[i + 1]) || width < 1e-24 * length};
+  }
+  return allowances;
+}
+
+Roughness check_lifts(Engine& engine, const Problem& problem, const Piecewise& u,
+                      const std::vector<Allowance>& allowances, const Tolerance& tolerance,
+                      std::vector<double>& local) {
+  const double length = problem.b - problem.a;
+  Roughness roughness;
+  // As much of the roughness as a formula that rounds x could cause, in the flux and in the rise of u.
+  Noise of_flux(u.intervals());
+  Noise of_rise(u.intervals());
+  for (Index i = 0; i < u.intervals(); ++i) {
+    const Allowance& allowed = allowances[i];
+    const double* lifts = u.unknowns.data() + u.nodes() + (2 * i);
     // The error of the flux that the interval passes on. A singular end has no lift, and the other shows
     // less.
     const bool is_singular = (i == 0 && lifts[0] == 0) || (i + 1 == u.intervals() && lifts[1] == 0);
-    const double passed = (is_singular ? 1 : 0.125) * width *
-                          std::max(std::abs(lifts[0]), std::abs(lifts[1])) / (1 + stiffness);
-    // Beside an end at 0 there would be no limit to the splitting, and u' may have none either.
-    if (!can_split(u.edges[i], u.edges[i + 1]) || width < 1e-24 * length) {
+    const double passed = (is_singular ? 1 : 0.125) * u.width(i) *
+                          std::max(std::abs(lifts[0]), std::abs(lifts[1])) / stiffness_of(allowed.near);
+    if (allowed.is_atomic) {
       // A reaction that shows on so short an interval is a pole, through which u has passed.
       const bool is_inner = u.edges[i] - problem.a > 1e-9 * length && problem.b - u.edges[i] > 1e-9 * length;
-      const bool has_pole = is_inner && std::abs(all[i].reaction) > 1e-11 && passed > 0;
-      roughness.lasting = std::max(roughness.lasting, has_pole ? 1 : passed * reaches[i] / (1 + size));
-      continue;
+      const bool has_pole = is_inner && std::abs(allowed.near.reaction) > 1e-11 && passed > 0;
+      roughness.lasting = std::max(roughness.lasting, has_pole ? 1 : passed * allowed.reach * allowed.per_u);
+    } else {
+      local[i] = std::max(local[i], passed / allowed.flux);
+      roughness.curable = std::max(roughness.curable, tolerance.bound * passed / allowed.flux);
+      const double jitter = problem.has_x ? DBL_EPSILON * std::abs(u.edges[i]) : 0;
+      const double rise = problem.flux ? std::abs(u.values(i)[high_degree] - u.values(i)[0]) : 0;
+      of_flux[i] = std::fmin(passed, jitter * std::abs(allowed.near.source));
+      of_rise[i] =
+          std::fmin(passed * u.width(i) / std::abs(allowed.near.conductivity), jitter * rise / u.width(i));
     }
-    const double slope = std::abs(u.values(i)[high_degree] - u.values(i)[0]) / width;
-    // The rounding of u reaches the lifts through the reaction, and else only when it is rounded again.
-    const double noise =
-        DBL_EPSILON * ((4 * size * std::abs(all[i].reaction) / (1 + stiffness)) + (100 * noise_of(size)));
-    // An equation that is not linear in u' squares the rounding of that.
-    const double slope_noise = noise_of(size) / (8 * width);
-    const double bend = problem.is_linear ? 0 : std::min(1.0, 1e3 * std::abs(all[i].drift)) / (1 + slope);
-    const double allowed_slope = (tolerance * slope) + (noise / width) + (bend * slope_noise * slope_noise);
-    const double allowed = (std::abs(all[i].conductivity) * allowed_slope) +
-                           (tolerance * std::min(length, 1 + size) / reaches.back());
-    local[i] = std::max(local[i], passed / allowed);
-    roughness.curable = std::max(roughness.curable, tolerance * passed / allowed);
   }
+  const auto add = [&](const Noise& noise, double error) {
+    noise.average_out(2 * error / tolerance.bound, local);
+    roughness.curable = std::max(roughness.curable, 2 * error);
+  };
+  add(of_rise, of_rise.norm() / tolerance.scale);
+  if (of_flux.largest() > 0) add(of_flux, engine.response(of_flux.loads(), tolerance.scale));
   return roughness;
 }
 

@@ -4,6 +4,8 @@
 
 #include <tercet/bvp/ends.hpp>
 #include <tercet/bvp/options.hpp>
+#include <tercet/detail/ode/defects.hpp>
+#include <tercet/detail/ode/degenerate_end.hpp>
 #include <tercet/detail/ode/functions.hpp>
 #include <tercet/detail/ode/newton.hpp>
 #include <tercet/detail/ode/rows.hpp>
@@ -18,6 +20,8 @@ struct Shift {
   Mesh grid;
   bool is_periodic{};
   int degree{};
+  Index check_points{};
+  bool is_raw{};
   Index problems{};
   Lines<double> u;
   Line<tercet::bvp::Outcome> outcomes{};
@@ -31,10 +35,10 @@ struct Shift {
   }
 };
 
-/// `Work` has the `shift`, the `functions`, the `ends`, and the `basis` of degree P with the `next_basis`.
+/// `Work` has the `shift`, the `functions` of an `Equation`, the `ends`, and the `basis` of degree P with the
+/// `next_basis`.
 template <int P, class Work>
 class LoneSolver {
-  using Equation = decltype(Work::functions);
   static constexpr bool is_periodic = std::is_same_v<decltype(Work::ends), tercet::bvp::Periodic>;
 
  public:
@@ -56,11 +60,7 @@ class LoneSolver {
     start_from(u);
     const Cause cause = find();
     tercet::bvp::Outcome outcome{cause, steps_, NAN};
-    if (cause == Cause::ok) {
-      outcome.error_estimate = estimate();
-      // Near a resonance, and beside a layer that the grid misses, the numbers would mean nothing.
-      if (!(outcome.error_estimate < too_coarse)) outcome.cause = Cause::node_limit;
-    }
+    if (cause == Cause::ok) judge(outcome);
     for (Index i = 0; i <= n_; ++i) u[i] = outcome.cause == Cause::ok ? unknowns_[i * P] : NAN;
     return outcome;
   }
@@ -102,11 +102,11 @@ class LoneSolver {
     while (newton.state() == Newton::State::running) {
       ++steps_;
       const Status status = find_step(work_.basis, goal.diffusion);
-      double size = status ? 0 : NAN;
+      Norms norms{status ? 0 : NAN};
       for (Index i = 0; i < n_ && status; ++i)
-        size = worse(size, expand(system_, responses_, work_.basis.points, P, n_, i,
-                                  {unknowns_.data, unknowns_.stride}, step_));
-      const Newton::Move move = newton.next(size);
+        norms = worse(norms, expand(system_, responses_, work_.basis.points, P, n_, i,
+                                    {unknowns_.data, unknowns_.stride}, step_));
+      const Newton::Move move = newton.next(norms);
       if (newton.state() == Newton::State::failed) {
         if (newton.steps() > 1) return Cause::not_converged;
         return status.cause == Cause::singular ? Cause::singular : Cause::non_finite_value;
@@ -116,27 +116,51 @@ class LoneSolver {
         step_ = old_step_;
         old_step_ = taken;
       }
-      for (Index k = 0; k < count_; ++k) unknowns_[k] += move.factor * old_step_[k];
+      for (Index k = 0; k < count_; ++k)
+        unknowns_[k] = (move.kept * unknowns_[k]) + (move.factor * old_step_[k]);
     }
     return Cause::ok;
   }
 
-  /// The correction that the scheme of the next degree would make at the nodes.
-  KOKKOS_FUNCTION double estimate() const {
-    if (!find_step(work_.next_basis, 1)) return NAN;
+  /// The estimate is the correction that the scheme of the next degree would make at the nodes, given also
+  /// what the equation does between its points.
+  KOKKOS_FUNCTION void judge(tercet::bvp::Outcome& outcome) {
     double size = 0;
-    for (Index i = 0; i < system_.rows; ++i)
-      size = worse(size, std::fabs(system_.x[i]) / (1 + std::fabs(unknowns_[i * P])));
-    return size;
+    for (Index i = 0; i <= n_; ++i) size = greater(size, std::fabs(unknowns_[i * P]));
+    const Mesh& grid = work_.shift.grid;
+    Tolerance tolerance = Tolerance::relative(0, size, grid.b - grid.a);
+    double error = NAN;
+    if (find_step(work_.next_basis, 1)) {
+      error = aliasing_;
+      outcome.error_estimate = aliasing_ / tolerance.mixed().scale;
+      for (Index i = 0; i < system_.rows; ++i) {
+        const double change = std::fabs(system_.x[i]);
+        error = worse(error, change);
+        outcome.error_estimate =
+            worse(outcome.error_estimate, change / (tolerance.mixed().scale + std::fabs(unknowns_[i * P])));
+      }
+    }
+    // Near a resonance, and beside a layer that the grid misses, the numbers would mean nothing.
+    if (!(error < too_coarse * tolerance.scale) && !work_.shift.is_raw) outcome.cause = Cause::node_limit;
+    tolerance.bound = 1e-6 + (10 * error / tolerance.scale);
+    for (int side = 0; side < 2 && !is_periodic; ++side) {
+      ends_[side].curvature = tolerance.slope_scale / (grid.b - grid.a);
+      if (meet_condition(conditions_.at[side], ends_[side]) &&
+          contradicts_slope(equation(), side == 0 ? grid.a : grid.b, side == 0 ? grid.b : grid.a, ends_[side],
+                            tolerance))
+        outcome.cause = Cause::no_solution;
+    }
+  }
+
+  TERCET_FUNCTION auto equation() const {
+    return Pointwise<typename Work::Equation>{work_.functions, which_};
   }
 
   /// Leaves the changes at the nodes in `system_`.
   template <int Degree>
-  KOKKOS_FUNCTION Status find_step(const Basis<Degree>& basis, double diffusion) const {
-    Conditions conditions{{0.0, 0.0}};
-    for (Index i = 0; i < n_; ++i)
-      condense(basis, diffusion, Interval::of(work_.shift.grid, is_periodic, i), conditions);
-    for (Index i = 0; i < system_.rows; ++i) system_.set(i, row_of(system_, responses_, conditions, i));
+  KOKKOS_FUNCTION Status find_step(const Basis<Degree>& basis, double diffusion) {
+    for (Index i = 0; i < n_; ++i) condense(basis, diffusion, Interval::of(work_.shift.grid, is_periodic, i));
+    for (Index i = 0; i < system_.rows; ++i) system_.set(i, row_of(system_, responses_, conditions_, i));
     return system_.solve(spare_);
   }
 
@@ -154,57 +178,68 @@ class LoneSolver {
   }
 
   template <int Degree>
-  TERCET_FUNCTION void condense(const Basis<Degree>& basis, double diffusion, const Interval& interval,
-                                [[maybe_unused]] Conditions& conditions) const {
-    using Values = typename Basis<Degree>::Values;
-    Values u{};
-    Values slope{};
-    Values curvature{};
-    Values differentiated{};
-    load(basis, interval.number, u);
-    basis.differentiate(basis.slope, u, 1 / interval.width, slope);
-    const auto at = [&](int j, Array<Number, 3>& variables) {
-      variables[by_u] = Number::variable(u[j], by_u);
-      variables[by_slope] = Number::variable(slope[j], by_slope);
-      variables[by_curvature] = Number::variable(diffusion * curvature[j], by_curvature);
-    };
+  TERCET_FUNCTION void condense(const Basis<Degree>& basis, double diffusion, const Interval& interval) {
+    constexpr bool has_flux = decltype(equation())::has_flux();
+    AtPoints<Degree> at{};
+    load(basis, interval.number, at.u);
+    basis.differentiate(basis.slope, at.u, 1 / interval.width, at.slope);
 
     Terms<Degree> terms;  // NOLINT(cppcoreguidelines-pro-type-member-init): filled below.
-    terms.has_flux = Equation::has_flux;
-    Array<Number, 3> variables;
+    terms.has_flux = has_flux;
     TERCET_UNROLL
     for (int j = 0; j <= Degree; ++j) {
-      at(j, variables);
-      terms.flux[j] = variables[by_slope];
-      if constexpr (Equation::has_flux)
-        terms.flux[j] = work_.functions.flux(interval.x(basis, j), variables, which_);
-      differentiated[j] = Equation::has_flux ? terms.flux[j].value : u[j];
+      terms.flux[j] = equation().flux(interval.x(basis, j), {at.u[j], at.slope[j]});
+      at.flux[j] = terms.flux[j].value;
     }
     for (int side = 0; side < 2; ++side)
       terms.lifts[side] = unknowns_[points_of(n_, P) + (2 * interval.number) + side];
-    curvatures_of(basis, interval.width, Equation::has_flux, differentiated, terms.lifts[0], terms.lifts[1],
-                  curvature);
+    curvatures_of(basis, interval.width, has_flux, has_flux ? at.flux : at.u, terms.lifts[0], terms.lifts[1],
+                  at.curvature);
     TERCET_UNROLL
     for (int j = 0; j <= Degree; ++j) {
       // The polynomials of degree 1 do not bend, so the next degree is linearised about the u'' of their
       // lifts.
       const double bend = P == 1 && 0 < j && j < Degree ? (terms.lifts[0] + terms.lifts[1]) / 2 : 0;
-      curvature[j] += bend;
-      at(j, variables);
-      terms.equation[j] = work_.functions.residual(interval.x(basis, j), variables, which_);
+      at.curvature[j] += bend;
+      terms.equation[j] =
+          equation().residual(interval.x(basis, j), {at.u[j], at.slope[j], diffusion * at.curvature[j]});
+      at.residual[j] = terms.equation[j].value;
       if (bend != 0) terms.equation[j].value -= terms.equation[j].derivatives[by_curvature] * bend;
       terms.equation[j].derivatives[by_curvature] *= diffusion;
     }
     Condensation<Degree>(basis, interval, terms).store(responses_);
+    if constexpr (Degree > P) check_between(basis, interval, at, terms);
 
     if constexpr (!is_periodic) {
-      const auto condition = [&](const auto& function, int j) {
-        return Number(
-            call(function, which_, Number::variable(u[j], by_u), Number::variable(slope[j], by_slope)));
+      const auto note = [&](int side, const auto& condition) {
+        const Jet end{at.u[side * Degree], at.slope[side * Degree]};
+        if constexpr (Degree > P) ends_[side] = end;
+        conditions_.at[side] =
+            call(condition, which_, Number::variable(end.value, by_u), Number::variable(end.slope, by_slope));
       };
-      if (interval.is_boundary[0]) conditions.at[0] = condition(work_.ends.left, 0);
-      if (interval.is_boundary[1]) conditions.at[1] = condition(work_.ends.right, Degree);
+      if (interval.is_boundary[0]) note(0, work_.ends.left);
+      if (interval.is_boundary[1]) note(1, work_.ends.right);
     }
+  }
+
+  TERCET_FUNCTION void check_between(const Basis<P + 1>& basis, const Interval& interval,
+                                     const AtPoints<P + 1>& at, const Terms<P + 1>& terms) {
+    // Waves that are too short for an interval seem to die out in it, to both degrees.
+    const auto& by = terms.equation[1].derivatives;
+    const double per_diffusion = interval.width / (by[by_curvature] * terms.flux[1].derivatives[by_slope]);
+    const double drift = per_diffusion * by[by_slope];
+    if ((per_diffusion * interval.width * by[by_u]) - (drift * drift / 4) > 4)
+      aliasing_ =
+          worse(aliasing_, std::fabs(responses_.get(interval.number, Responses::first_bubble).constant));
+
+    const Shift& shift = work_.shift;
+    const double share =
+        static_cast<double>(shift.check_points) * interval.width / (shift.grid.b - shift.grid.a);
+    const bool is_outer = interval.is_boundary[0] || interval.is_boundary[1];
+    if (share < P + 1 && (!is_outer || shift.check_points == 0)) return;
+    Defects<P + 1> defects(basis, interval, at, terms);
+    defects.integrate(equation(), greater(static_cast<Index>(std::ceil(share)), Index{4}));
+    defects.apply(responses_);
   }
 
   const Work& work_;
@@ -219,6 +254,9 @@ class LoneSolver {
   Line<double> spare_{};
   System system_{};
   Responses responses_{};
+  Conditions conditions_{{0.0, 0.0}};
+  Array<Jet, 2> ends_{};  ///< Where those were evaluated for the estimate.
+  double aliasing_ = 0;  ///< The largest change inside an interval that is too long for the equation's waves.
 };
 
 }  // namespace tercet::detail::ode

@@ -53,6 +53,10 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
           "leaves through the ends, and it misses by " +
               text_of(attempt.imbalance, 2) +
               " of the largest |u'|; balance the source, or fix u at one end"};
+    case Ending::degenerate:
+      return {Cause::no_solution,
+              "there is no solution: the equation is singular at x = " + text_of(attempt.place) +
+                  ", and the limit from inside disagrees with the condition there; check the end conditions"};
     case Ending::turned_back:
       return {
           Cause::no_solution,
@@ -110,6 +114,7 @@ tercet::bvp::Report report_of(const Finding& finding, const tercet::bvp::Options
   }
   if (attempt || cause == Cause::node_limit || cause == Cause::tolerance_too_tight)
     report.error_estimate = attempt.error;
+  report.scale = attempt.tolerance.scale;
   report.order = high_degree + 1;
   report.continuation_steps = finding.continuation_steps;
   report.has_zero_mean = attempt && attempt.floats;
@@ -120,16 +125,22 @@ void report_grid_failure(Cause cause, tercet::bvp::Report& report) {
   set_cause(cause, report);
   const char* what = "Newton's method did not converge";
   if (cause == Cause::singular) what = "the scheme is singular";
+  if (cause == Cause::node_limit) what = "rounding errors swamp the scheme";
   if (cause == Cause::non_finite_value)
     what = "the equation is not finite at a node, or the solution overflows,";
   report.message = std::string(what) + " on this grid; try another, or solve to a tolerance";
 }
 
-std::string warning_on_grid(double error) {
-  if (std::isnan(error))
-    return "the error on this grid is unknown, since the problem could not be solved to a tolerance";
-  if (error < too_coarse) return {};
-  return "the grid is too coarse for this problem: the estimated error is " + text_of(error, 2);
+void report_coarse_grid(double error, bool is_raw, tercet::bvp::Report& report) {
+  report.message =
+      std::isnan(error)
+          ? "the error on this grid is unknown, since the problem could not be solved to a tolerance "
+            "on as many nodes"
+          : "the grid is too coarse for this problem: the error is about " + text_of(error, 2) +
+                " times the largest |u|";
+  if (is_raw) return;
+  report.message += "; take a finer grid, solve to a tolerance, or ask for the raw discrete solution";
+  set_cause(Cause::node_limit, report);
 }
 
 }  // namespace detail::ode

@@ -17,7 +17,8 @@ tercet::bvp::Report report_of(const Finding& finding, const tercet::bvp::Options
 /// Makes `report` that of a grid on which Newton's method ended with `cause`.
 void report_grid_failure(Cause cause, tercet::bvp::Report& report);
 
-/// What is to be said of a solution on a grid with this estimate of its error, if anything.
-std::string warning_on_grid(double error);
+/// Makes `report` that of a grid with no right digit, whose error over the largest |u| is as given, or
+/// unknown if that is NaN. It fails, unless the raw solution is wanted.
+void report_coarse_grid(double error, bool is_raw, tercet::bvp::Report& report);
 
 }  // namespace tercet::detail::ode

@@ -11,7 +11,7 @@
 namespace tercet::detail::ode {
 
 struct Goal {
-  double tolerance;  ///< For the size of a step, which is the largest |change| / (1 + |u|).
+  double tolerance;  ///< For the largest |change| of a step, over the largest |u|.
   int most_steps;
   bool is_linear;
   double diffusion = 1;  ///< The factor on u''.
@@ -22,8 +22,15 @@ struct Goal {
   static constexpr int steps_from_nearby = 10;
 };
 
+/// The largest |change| of a step, which is NaN if there is none, and the largest |u| that it starts from.
+struct Norms {
+  double of_step = 0;
+  double of_u = 0;
+};
+
 /// Damping. A move stands if the next step is shorter than the last, or if it was short enough to have
 /// followed the path that infinitely short steps would take. So the guess decides which solution is found.
+/// All lengths are relative to u, so its units decide nothing.
 class Newton {
  public:
   enum class State : std::uint8_t { running, converged, failed };
@@ -32,6 +39,7 @@ class Newton {
   struct Move {
     double factor;
     bool is_along_new;
+    double kept = 1;  ///< The factor on the unknowns.
   };
 
   TERCET_FUNCTION explicit Newton(const Goal& goal) : goal_(goal) {}
@@ -39,10 +47,12 @@ class Newton {
   TERCET_FUNCTION State state() const { return state_; }
   TERCET_FUNCTION int steps() const { return steps_; }
 
-  /// Given the size of the step from the present unknowns, which is NaN if there is none.
-  TERCET_FUNCTION Move next(double size) {
-    const bool is_first = steps_++ == 0;
-    if (steps_ >= goal_.most_steps) state_ = State::failed;
+  TERCET_FUNCTION Move next(const Norms& norms) {
+    if (++steps_ >= goal_.most_steps) state_ = State::failed;
+    const bool is_first = moves_ == 0;
+    // A guess that is all but zero has no scale, so the first step gives one.
+    if (is_first) unit_ = norms.of_step > 1e6 * norms.of_u ? norms.of_step : norms.of_u;
+    double size = size_of(norms);
     const bool stands = size <= (1 - (damping_ / 2)) * last_ || damping_ * (size + last_) <= near;
     if (is_first ? !(size < INFINITY) : !stands) {
       if (is_first || goal_.is_linear) state_ = State::failed;
@@ -50,11 +60,23 @@ class Newton {
       damping_ /= 3;
       return {damping_ - taken, false};
     }
-    if (has_converged(size, is_first)) state_ = State::converged;
+    // Steps toward zero are never short beside u, so it starts again from there.
+    if (norms.of_u < 1e-6 * last_u_ && norms.of_step > norms.of_u / 2 && !has_restarted_) {
+      has_restarted_ = true;
+      moves_ = 0;
+      return {0, false, 0};
+    }
+    if (has_converged(norms, size)) state_ = State::converged;
+    if (++moves_ == 2 && last_u_ < unit_ && norms.of_u > 0) {
+      unit_ = norms.of_u;
+      size = size_of(norms);
+    }
     last_ = size;
-    damping_ = goal_.is_linear || state_ == State::converged
-                   ? 1
-                   : std::fmin(std::fmin(1.0, far / size), std::fmax(3 * damping_, near / 3 / size));
+    last_u_ = norms.of_u;
+    damping_ =
+        goal_.is_linear || state_ == State::converged
+            ? 1
+            : std::fmin(std::fmin(1.0, far / size), is_first ? 1 : std::fmax(3 * damping_, near / 3 / size));
     return {damping_, true};
   }
 
@@ -62,17 +84,28 @@ class Newton {
   static constexpr double near = 0.5;
   static constexpr double far = 10;  ///< The longest move.
 
-  TERCET_FUNCTION bool has_converged(double size, bool is_first) const {
-    if (size <= goal_.tolerance) return true;
-    if (is_first || damping_ < 1) return false;
+  TERCET_FUNCTION double size_of(const Norms& norms) const {
+    return norms.of_step == 0 ? 0 : norms.of_step / (unit_ + norms.of_u);
+  }
+
+  TERCET_FUNCTION bool has_converged(const Norms& norms, double size) const {
+    const double change = norms.of_step == 0 ? 0 : norms.of_step / (norms.of_u + norms.of_step);
+    if (change <= goal_.tolerance) return true;
+    if (moves_ == 0 || damping_ < 1) return false;
     const double rate = size / std::fmin(last_, 1.0);
-    return size * rate <= goal_.tolerance || (rate >= 0.9 && size <= goal_.noise);
+    // The second step may just undo the first, which had the wrong lifts.
+    const bool has_stalled = moves_ > 1 && rate >= 0.9 && change <= goal_.noise;
+    return has_stalled || change * rate <= goal_.tolerance * (1 - rate);
   }
 
   Goal goal_;
   State state_ = State::running;
   int steps_ = 0;
+  int moves_ = 0;  ///< Along new steps.
+  bool has_restarted_ = false;
+  double unit_ = 0;  ///< The size of a step is relative to this plus the largest |u|.
   double last_ = 0;
+  double last_u_ = 0;
   double damping_ = 1;
 };
 

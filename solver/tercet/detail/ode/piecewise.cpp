@@ -42,14 +42,17 @@ double Piecewise::distance_to(const Piecewise& other) const {
   return largest;
 }
 
-void Piecewise::subtract_mean() {
+double Piecewise::mean() const {
   const double* weights = degree == low_degree ? basis<low_degree>().weights : basis<high_degree>().weights;
   Compensated<double> integral;
   for (Index i = 0; i < intervals(); ++i) {
     for (int j = 0; j <= degree; ++j) integral.add(width(i) * weights[j] * values(i)[j]);
   }
-  const double mean = (integral.sum + integral.error) / (edges.back() - edges.front());
-  for (Index k = 0; k < nodes(); ++k) unknowns[k] -= mean;
+  return (integral.sum + integral.error) / (edges.back() - edges.front());
+}
+
+void Piecewise::subtract(double constant) {
+  for (Index k = 0; k < nodes(); ++k) unknowns[k] -= constant;
 }
 
 }  // namespace tercet::detail::ode

@@ -45,7 +45,8 @@ struct Piecewise {
   [[nodiscard]] double size() const;
   /// The largest difference from a function on the same mesh, of the same degree.
   [[nodiscard]] double distance_to(const Piecewise& other) const;
-  void subtract_mean();
+  [[nodiscard]] double mean() const;
+  void subtract(double constant);
 
  private:
   Piecewise(std::vector<double> given_edges, int given_degree);

@@ -97,10 +97,12 @@ std::optional<ConstantForm> constant_form(
   }
 }
 
-/// All of a problem but its ends. It refers to `queue` and `equation`.
+/// All of a problem on [a, b] but its conditions. It refers to `queue` and `equation`.
 template <class Queue, class Equation>
-Problem problem_of(const Queue& queue, const Equation& equation) {
+Problem problem_of(const Queue& queue, const Equation& equation, double a, double b) {
   Problem problem;
+  problem.a = a;
+  problem.b = b;
   problem.is_linear = Functions<Equation>::is_linear;
   problem.equation = sampler_of<false>(queue, equation);
   if constexpr (Functions<Equation>::has_flux) problem.flux = sampler_of<true>(queue, equation);
@@ -110,11 +112,12 @@ Problem problem_of(const Queue& queue, const Equation& equation) {
 
 /// Compiled for every queue.
 template <class Queue>
-Problem problem_of_formulas(const Queue& queue, const tercet::bvp::FormulaEquation& equation);
+Problem problem_of_formulas(const Queue& queue, const tercet::bvp::FormulaEquation& equation, double a,
+                            double b);
 
 template <class Queue>
-Problem problem_of(const Queue& queue, const tercet::bvp::FormulaEquation& equation) {
-  return problem_of_formulas(queue, equation);
+Problem problem_of(const Queue& queue, const tercet::bvp::FormulaEquation& equation, double a, double b) {
+  return problem_of_formulas(queue, equation, a, b);
 }
 
 template <class Function>
@@ -131,9 +134,7 @@ Problem pose(const Queue& queue, const Equation& equation, const tercet::bvp::En
   static_assert(
       std::is_constructible_v<Condition, Left> && std::is_constructible_v<Condition, Right>,
       "tercet: expected end conditions such as bvp::dirichlet(0), or functors g(Number u, Number slope)");
-  Problem problem = problem_of(queue, equation);
-  problem.a = ends.a;
-  problem.b = ends.b;
+  Problem problem = problem_of(queue, equation, ends.a, ends.b);
   problem.conditions = {std::cref(ends.left), std::cref(ends.right)};
   problem.is_linear = problem.is_linear && is_linear(ends.left) && is_linear(ends.right);
   return problem;
@@ -143,9 +144,7 @@ template <class Queue, class Equation, class Boundary>
 Problem pose(const Queue& queue, const Equation& equation, const Boundary& ends) {
   static_assert(std::is_same_v<Boundary, tercet::bvp::Periodic>,
                 "tercet: expected bvp::Ends or bvp::Periodic");
-  Problem problem = problem_of(queue, equation);
-  problem.a = ends.a;
-  problem.b = ends.b;
+  Problem problem = problem_of(queue, equation, ends.a, ends.b);
   problem.is_periodic = true;
   return problem;
 }

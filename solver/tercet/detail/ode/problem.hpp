@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/bvp/ends.hpp>
+#include <tercet/detail/ode/tables.hpp>
 #include <tercet/index.hpp>
 
 #include <array>
@@ -72,12 +73,13 @@ struct Problem {
   Sampler equation;
   Sampler flux;            ///< Empty if there is none.
   bool is_linear = false;  ///< With its end conditions.
-  bool has_x = true;       ///< If not, it has no feature that could hide between the nodes.
+  bool has_x = true;       ///< Whether x may appear in the equation.
+  /// On the host: the equation and then any flux, if they are formulas.
+  std::vector<Program> formulas;
   std::optional<ConstantForm> constant_form;
   /// Those that the equation knows of. A grid keeps its order across a kink, and needs a node at a jump.
   std::vector<double> kinks;
   std::vector<double> jumps;
-  std::vector<double> suspects;                       ///< In order: where it may have a narrow feature.
   std::array<double, 2> domain{-HUGE_VAL, HUGE_VAL};  ///< What its tables cover.
 };
 

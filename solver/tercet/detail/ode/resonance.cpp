@@ -1,3 +1,4 @@
+#include <tercet/detail/ode/audit.hpp>
 #include <tercet/detail/ode/resonance.hpp>
 
 #include <algorithm>
@@ -21,19 +22,24 @@ std::optional<Attempt> examine_resonance(Engine& engine, const Problem& problem,
   const Piecewise other = above.u.on(below.u.edges, high_degree);
   const double size = below.u.size();
   const double spread = below.u.distance_to(other) / 2;
-  if (spread > size / 2 && spread * detuning > 1e-14) {
+  if (spread > size / 2) {
     below.ending = Ending::resonant;
     return below;
   }
   for (Index k = 0; k < other.nodes(); ++k)
     below.u.unknowns[k] = (below.u.unknowns[k] + other.unknowns[k]) / 2;
   below.slopes.clear();
-  const double drift = spread / (1 + size);
+  const double drift = spread / (below.tolerance.scale + size);
   below.error = std::max(above.error, below.error) + (drift * std::max(drift, detuning));
   below.is_one_of_many = true;
   // Without a source, the solutions of interest are the others.
-  if (above && below && below.error <= tolerance && size > tolerance) return below;
-  return {};
+  if (!above || !below || !(below.error <= tolerance) || size == 0) return {};
+  std::vector<double> local(below.u.intervals());
+  below.tolerance.bound = tolerance;
+  if (audit(engine, problem, below.u, {below.tolerance, 1, demand.check_points}, local) ||
+      *std::max_element(local.begin(), local.end()) > 1)
+    return {};
+  return below;
 }
 
 }  // namespace tercet::detail::ode

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/detail/ode/element.hpp>
+#include <tercet/detail/ode/newton.hpp>
 #include <tercet/serial.hpp>
 #include <tercet/tridiagonal.hpp>
 
@@ -124,17 +125,21 @@ TERCET_FUNCTION Row row_of(const System& system, const Responses& responses, con
 /// The larger, or NaN if either is.
 TERCET_FUNCTION double worse(double a, double b) { return a >= b || std::isnan(a) ? a : b; }
 
-/// Writes an interval's part of `step`, and returns the largest |change| / (1 + |u|) in it.
-TERCET_FUNCTION double expand(const System& system, const Responses& responses, const double* points,
-                              int degree, Index intervals, Index i, Line<const double> unknowns,
-                              Line<double> step) {
+TERCET_FUNCTION Norms worse(const Norms& a, const Norms& b) {
+  return {worse(a.of_step, b.of_step), worse(a.of_u, b.of_u)};
+}
+
+/// Writes an interval's part of `step`, and returns its part of the norms.
+TERCET_FUNCTION Norms expand(const System& system, const Responses& responses, const double* points,
+                             int degree, Index intervals, Index i, Line<const double> unknowns,
+                             Line<double> step) {
   const double level = system.x[i];
   const double last = system.x[system.after(i)];
   const double rise = last - level;
-  double size = 0;
+  Norms norms;
   const auto change = [&](int j, double by) {
     step[(i * degree) + j] = by;
-    size = worse(size, std::fabs(by) / (1 + std::fabs(unknowns[(i * degree) + j])));
+    norms = worse(norms, {std::fabs(by), std::fabs(unknowns[(i * degree) + j])});
   };
   change(0, level);
   for (int j = 1; j < degree; ++j)
@@ -145,7 +150,7 @@ TERCET_FUNCTION double expand(const System& system, const Responses& responses, 
     step[points_of(intervals, degree) + (2 * i) + side] =
         responses.get(i, Responses::first_lift + side).at(level, rise);
   }
-  return size;
+  return norms;
 }
 
 }  // namespace tercet::detail::ode

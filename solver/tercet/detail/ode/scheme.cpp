@@ -1,4 +1,5 @@
 #include <tercet/detail/ode/kernels.hpp>
+#include <tercet/detail/ode/perturbation.hpp>
 #include <tercet/detail/ode/scheme.hpp>
 #include <tercet/detail/ode/stage.hpp>
 #include <tercet/detail/top_k/task.hpp>
@@ -42,7 +43,6 @@ double* Scheme<Queue>::prepare(const Mesh& mesh, int degree) {
   unknowns_ = take(unknowns_of(n, degree));
   step_ = take(unknowns_of(n, degree));
   old_step_ = take(unknowns_of(n, degree));
-  sizes_ = take(n);
   system_ = System::in({take(System::words * (n + 1)), 1}, n, problem_.is_periodic);
   responses_ = is_host<Queue> ? Responses{next, Responses::words(degree), 1} : Responses{next, 1, n};
   return unknowns_;
@@ -56,13 +56,13 @@ Iteration Scheme<Queue>::iterate(const Goal& goal) {
     if (options_.progress)
       options_.progress({points_of(mesh_.intervals, degree_), newton_steps_, goal.diffusion});
     Iteration iteration = find_step(goal.diffusion);
-    const Newton::Move move = newton.next(iteration.size);
+    const Newton::Move move = newton.next(iteration.norms);
     if (newton.state() == Newton::State::failed) {
       if (newton.steps() > 1) iteration.cause = Cause::not_converged;
       return iteration;
     }
     if (move.is_along_new) std::swap(step_, old_step_);
-    for_each(label, queue_, count, 16 * inline_points, AddMultiple{unknowns_, move.factor, old_step_});
+    for_each(label, queue_, count, 16 * inline_points, AddMultiple{unknowns_, move, old_step_});
     if (newton.state() == Newton::State::converged) return iteration;
   }
 }
@@ -106,7 +106,8 @@ void Scheme<Queue>::condense(double diffusion) {
                       unknowns_,
                       diffusion,
                       {own, count * (P + 1)},
-                      {problem_.flux ? own + words : nullptr, count * (P + 1)}};
+                      {problem_.flux ? own + words : nullptr, count * (P + 1)},
+                      problem_.has_x};
       run_stage(queue_, count, PlacePoints<P>{functions, slab, mail_.template data<Mail>()->ends});
       if (problem_.flux) problem_.flux(slab.flux);
       run_stage(queue_, count, PlaceCurvatures<P>{functions, slab});
@@ -145,15 +146,15 @@ Iteration Scheme<Queue>::find_step(double diffusion) {
   if (iteration.floats) for_each(label, queue_, 1, 1, Pin{assemble});
   if (const Status status = solve_system(); !status) {
     iteration.cause = status.cause == Cause::singular ? Cause::singular : Cause::non_finite_value;
-    iteration.size = std::numeric_limits<double>::quiet_NaN();
+    iteration.norms.of_step = std::numeric_limits<double>::quiet_NaN();
     return iteration;
   }
   if (iteration.floats) for_each(label, queue_, 1, 1, MeasureImbalance{assemble, mesh_, &mail.imbalance});
   for_each(label, queue_, mesh_.intervals, inline_points,
-           Expand{system_, responses_, points_, degree_, mesh_.intervals, unknowns_, step_, sizes_});
-  iteration.size = fold(mesh_.intervals, Max<double>{}, Magnitude{sizes_});
+           Expand{system_, responses_, points_, degree_, mesh_.intervals, unknowns_, step_});
+  iteration.norms = fold(mesh_.intervals, WorstNorms{}, NormsOfInterval{responses_});
   if (iteration.floats) iteration.imbalance = mail.imbalance;
-  if (!is_finite(iteration.size)) iteration.cause = Cause::non_finite_value;
+  if (!is_finite(iteration.norms.of_step)) iteration.cause = Cause::non_finite_value;
   return iteration;
 }
 
@@ -188,24 +189,32 @@ std::vector<double> Scheme<Queue>::latest_step() {
 }
 
 template <class Queue>
-double Scheme<Queue>::sensitivity() {
-  constexpr double unbounded = std::numeric_limits<double>::infinity();
+double Scheme<Queue>::solve_for_size(double scale) {
+  if (!solve_system()) return HUGE_VAL;
+  return fold(system_.rows, Max<double>{}, RelativeChange{system_, unknowns_, degree_, scale});
+}
+
+template <class Queue>
+double Scheme<Queue>::response(const std::vector<double>& loads, double scale) {
+  copy_to(queue_, system_.x.data, loads.data(), system_.rows);
+  return solve_for_size(scale);
+}
+
+template <class Queue>
+double Scheme<Queue>::sensitivity(double scale) {
   const auto for_rows = [&](const auto& kernel) {
     for_each(label, queue_, system_.rows, inline_points, kernel);
   };
-  const auto size = [&] {
-    return fold(system_.rows, Max<double>{}, Magnitude{system_.x.data, unknowns_, degree_});
-  };
-  for_rows(Perturb{system_, mesh_, degree_, unknowns_});
+  for_rows(Perturb{system_, mesh_, degree_, unknowns_, scale});
   for_rows(Extract{step_, system_.x.data, 1, 0});
-  if (!solve_system()) return unbounded;
-  const double response = size();
+  const double size = solve_for_size(scale);
+  if (std::isinf(size)) return size;
 
   // A solver that pivots rounds the diagonal, and that limits what it can magnify. Its defect shows if it
   // did.
   for_rows(Extract{old_step_, system_.x.data, 1, 0});
   for_rows(FindDefect{system_, step_, old_step_});
-  return solve_system() && size() <= response / 16 ? response : unbounded;
+  return solve_for_size(scale) <= size / 16 ? size : HUGE_VAL;
 }
 
 template <class Queue>

@@ -16,7 +16,7 @@ namespace tercet::detail::ode {
 
 /// The words for each interval that a `Scheme` of `degree` takes.
 constexpr int scheme_words(int degree) {
-  return (3 * (degree + 2)) + Responses::words(degree) + System::words + 1;
+  return (3 * (degree + 2)) + Responses::words(degree) + System::words;
 }
 
 inline Footprint footprint_of(const double* data, Index count) {
@@ -36,7 +36,8 @@ class Scheme final : public Engine {
 
   Iteration iterate(Piecewise& u, const Goal& goal) override;
   std::vector<double> latest_step() override;
-  double sensitivity() override;
+  double sensitivity(double scale) override;
+  double response(const std::vector<double>& loads, double scale) override;
   void sample(const Sampler& function, const Points& points) override;
   std::vector<Index> worst(const std::vector<double>& errors, Index count) override;
   [[nodiscard]] int newton_steps() const override { return newton_steps_; }
@@ -67,6 +68,8 @@ class Scheme final : public Engine {
   template <int P>
   void condense(double diffusion);
   Status solve_system();
+  /// Solves the system. Returns the largest |x| / (scale + |u|), which is infinite if there is no x.
+  double solve_for_size(double scale);
 
   const Queue& queue_;
   const Problem& problem_;
@@ -79,7 +82,6 @@ class Scheme final : public Engine {
   double* unknowns_ = nullptr;
   double* step_ = nullptr;
   double* old_step_ = nullptr;
-  double* sizes_ = nullptr;
   Responses responses_{};
   System system_{};
   SolverPointer<double> solver_;  ///< For a long system.

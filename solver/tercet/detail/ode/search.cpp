@@ -1,12 +1,14 @@
 #include <tercet/detail/ode/audit.hpp>
 #include <tercet/detail/ode/coefficients.hpp>
 #include <tercet/detail/ode/continuation.hpp>
+#include <tercet/detail/ode/end_limits.hpp>
 #include <tercet/detail/ode/resonance.hpp>
 #include <tercet/detail/ode/search.hpp>
 #include <tercet/detail/ode/start.hpp>
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 
 namespace tercet::detail::ode {
@@ -35,7 +37,8 @@ class Search {
 
     finding_.guess = fitted(problem_, edges, guess);
     finding_.attempt = attempt_from(finding_.guess);
-    if (!problem_.is_linear && !is_final(finding_.attempt)) try_harder(guess, edges);
+    if (!problem_.is_linear && !is_final(finding_.attempt) && finding_.attempt.ending != Ending::degenerate)
+      try_harder(guess, edges);
     Attempt& attempt = finding_.attempt;
     if (problem_.is_linear && attempt.ending == Ending::singular)
       attempt =
@@ -43,7 +46,7 @@ class Search {
     if (attempt.ending == Ending::not_finite && std::isnan(attempt.place)) {
       std::vector<double> unused(attempt.u.intervals());
       attempt.place = audit(engine_, problem_, attempt.u.on(attempt.u.edges, high_degree),
-                            {1, 1, options_.check_points}, unused)
+                            {{1}, 1, options_.check_points}, unused)
                           .value_or(attempt.place);
     }
     return std::move(finding_);
@@ -57,6 +60,7 @@ class Search {
 
   Attempt attempt_from(const Piecewise& start) {
     Demand demand = demand_;
+    demand.is_result = true;
     if (!problem_.is_linear) demand.patience = 256 + (4 * start.intervals());
     // A loose tolerance saves little, and two solutions that are both far off can agree that closely.
     demand.tolerance = std::min(demand_.tolerance, 1e-6);
@@ -65,7 +69,16 @@ class Search {
       demand.tolerance = demand_.tolerance;
       attempt = adapt(engine_, problem_, start, demand);
     }
-    if (attempt.has_solution() && attempt.imbalance > options_.tolerance) attempt.ending = Ending::unbalanced;
+    if (is_final(attempt) || (problem_.is_linear && attempt.ending == Ending::singular)) {
+      if (const std::optional<double> end =
+              contradicted_end(engine_, problem_, attempt.u, attempt.tolerance.bound)) {
+        attempt.ending = Ending::degenerate;
+        attempt.place = *end;
+      }
+    }
+    const double doubt = attempt.has_solution() ? 0 : 100 * attempt.error;
+    if (is_final(attempt) && attempt.imbalance > options_.tolerance + doubt)
+      attempt.ending = Ending::unbalanced;
     return attempt;
   }
 
@@ -83,7 +96,8 @@ class Search {
     }
     bool has_continued = finding_.attempt.ending != Ending::not_finite;
     if (has_continued) try_continuation(finding_.guess);
-    const double unit = 1 + finding_.guess.size();
+    const double unit =
+        std::max(2 * finding_.guess.size(), balancing_size(engine_, problem_, finding_.attempt.u.edges));
     for (const double height : {0.5, -0.5, 4.0, -4.0, 32.0, -32.0, 1e3, -1e3, 1e6, -1e6}) {
       if (is_final(finding_.attempt)) return;
       finding_.has_left_guess = true;
@@ -127,9 +141,10 @@ class Search {
       attempt = attempt_from(attempt.u.on(attempt.u.edges, low_degree));
       if (is_final(attempt)) break;
     }
-    // An imbalance says more than that Newton's method diverged.
-    if (attempt.ending != Ending::diverged || finding_.attempt.ending != Ending::unbalanced)
-      finding_.attempt = std::move(attempt);
+    // An imbalance, or a solution at which nothing fixes the level, says more than that Newton's method
+    // diverged.
+    const Attempt& first = finding_.attempt;
+    if (attempt.ending != Ending::diverged || !first.floats) finding_.attempt = std::move(attempt);
   }
 
   Engine& engine_;

@@ -7,53 +7,10 @@
 #include <cfloat>
 #include <cmath>
 #include <limits>
-#include <optional>
 #include <stdexcept>
 
 namespace tercet::detail::ode {
 namespace {
-
-using EndValues = std::array<double, 2>;
-
-/// Moves a line's `values` by Newton's steps for each condition in turn. Returns the last move, which is
-/// small if both conditions are met.
-double fit_line(const Problem& problem, EndValues& values) {
-  const double length = problem.b - problem.a;
-  double miss = 1;
-  for (int sweep = 0; sweep < 100 && miss > 1e-12; ++sweep) {
-    miss = 0;
-    for (int side = 0; side < 2; ++side) {
-      const Number condition =
-          condition_at(problem.conditions.at(side), values.at(side), (values[1] - values[0]) / length);
-      if (condition.value == 0) continue;
-      EndValues gradient{-condition.derivatives[by_slope] / length, condition.derivatives[by_slope] / length};
-      gradient.at(side) += condition.derivatives[by_u];
-      const double steepness = std::hypot(gradient[0], gradient[1]);
-      const double distance = condition.value / steepness;
-      if (!std::isfinite(distance * steepness)) return std::numeric_limits<double>::infinity();
-      const double size = 1 + std::abs(values[0]) + std::abs(values[1]);
-      const double move = std::clamp(distance, -2 * size, 2 * size);
-      for (int k = 0; k < 2; ++k) values.at(k) -= move * (gradient.at(k) / steepness);
-      miss = std::max(miss, std::abs(distance) / size);
-    }
-  }
-  return miss;
-}
-
-/// The value at which a condition holds for a level line, if there is one near 0 or 1.
-std::optional<double> level_of(const Condition& condition) {
-  for (double u : {0.0, 1.0}) {
-    for (int step = 0; step < 100 && std::isfinite(u); ++step) {
-      const Number at = condition_at(condition, u, 0);
-      if (at.derivatives[by_u] == 0) break;
-      const double size = 1 + std::abs(u);
-      const double distance = at.value / at.derivatives[by_u];
-      if (std::abs(distance) <= 1e-12 * size) return u;
-      u -= std::clamp(distance, -2 * size, 2 * size);
-    }
-  }
-  return {};
-}
 
 /// A stretch of x in which the flux changes by more than it does nearby.
 struct Bracket {
@@ -65,7 +22,7 @@ struct Bracket {
   [[nodiscard]] double middle() const { return x[0] + ((x[1] - x[0]) / 2); }
 };
 
-/// The flux at u' = 1.
+/// The flux at a slope that is like the guess's, or else 1.
 template <class Place>
 std::vector<double> sample_flux(Engine& engine, const Problem& problem, const Guess& guess, Index count,
                                 const Place& place) {
@@ -75,41 +32,13 @@ std::vector<double> sample_flux(Engine& engine, const Problem& problem, const Gu
   for (Index i = 0; i < count; ++i) {
     points.x()[i] = place(i);
     points.argument(by_u)[i] = u;
-    points.argument(by_slope)[i] = 1;
+    points.argument(by_slope)[i] = u != 0 ? u / (problem.b - problem.a) : 1;
   }
   engine.sample(problem.flux, points);
   return {points.values(), points.values() + count};
 }
 
 }  // namespace
-
-Guess straight_line(const Problem& problem) {
-  if (problem.is_periodic) return [](double /*x*/) { return 0.0; };
-  // Starting level finds the root that is meant by a condition such as u' = u^4 - 300^4.
-  const std::optional<double> left = level_of(problem.conditions[0]);
-  const std::optional<double> right = level_of(problem.conditions[1]);
-  const EndValues level{left.value_or(right.value_or(0)), right.value_or(left.value_or(0))};
-  EndValues best = level;
-  double least_miss = std::numeric_limits<double>::infinity();
-  for (EndValues values : {level, EndValues{1, 1}, EndValues{0.5, 2}, EndValues{-0.5, -2}}) {
-    if (least_miss <= 1e-6) break;
-    const double miss = fit_line(problem, values);
-    if (!(miss < least_miss / 10)) continue;
-    least_miss = miss;
-    best = values;
-  }
-  return [best, a = problem.a, b = problem.b](double x) {
-    return best[0] + ((best[1] - best[0]) * ((x - a) / (b - a)));
-  };
-}
-
-Guess with_hump(const Problem& problem, const Guess& guess, double height) {
-  return [guess, height, a = problem.a, b = problem.b, left = gives_value(problem, 0, guess(problem.a)),
-          right = gives_value(problem, 1, guess(problem.b))](double x) {
-    const double t = (x - a) / (b - a);
-    return guess(x) + (height * (left ? 2 * t : 1) * (right ? 2 * (1 - t) : 1));
-  };
-}
 
 std::vector<double> jumps_of_flux(Engine& engine, const Problem& problem, const Guess& guess, Index cells) {
   if (!problem.flux || cells < 2) return {};
@@ -191,7 +120,7 @@ Piecewise fitted(const Problem& problem, std::vector<double> edges, const Guess&
   for (int halving = 0;; ++halving) {
     Piecewise u = Piecewise::of(edges, low_degree, value);
     std::vector<int> parts(u.intervals(), 1);
-    const double allowed = 1e-3 * (1 + u.size());
+    const double allowed = 2e-3 * u.size();
     for (Index i = 0; i < u.intervals() && halving < 8 && !problem.is_linear; ++i) {
       const Interpolant through = u.polynomial(i);
       const auto misses = [&](double t) { return std::abs(through(t).value - value(i, t)) > allowed; };

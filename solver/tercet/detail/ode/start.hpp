@@ -1,21 +1,12 @@
 /// \file
-/// Where a solve starts: its first mesh and its guess. Free of Kokkos.
+/// Where a solve starts: its first mesh, and the guess on it. Free of Kokkos.
 #pragma once
 
-#include <tercet/detail/ode/engine.hpp>
+#include <tercet/detail/ode/guess.hpp>
 
-#include <functional>
 #include <vector>
 
 namespace tercet::detail::ode {
-
-using Guess = std::function<double(double x)>;
-
-/// A straight line that meets the end conditions, or else comes near to it.
-Guess straight_line(const Problem& problem);
-
-/// `guess` plus `height` times a hump, which leaves alone an end whose value is given.
-Guess with_hump(const Problem& problem, const Guess& guess, double height);
 
 /// Where the flux jumps at fixed u and u', to the last digit, as far as `cells` even cells show.
 std::vector<double> jumps_of_flux(Engine& engine, const Problem& problem, const Guess& guess, Index cells);

@@ -12,7 +12,8 @@ Status run_sweep(const Queue& queue, const Family& family, const std::function<v
   constexpr const char* call = "tercet::bvp::sweep";
   const Index problems = family.u.shape.extents[0];
   require_interval(call, family.a, family.b);
-  require_grid(call, family.a, family.b, family.grid, family.order);
+  require_grid(call, family.a, family.b, family.grid, family.options.order);
+  require_check_points(call, family.options.check_points);
   require_same_shape(call, "the rows of u", Shape::of_line(problems), "outcomes", family.outcomes.shape);
   require_same_shape(call, "the columns of u", Shape::of_line(family.u.shape.extents[1]), "the nodes",
                      Shape::of_line(family.grid.intervals + 1));
@@ -22,7 +23,9 @@ Status run_sweep(const Queue& queue, const Family& family, const std::function<v
   const Line<Outcome> outcomes{family.outcomes.data<Outcome>(), family.outcomes.strides[0]};
   Shift shift{{family.a, family.b, family.grid.intervals, nodes.data()},
               family.is_periodic,
-              family.order / 2,
+              family.options.order / 2,
+              family.options.check_points,
+              family.options.raw,
               problems,
               Batch(call, family.u, 1).lines_of<double>(family.u),
               outcomes,

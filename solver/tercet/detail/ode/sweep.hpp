@@ -15,7 +15,7 @@ struct Family {
   double a{};
   double b{};
   bool is_periodic{};
-  int order{};
+  tercet::bvp::SweepOptions options;
   Grid grid;
   Footprint u;
   Footprint outcomes;
@@ -25,8 +25,9 @@ struct Family {
 template <class Queue>
 Status run_sweep(const Queue& queue, const Family& family, const std::function<void(const Shift&)>& launch);
 
-template <int P, class Equation, class Boundary>
+template <int P, class Given, class Boundary>
 struct WorkShift {
+  using Equation = Given;
   Shift shift;
   Basis<P> basis;
   Basis<P + 1> next_basis;

@@ -12,8 +12,14 @@ struct TableView {
   const double* values;
   Index count;
 
-  TERCET_FUNCTION double operator()(double at) const {
-    const Index k = last_not_above(count - 1, [this](Index i) { return x[i]; }, at);
+  TERCET_FUNCTION double operator()(double at) const { return on_piece(piece_at(at), at); }
+
+  TERCET_FUNCTION Index piece_at(double at) const {
+    return last_not_above(count - 1, [this](Index i) { return x[i]; }, at);
+  }
+
+  /// The line through the samples `k` and `k` + 1.
+  TERCET_FUNCTION double on_piece(Index k, double at) const {
     return values[k] + ((values[k + 1] - values[k]) * ((at - x[k]) / (x[k + 1] - x[k])));
   }
 };

@@ -1,0 +1,199 @@
+#include <tercet/detail/ode/cells.hpp>
+#include <tercet/detail/ode/features.hpp>
+#include <tercet/detail/ode/interval.hpp>
+#include <tercet/detail/ode/residuals.hpp>
+#include <tercet/detail/ode/start.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cfloat>
+#include <cmath>
+#include <numeric>
+
+namespace tercet::detail::ode {
+namespace {
+
+/// The points of an interval are its nodes, then a few that show the background, then those of its cells.
+constexpr int nodes = high_degree + 1;
+constexpr std::array<double, 2> background{0.385, 0.5};
+constexpr int first_of_cells = nodes + background.size();
+constexpr int per_cell = 8;
+/// So few samples may understate a feature, and the problem may magnify it.
+constexpr double caution = 100;
+
+struct Suspect {
+  Index interval;
+  std::vector<double> edges;
+};
+
+void add_points(const Problem& problem, const Piecewise& u, const Suspect& suspect, Residuals& residuals) {
+  const Interval interval = Interval::of({problem.a, problem.b, u.intervals(), u.edges.data()},
+                                         problem.is_periodic, suspect.interval);
+  const std::vector<double>& edges = suspect.edges;
+  double* x =
+      residuals.add(suspect.interval, first_of_cells + (per_cell * (static_cast<Index>(edges.size()) - 1)));
+  for (int j = 0; j < nodes; ++j) *x++ = interval.x(basis<high_degree>(), j);
+  for (const double t : background) *x++ = interval.start + (t * interval.width);
+  for (std::size_t c = 1; c < edges.size(); ++c) {
+    for (int k = 0; k < per_cell; ++k)
+      *x++ = edges[c - 1] + ((edges[c] - edges[c - 1]) * (k + 0.5) / per_cell);
+  }
+}
+
+/// What a cell holds that its interval has missed.
+struct Missed {
+  double flux = 0;   ///< The error of the flux that its source causes.
+  double miss = 0;   ///< The largest error of its flux.
+  double slope = 0;  ///< That of u' which this causes.
+};
+
+/// The residuals of one interval.
+class Remainder {
+ public:
+  Remainder(const Problem& problem, const Piecewise& u, const Tolerance& tolerance,
+            const Residuals& residuals, const Residuals::Span& span)
+      : problem_(problem),
+        residuals_(residuals),
+        points_(residuals.equation()),
+        first_(span.first),
+        start_(u.edges[span.interval]),
+        width_(u.width(span.interval)),
+        noise_(tolerance.noise(
+            std::max(std::abs(u.values(span.interval)[0]), std::abs(u.values(span.interval)[high_degree])))),
+        polynomial_(
+            nodes, [&](int j) { return u.points()[j]; },
+            [&](int j) { return finite_or_zero(points_.values()[first_ + j]); }) {
+    for (Index k = first_ + nodes; k < first_ + first_of_cells; ++k) {
+      floor_ = std::min(floor_, 8 * beside_polynomial(k));
+      flux_floor_ = std::min(flux_floor_, 8 * residuals.flux_miss(k));
+    }
+    for (Index k = first_; k < first_ + nodes && problem.flux; ++k)
+      flux_floor_ += 64 * DBL_EPSILON * std::abs(residuals.flux().values()[k]);
+  }
+
+  [[nodiscard]] Missed in_cell(Index cell, double width) const {
+    Missed missed;
+    const Index first = first_ + first_of_cells + (cell * per_cell);
+    for (Index k = first; k < first + per_cell; ++k) {
+      // The nodes at the ends stand for what rounding cannot tell from them.
+      const double x = points_.x()[k];
+      if (std::min(x - start_, start_ + width_ - x) <= 8 * DBL_EPSILON * std::abs(x)) continue;
+      const auto weight = [&](int which) { return std::abs(points_.derivatives(which)[k]); };
+      const double conductivity = residuals_.conductivity(k);
+      const double noise = noise_ * (weight(by_u) + (weight(by_slope) / width_));
+      const double source = beyond_rounding(beside_polynomial(k) - floor_ - noise, 0, points_, k);
+      // Convection and reaction take up part of a source.
+      const double stiffness =
+          weight(by_curvature) + (width * (weight(by_slope) + (width * weight(by_u))) / conductivity);
+      missed.flux += finite_or_zero(source * (width / per_cell) / stiffness);
+      const double flux = beyond_rounding(residuals_.flux_miss(k) - flux_floor_, 1, residuals_.flux(), k);
+      missed.miss = std::max(missed.miss, finite_or_zero(flux));
+      missed.slope = std::max(missed.slope, finite_or_zero(flux / conductivity));
+    }
+    return missed;
+  }
+
+ private:
+  /// A cell may well hold a singular point.
+  static double finite_or_zero(double value) { return std::isfinite(value) ? value : 0; }
+
+  [[nodiscard]] double beside_polynomial(Index k) const {
+    return std::abs(points_.values()[k] - polynomial_((points_.x()[k] - start_) / width_).value);
+  }
+
+  [[nodiscard]] double beyond_rounding(double excess, std::size_t formula, const Points& points,
+                                       Index k) const {
+    if (excess > 0 && formula < problem_.formulas.size())
+      excess -= 4 * rounding_of(problem_.formulas[formula], points, k);
+    return excess > 0 ? excess : 0;
+  }
+
+  const Problem& problem_;
+  const Residuals& residuals_;
+  const Points& points_;
+  Index first_;
+  double start_;
+  double width_;
+  double noise_;  ///< Of u.
+  Interpolant polynomial_;
+  double floor_ = HUGE_VAL;
+  double flux_floor_ = HUGE_VAL;
+};
+
+/// Adds the edges of the cells that matter, and returns the error as a multiple of what is allowed.
+double weigh(const Remainder& remainder, const std::vector<double>& edges, const Allowance& allowed,
+             std::vector<double>& needed) {
+  std::vector<double> errors(edges.size() - 1);
+  for (std::size_t c = 0; c < errors.size(); ++c) {
+    const Missed missed = remainder.in_cell(static_cast<Index>(c), edges[c + 1] - edges[c]);
+    // The conductivity may vanish with u'.
+    const double slope = std::min(missed.slope, missed.miss / std::abs(allowed.near.conductivity));
+    errors[c] = (caution * missed.flux / allowed.flux) + (slope / allowed.slope);
+  }
+  const double sum = std::accumulate(errors.begin(), errors.end(), 0.0);
+  // What is allowed will grow with the solution.
+  const double threshold = std::max(1.0, 1e-12 * std::min(sum, DBL_MAX));
+  for (std::size_t c = 0; c < errors.size(); ++c) {
+    for (const double edge : {edges[c], edges[c + 1]}) {
+      const double before = needed.empty() ? edges.front() : std::max(needed.back(), edges.front());
+      if (errors[c] > threshold && can_split(before, edge) && can_split(edge, edges.back()))
+        needed.push_back(edge);
+    }
+  }
+  return sum;
+}
+
+/// The error of u from an interval that cannot be split. Beside an end at which u is given, a source does as
+/// much less as it is nearer.
+double lasting_error(const Problem& problem, const Piecewise& u, const Remainder& remainder,
+                     const Suspect& suspect, const Allowance& allowed) {
+  const std::vector<double>& edges = suspect.edges;
+  const Index i = suspect.interval;
+  double sum = 0;
+  for (std::size_t c = 0; c + 1 < edges.size(); ++c) {
+    const double width = edges[c + 1] - edges[c];
+    const Missed missed = remainder.in_cell(static_cast<Index>(c), width);
+    double share = 1;
+    if (i == 0 && gives_value(problem, 0, u.values(i)[0])) share = (edges[c + 1] - problem.a) / u.width(i);
+    if (i + 1 == u.intervals() && gives_value(problem, 1, u.values(i)[high_degree]))
+      share = (problem.b - edges[c]) / u.width(i);
+    sum += (share * missed.flux * allowed.reach) + (missed.slope * width);
+  }
+  return sum * allowed.per_u;
+}
+
+}  // namespace
+
+Features find_features(Engine& engine, const Problem& problem, const Piecewise& u, const Scrutiny& scrutiny,
+                       const std::vector<Allowance>& allowances, std::vector<double>& local) {
+  const CellFinder finder(engine, problem, u, scrutiny.tolerance);
+  Residuals residuals(engine, problem, u, scrutiny.diffusion);
+  std::vector<Suspect> suspects;
+  Features features;
+  for (Index i = 0; i < u.intervals(); ++i) {
+    formula::Cells cells = finder.cells_of(i, allowances[i]);
+    if (!allowances[i].is_atomic) local[i] = std::max(local[i], std::min(cells.doubt, DBL_MAX));
+    if (!cells.edges.empty()) {
+      suspects.push_back({i, std::move(cells.edges)});
+      add_points(problem, u, suspects.back(), residuals);
+    }
+    if (suspects.empty() || (residuals.size() < 1024 && i + 1 < u.intervals())) continue;
+    residuals.evaluate();
+    for (std::size_t s = 0; s < suspects.size(); ++s) {
+      const Remainder remainder(problem, u, scrutiny.tolerance, residuals, residuals.spans()[s]);
+      const Index k = suspects[s].interval;
+      if (allowances[k].is_atomic) {
+        features.lasting =
+            std::max(features.lasting, lasting_error(problem, u, remainder, suspects[s], allowances[k]));
+      } else {
+        const double error = weigh(remainder, suspects[s].edges, allowances[k], features.edges);
+        local[k] = std::max(local[k], std::min(error, DBL_MAX));
+      }
+    }
+    suspects.clear();
+    residuals.clear();
+  }
+  return features;
+}
+
+}  // namespace tercet::detail::ode

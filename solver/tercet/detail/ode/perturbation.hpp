@@ -1,0 +1,63 @@
+/// \file
+/// The kernels that show how much a problem magnifies rounding errors. Each item is a row.
+#pragma once
+
+#include <tercet/detail/bounds.hpp>
+#include <tercet/detail/ode/rows.hpp>
+
+#include <cfloat>
+#include <cmath>
+
+namespace tercet::detail::ode {
+
+/// Replaces the latest step by a right side of the size of rounding errors. That has the step's signs, since
+/// the step is nearly the direction that is magnified most, if any is magnified much.
+struct Perturb {
+  System system{};
+  Mesh mesh;
+  int degree{};
+  const double* unknowns{};
+  double scale{};
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const double u = unknowns[i * degree];
+    // Those of the differences, and those of a source that could change u by its own size.
+    const auto towards = [&](Index other, Index interval) {
+      const double share = mesh.width(lesser(interval, mesh.intervals - 1)) / (mesh.b - mesh.a);
+      return std::fabs(unknowns[other * degree] - u) + (share * share * (scale + std::fabs(u)));
+    };
+    const double noise = (std::fabs(system.lower[i]) * towards(system.before(i), system.before(i))) +
+                         (std::fabs(system.upper[i]) * towards(system.after(i), i)) +
+                         std::fabs(system.sum[i] * u);
+    system.x[i] = std::copysign(DBL_EPSILON * noise, system.x[i]);
+  }
+};
+
+/// Sets the right side to what `solution` leaves of `right`.
+struct FindDefect {
+  System system;
+  const double* right;
+  const double* solution;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const double x = solution[i];
+    system.x[i] = right[i] - (system.lower[i] * (solution[system.before(i)] - x)) -
+                  (system.upper[i] * (solution[system.after(i)] - x)) - (system.sum[i] * x);
+  }
+};
+
+/// |x| / (scale + |u|) at an edge. If u changes its sign before the next, it counts as zero.
+struct RelativeChange {
+  System system;
+  const double* unknowns;
+  int degree;
+  double scale;
+
+  KOKKOS_FUNCTION double operator()(Index i) const {
+    const double u = unknowns[i * degree];
+    const bool has_zero = i + 1 < system.rows && u * unknowns[(i + 1) * degree] < 0;
+    return std::fabs(system.x[i]) / (scale + (has_zero ? 0 : std::fabs(u)));
+  }
+};
+
+}  // namespace tercet::detail::ode
