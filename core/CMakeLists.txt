@@ -13,11 +13,9 @@ tercet_add_library(core
   tercet/detail/fold/shapes.cpp
   tercet/detail/formula/blocks_dispatch.cpp
   tercet/detail/formula/compiler.cpp
-  tercet/detail/formula/enclosure.cpp
   tercet/detail/formula/evaluation.cpp
   tercet/detail/formula/exam.cpp
   tercet/detail/formula/expression.cpp
-  tercet/detail/formula/features.cpp
   tercet/detail/formula/formula.cpp
   tercet/detail/formula/parser.cpp
   tercet/detail/formula/printer.cpp
@@ -40,7 +38,10 @@ tercet_add_library(core
   tercet/detail/top_k/hybrid.cpp
   tercet/detail/top_k/task.cpp
   tercet/detail/top_k/vectors_dispatch.cpp)
-tercet_add_plain_objects(core tercet_core_running_error tercet/detail/quadrature/running_error.cpp)
+tercet_add_plain_objects(core tercet_core_host
+  tercet/detail/formula/enclosure.cpp
+  tercet/detail/formula/features.cpp
+  tercet/detail/quadrature/running_error.cpp)
 tercet_add_cpu_kernels(core
   tercet/detail/cpu/sums.cpp
   tercet/detail/formula/blocks.cpp

@@ -68,34 +68,32 @@ void visit_extremes(Operation operation, Range range, const Visit& visit) {
 }
 
 /// Marks a result as not smooth on the scale of its cell.
-Enclosure rough(Enclosure result) {
-  result.hidden = HUGE_VAL;
-  return result;
-}
+void mark_rough(Enclosure& result) { result.hidden = HUGE_VAL; }
 
 /// The same for one that breaks where `operand` is a multiple of `period`.
-Enclosure broken(Enclosure result, Kind kind, const Enclosure& operand, double period = HUGE_VAL) {
-  const auto distance = [&](int end) { return std::abs(std::remainder(operand.ends.at(end).value, period)); };
+void mark_broken(Enclosure& result, Kind kind, const Enclosure& operand, double period = HUGE_VAL) {
+  const auto distance = [&](int end) {
+    const double value = operand.ends.at(end).value;
+    return std::abs(period < HUGE_VAL ? std::remainder(value, period) : value);
+  };
   if (result.is_known)
     result.discontinuity = std::max(result.discontinuity, {kind, distance(0) < distance(1)});
-  return rough(result);
+  mark_rough(result);
 }
 
-/// As `rough`, unless the `operand` that is to blame is nothing but rounding errors.
-Enclosure rough_by(const Enclosure& operand, Enclosure result) {
+/// As `mark_rough`, unless the `operand` that is to blame is nothing but rounding errors.
+void blame(const Enclosure& operand, Enclosure& result) {
   const double size = operand.values.magnitude();
-  if (!(size <= operand.ends[0].error && size <= operand.ends[1].error && size < HUGE_VAL))
-    return rough(result);
-  result.hidden = 0;
-  return result;
+  const bool is_noise = size <= operand.ends[0].error && size <= operand.ends[1].error && size < HUGE_VAL;
+  result.hidden = is_noise ? 0 : HUGE_VAL;
 }
 
 /// Narrows the values to those that the rises can reach from both ends.
-Enclosure narrowed(Enclosure result) {
+void narrow(Enclosure& result) {
   const double first = result.ends[0].value;
   const double last = result.ends[1].value;
   const auto [down, up] = result.rises;
-  Range& values = result.values;
+  Range values = result.values;
   if (std::isfinite(last - first) && !result.rises.is_empty()) {
     if (down >= 0 || up <= 0) {
       values = {};
@@ -109,90 +107,97 @@ Enclosure narrowed(Enclosure result) {
   }
   values.include(first);
   values.include(last);
+  result.values = values;
   if (result.rises.is_empty()) result.rises = Range::everything();
   result.hidden = std::min(result.hidden, values.width());
-  return result;
-}
-
-/// The ends of a result, and what it takes over from its operands.
-Enclosure begun(Operation operation, const Enclosure& a, const Enclosure& b) {
-  return {{},
-          {},
-          {rounded(operation, a.ends[0], b.ends[0]), rounded(operation, a.ends[1], b.ends[1])},
-          a.hidden + b.hidden,
-          std::max(a.discontinuity, b.discontinuity),
-          a.is_known && b.is_known};
 }
 
 Enclosure combined(Operation operation, const Enclosure& a, const Enclosure& b);
-Enclosure combined(Operation operation, const Enclosure& a) { return combined(operation, a, constant(0)); }
 
+Enclosure combined(Operation operation, const Enclosure& a) {
+  static constexpr Enclosure zero{{0, 0}};
+  return combined(operation, a, zero);
+}
+
+// Each of these is given a `result` that has its ends, and what it takes over from its operands.
 // NOLINTBEGIN(misc-no-recursion): some operations are made of simpler ones.
 
 /// A function of one operand, or a power with a constant exponent.
-Enclosure function_of(Operation operation, const Enclosure& a, double exponent, Enclosure result) {
+void bound_function(Operation operation, const Enclosure& a, double exponent, Enclosure& result) {
   Range derivatives;
   visit_extremes(operation, a.values, [&](double point) {
-    const double value = value_of(operation, point, exponent);
+    const int end = point == a.ends[0].value ? 0 : 1;
+    const bool is_at_end = point == a.ends.at(end).value && point != 0;
+    const double value = is_at_end ? result.ends.at(end).value : value_of(operation, point, exponent);
     result.values.include(value);
     if (!std::isnan(value)) derivatives.include(partials_of(operation, point, exponent, value, false).by_a);
   });
   if (derivatives.is_empty()) derivatives = Range::everything();
   result.rises = derivatives * a.rises;
   result.hidden = times(derivatives.magnitude(), a.hidden);
-  if (is_smooth(operation, a.values, exponent)) return result;
+  if (is_smooth(operation, a.values, exponent)) return;
   const bool has_pole = operation == Operation::tan
                             ? result.values.magnitude() > 1e15
                             : operation == Operation::pow && exponent < 0 && a.values.holds(0);
   if (has_pole) result.rises = Range::everything();
   if (has_pole && operation == Operation::tan) result.values = Range::everything();
-  return rough_by(a, result);
+  blame(a, result);
 }
 
-Enclosure power_of(const Enclosure& a, const Enclosure& b, Enclosure result) {
-  if (b.values.width() == 0) return function_of(Operation::pow, a, b.values.low, result);
-  if (a.values.low < 0) {
+/// For a result that is bounded as another is.
+void bound_as(const Enclosure& other, Enclosure& result) {
+  const auto ends = result.ends;
+  result = other;
+  result.ends = ends;
+}
+
+void bound_power(const Enclosure& a, const Enclosure& b, Enclosure& result) {
+  if (b.values.width() == 0) {
+    bound_function(Operation::pow, a, b.values.low, result);
+  } else if (a.values.low < 0) {
     result.values = Range::everything();
-    return rough(result);
+    mark_rough(result);
+  } else {
+    bound_as(combined(Operation::exp, combined(Operation::multiply, b, combined(Operation::log, a))), result);
   }
-  Enclosure power = combined(Operation::exp, combined(Operation::multiply, b, combined(Operation::log, a)));
-  power.ends = result.ends;
-  return power;
 }
 
 /// A comparison of `a` with zero, or a function that is constant between its jumps.
-Enclosure step_of(Operation operation, const Enclosure& a, Enclosure result) {
+void bound_step(Operation operation, const Enclosure& a, Enclosure& result) {
   result.values = Range::around({result.ends[0].value, result.ends[1].value});
   if (!a.values.is_empty()) {
     visit_extremes(operation, a.values,
                    [&](double point) { result.values.include(value_of(operation, point, 0.0)); });
   }
-  if (result.values.width() == 0) return constant(result.values.low);
+  if (result.values.width() == 0) {
+    result = constant(result.values.low);
+    return;
+  }
   result.rises = Range::everything();
   const bool is_at_points = operation == Operation::equal || operation == Operation::not_equal;
-  return broken(result, is_at_points ? Kind::none : Kind::jump, a,
-                operation >= Operation::floor ? 0.5 : HUGE_VAL);
+  mark_broken(result, is_at_points ? Kind::none : Kind::jump, a,
+              operation >= Operation::floor ? 0.5 : HUGE_VAL);
 }
 
-Enclosure extreme_of(Operation operation, const Enclosure& a, const Enclosure& b, Enclosure result) {
+void bound_extreme(Operation operation, const Enclosure& a, const Enclosure& b, Enclosure& result) {
   const Enclosure lead = combined(Operation::subtract, a, b);
   if (!lead.values.holds(0) || lead.values.width() == 0) {
-    Enclosure taken = (lead.values.low > 0) == (operation == Operation::max) ? a : b;
-    taken.ends = result.ends;
-    return taken;
+    bound_as((lead.values.low > 0) == (operation == Operation::max) ? a : b, result);
+    return;
   }
   result.values = {value_of(operation, a.values.low, b.values.low),
                    value_of(operation, a.values.high, b.values.high)};
   result.rises = hull(a.rises, b.rises);
-  return broken(result, Kind::kink, lead);
+  mark_broken(result, Kind::kink, lead);
 }
 
 /// Away from its cut, `atan2` differs by a constant from the arctangent of a quotient.
-Enclosure angle_of(const Enclosure& y, const Enclosure& x, Enclosure result) {
+void bound_angle(const Enclosure& y, const Enclosure& x, Enclosure& result) {
   const bool is_flat = x.values.low > 0 || (x.values.high < 0 && y.values.low >= 0);
   if (!is_flat && y.values.holds(0)) {
     result.values = {-2 * quarter_turn, 2 * quarter_turn};
-    return broken(result, Kind::jump, y);
+    mark_broken(result, Kind::jump, y);
+    return;
   }
   const Enclosure angle =
       combined(Operation::atan, is_flat ? combined(Operation::divide, y, x)
@@ -201,65 +206,80 @@ Enclosure angle_of(const Enclosure& y, const Enclosure& x, Enclosure result) {
   result.values = std::isnan(offset) ? Range::everything() : angle.values + Range{offset, offset};
   result.rises = angle.rises;
   result.hidden = angle.hidden;
-  return result;
 }
 
-Enclosure widely_combined(Operation operation, const Enclosure& a, const Enclosure& b) {
-  Enclosure result = begun(operation, a, b);
-  if (a.values.is_empty() || b.values.is_empty()) return result;
+void bound(Operation operation, const Enclosure& a, const Enclosure& b, Enclosure& result) {
   switch (operation) {
     case Operation::add:
-    case Operation::subtract: {
-      const bool adds = operation == Operation::add;
-      result.values = a.values + (adds ? b.values : -b.values);
-      result.rises = a.rises + (adds ? b.rises : -b.rises);
-      return result;
-    }
+      result.values = a.values + b.values;
+      result.rises = a.rises + b.rises;
+      break;
+    case Operation::subtract:
+      result.values = a.values + -b.values;
+      result.rises = a.rises + -b.rises;
+      break;
     case Operation::negate:
       result.values = -a.values;
       result.rises = -a.rises;
-      return result;
+      break;
     case Operation::multiply:
       result.values = a.values * b.values;
       result.rises = (a.rises * b.values) + (a.values * b.rises);
       result.hidden = times(a.hidden, b.values.magnitude()) + times(b.hidden, a.values.magnitude());
-      return result;
+      break;
     case Operation::divide: {
       const Range inverse = reciprocal(b.values);
       result.values = a.values * inverse;
       result.rises = (a.rises + -(result.values * b.rises)) * inverse;
       result.hidden = times(a.hidden + times(b.hidden, result.values.magnitude()), inverse.magnitude());
-      return is_far_from(0, b.values) ? result : rough_by(b, result);
+      if (!is_far_from(0, b.values)) blame(b, result);
+      break;
     }
     case Operation::hypot:
       result.values = {std::hypot(a.values.mignitude(), b.values.mignitude()),
                        std::hypot(a.values.magnitude(), b.values.magnitude())};
       result.rises =
           (a.values * reciprocal(result.values) * a.rises) + (b.values * reciprocal(result.values) * b.rises);
-      return is_far_from(0, result.values) ? result : rough(result);
+      if (!is_far_from(0, result.values)) mark_rough(result);
+      break;
     case Operation::abs:
-      return extreme_of(Operation::max, a, combined(Operation::negate, a), result);
+      bound_extreme(Operation::max, a, combined(Operation::negate, a), result);
+      result.values.low = std::max(result.values.low, 0.0);
+      break;
     case Operation::min:
     case Operation::max:
-      return extreme_of(operation, a, b, result);
+      bound_extreme(operation, a, b, result);
+      break;
     case Operation::logical_and:
     case Operation::logical_or:
-      return combined(operation == Operation::logical_and ? Operation::min : Operation::max,
-                      combined(Operation::not_equal, a), combined(Operation::not_equal, b));
+      result = combined(operation == Operation::logical_and ? Operation::min : Operation::max,
+                        combined(Operation::not_equal, a), combined(Operation::not_equal, b));
+      break;
     case Operation::pow:
-      return power_of(a, b, result);
+      bound_power(a, b, result);
+      break;
     case Operation::atan2:
-      return angle_of(a, b, result);
+      bound_angle(a, b, result);
+      break;
     default:
-      if (is_step(operation)) return step_of(operation, combined(Operation::subtract, a, b), result);
-      return function_of(operation, a, 0, result);
+      if (is_step(operation)) {
+        bound_step(operation, combined(Operation::subtract, a, b), result);
+      } else {
+        bound_function(operation, a, 0, result);
+      }
   }
 }
 
 Enclosure combined(Operation operation, const Enclosure& a, const Enclosure& b) {
-  Enclosure result = widely_combined(operation, a, b);
-  if (operation == Operation::abs) result.values.low = std::max(result.values.low, 0.0);
-  return narrowed(result);
+  Enclosure result{{},
+                   {},
+                   {rounded(operation, a.ends[0], b.ends[0]), rounded(operation, a.ends[1], b.ends[1])},
+                   a.hidden + b.hidden,
+                   std::max(a.discontinuity, b.discontinuity),
+                   a.is_known && b.is_known};
+  if (!a.values.is_empty() && !b.values.is_empty()) bound(operation, a, b, result);
+  narrow(result);
+  return result;
 }
 
 // NOLINTEND(misc-no-recursion)
@@ -284,12 +304,14 @@ struct EnclosureMachine {
   static Enclosure choose(const Enclosure& condition, const Enclosure& a, const Enclosure& b, int /*slot*/) {
     const Enclosure truth = combined(Operation::not_equal, condition);
     if (truth.values.width() == 0) return truth.values.low != 0 ? a : b;
-    return narrowed({hull(a.values, b.values),
+    Enclosure either{hull(a.values, b.values),
                      Range::everything(),
                      {(truth.ends[0].value != 0 ? a : b).ends[0], (truth.ends[1].value != 0 ? a : b).ends[1]},
                      HUGE_VAL,
                      std::max({truth.discontinuity, a.discontinuity, b.discontinuity}),
-                     truth.is_known && a.is_known && b.is_known});
+                     truth.is_known && a.is_known && b.is_known};
+    narrow(either);
+    return either;
   }
 };
 
