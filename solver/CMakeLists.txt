@@ -45,6 +45,7 @@ tercet_add_plain_objects(solver tercet_solver_host
   tercet/detail/ode/analysis.cpp
   tercet/detail/ode/audit.cpp
   tercet/detail/ode/basis.cpp
+  tercet/detail/ode/cancellation.cpp
   tercet/detail/ode/cells.cpp
   tercet/detail/ode/coefficients.cpp
   tercet/detail/ode/continuation.cpp

@@ -234,6 +234,8 @@ TEST(BvpAdaptive, ZeroIsASolution) {
     ASSERT_TRUE(solution) << equation;
     EXPECT_EQ(largest_of(solution), 0) << equation;
   }
+  for (const char* equation : {"u'' = sin(x)^2 + cos(x)^2 - 1", "u'' = sin(u + pi)"})
+    EXPECT_NEAR(Typed({equation, 0, 1, "u = 0", "u = 0"}).solve().u(0.5), 0, 1e-15) << equation;
 }
 
 TEST(BvpAdaptive, TheGuessPicksTheBranch) {
@@ -277,6 +279,7 @@ TEST(BvpAdaptive, OtherGuessesAreTriedWhereTheLineFails) {
   EXPECT_NEAR(Typed({"u'' = -6*exp(u/(1 + u/10))", 0, 1, "u = 0", "u = 0"}).solve().u(0.5),
               0.75 * std::exp(10), 200);
   EXPECT_TRUE(is_solved({"u'' = log(u)", 0, 1, "u' = 0", "u' = 0", "1"}));
+  EXPECT_NEAR(Typed({"u'' = 0", 0, 1, "u^3 = 1e-30", "u = 0"}).solve(with_guess("1")).u(0), 1e-10, 1e-18);
 }
 
 TEST(BvpAdaptive, ACurveIsNaNOutsideItsInterval) {

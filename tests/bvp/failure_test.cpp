@@ -87,6 +87,16 @@ TEST(BvpFailure, AToleranceBelowRoundingIsTooTight) {
   EXPECT_LT(solution.error_estimate, 1e-13);
 }
 
+TEST(BvpFailure, AFormulaThatCancelsIsRefusedAtOnce) {
+  for (const char* right : {"u = 1e-11", "u = 1e-13"}) {
+    const Solution solution = Typed{"u'' = exp(u) - exp(-u)", 0, 1, "u = 0", right}.solve();
+    EXPECT_TRUE(fails(solution, Cause::tolerance_too_tight, "rounding")) << right;
+    EXPECT_LT(solution.newton_steps, 100);
+  }
+  EXPECT_FALSE(Typed({"u'' = exp(u) - 1", 0, 1, "u = 0", "u = 1e-17"}).solve());
+  EXPECT_TRUE(is_solved({"u'' = expm1(u)", 0, 1, "u = 0", "u = 1e-17", "1e-17*sinh(x)/sinh(1)"}));
+}
+
 TEST(BvpFailure, WhatIsNotFiniteIsLocated) {
   expect_failure({"u'' = sqrt(0.5 - x)", 0, 1, "u = 0", "u = 0"}, Cause::non_finite_value, "near x = 0.5");
   EXPECT_TRUE(fails(Typed{"u'' = sqrt(abs(x - 0.3) - 1e-3)", 0, 1, "u = 0", "u = 0"}.solve(),
@@ -111,6 +121,7 @@ TEST(BvpFailure, ASingularEndAllowsOneCondition) {
 TEST(BvpFailure, AConditionAtADegenerateEndMustAgreeWithTheLimit) {
   for (const Typed& problem :
        {Typed{"(x*u')' = x", 0, 1, "u' = 1", "u = 0"}, Typed{"(x*u')' = x", 0, 1, "u' = 1e-4", "u = 0"},
+        Typed{"(x*u')' = 0", 0, 1e-6, "u' = -100", "u = 300"},
         Typed{"(x*u')' = u^3", 0, 1, "u' = 0", "u = 1"},
         Typed{"(sqrt(-x)*u')' = 1", -1, 0, "u = 0", "u' + u = 2"},
         Typed{"(sin(x)*u')' = sin(x)*(u - cos(x))", 0, pi, "u' = 0", "u' = 1"},

@@ -1,6 +1,7 @@
 // Jumps and narrow features of an equation.
 #include <cmath>
 #include <string>
+#include <utility>
 
 #include "bvp/typed.hpp"
 
@@ -96,6 +97,31 @@ TEST(BvpFeatures, NorDoesOneInUOrInATable) {
               1e-8);
   const Typed tabled{"-u'' = exp(-((k - 0.6)/1e-7)^2)/(0.5e-7*sqrt(pi))", 0, 1, "u = 0", "u = 0"};
   EXPECT_NEAR(tabled.solve({}, {{"k", {{0, 0.5, 1}, {0, 1, 0.9}}}}).u(0.5), 0.15, 1e-8);
+}
+
+TEST(BvpFeatures, AnIntegrableSingularityIsSolved) {
+  const auto at = [](double x, const std::string& equation, const char* left) {
+    return Typed{equation, 0, 1, left, "u = 0"}.solve().u(x);
+  };
+  EXPECT_NEAR(at(0, "u'' = log(abs(x - 0.3))", "u' = 0"), 0.9943984264, 1e-8);
+  EXPECT_NEAR(at(0, "u'' = abs(x - 0.5)^-0.25", "u' = 0"), -std::pow(0.5, 0.75) * 4 / 3, 1e-8);
+  EXPECT_NEAR(Typed({"u'' = x^-0.75", 0, 1, "u' = 0", "u = 0"}).solve({1e-4}).u(0), -3.2, 1e-4);
+  for (const std::string width : {"1e-3", "1e-5", "1e-8"})
+    EXPECT_NEAR(at(0.5, "-u'' = sqrt(max(0, 1 - ((x - 0.7)/" + width + ")^2))/" + width, "u = 0"), 0.075 * pi,
+                1e-8)
+        << width;
+}
+
+TEST(BvpFeatures, ASwitchOnTheSlopeIsNotRefinedIntoRoundingErrors) {
+  for (const auto& [equation, middle] : {std::pair("((u' > 0 ? 1 : 2)*u')' = -1", 0.0839466094),
+                                         std::pair("u'' = (u' > 0 ? -1 : -2)", 0.1678932188)}) {
+    const Solution solution = Typed{equation, 0, 1, "u = 0", "u = 0"}.solve({1e-8, 20'000});
+    EXPECT_NEAR(solution.u(0.5), middle, 1e-8) << equation << ": " << solution.message;
+  }
+  for (const double source : {1e-12, 1.0, 1e6, 1e12}) {
+    const Typed cusp{"-(abs(u')*u')' = " + std::to_string(source * 1e12) + "*1e-12", 0, 1, "u = 0", "u = 0"};
+    EXPECT_NEAR(cusp.solve().u(0.5) / std::sqrt(source), std::sqrt(2.0) / 6, 1e-8) << source;
+  }
 }
 
 TEST(BvpFeatures, AFilmIsFound) {

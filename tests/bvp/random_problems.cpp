@@ -87,7 +87,7 @@ RandomProblems::Function RandomProblems::narrow() {
       {"W*(Z > 0 ? Z - 2 + (Z + 2)*exp(-Z) : 0)", "(Z > 0 ? 1 - (Z + 1)*exp(-Z) : 0)",
        "(Z > 0 ? Z*exp(-Z)/W : 0)"}};
   const int kind = below(static_cast<int>(corners.size()));
-  const Function corner = corners.at(kind);
+  const Function& corner = corners.at(kind);
   const double width = power(-9, -2);
   const double centre = below(4) == 0 ? width * between(0, 100) / (1 + (100 * width)) : between(0.01, 0.99);
   // Rounding makes Z noisy in the second. It would move the edges of a box, and so change its area.

@@ -145,6 +145,31 @@ TEST(BvpSweep, ASourceBetweenTheNodesShows) {
   }
 }
 
+TEST(BvpSweep, ASingularEndAllowsOnlyItsOwnLimit) {
+  const auto cause = [](const std::string& text, bvp::Robin left, bvp::Robin right, int order) {
+    return swept(1, 101, 0,
+                 [&](const auto& u, const auto& outcomes) {
+                   return bvp::sweep(Exec(), bvp::Nonlinear{Family(text, {0})}, bvp::Ends{0, 1, left, right},
+                                     u, outcomes, {order});
+                 })
+        .status.cause;
+  };
+  using bvp::dirichlet;
+  using bvp::neumann;
+  for (const int order : {2, 4}) {
+    for (const char* text : {"u'' + u'/x - 1", "u'' + 2*u'/x - 1", "x*u'' + u'"}) {
+      EXPECT_EQ(cause(text, neumann(1), dirichlet(300), order), Cause::no_solution) << text;
+      EXPECT_EQ(cause(text, dirichlet(300), dirichlet(310), order), Cause::no_solution) << text;
+      EXPECT_EQ(cause(text, neumann(0), dirichlet(300), order), Cause::ok) << text;
+    }
+    EXPECT_EQ(cause("x^2*u'' - u + 301", dirichlet(300), dirichlet(301), order), Cause::no_solution);
+    EXPECT_EQ(cause("u'' + u'/x - 4", dirichlet(0), dirichlet(1), order), Cause::ok);
+    EXPECT_EQ(cause("u'' + u'/x - u/(4*x^2)", dirichlet(0), dirichlet(1), order), Cause::ok);
+    // Newton's method drifts until the source rounds to zero.
+    EXPECT_NE(cause("u'' - 1 - tanh(u)", neumann(0), neumann(0), order), Cause::ok);
+  }
+}
+
 TEST(BvpSweep, UnitsScaleTheAnswerAndChangeNoStatus) {
   std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp, bugprone-random-generator-seed)
   const auto solve = [](int of_x, int of_u, int of_equation) {
@@ -228,7 +253,7 @@ struct Layers {
 
 struct Slope {
   KOKKOS_FUNCTION Number operator()(Number u, Number slope, Index which) const {
-    return which == 0 ? u : slope - (which == 1 ? 0.1 : 0);
+    return which == 0 ? u : slope - (which == 1 ? 1 : 0);
   }
 };
 

@@ -70,7 +70,14 @@ void visit_extremes(Operation operation, Range range, const Visit& visit) {
 /// Marks a result as not smooth on the scale of its cell.
 void mark_rough(Enclosure& result) { result.hidden = HUGE_VAL; }
 
-/// The same for one that breaks where `operand` is a multiple of `period`.
+/// The same, unless the `operand` that is to blame is nothing but rounding errors.
+void blame(const Enclosure& operand, Enclosure& result) {
+  const double size = operand.values.magnitude();
+  const bool is_noise = size <= operand.ends[0].error && size <= operand.ends[1].error && size < HUGE_VAL;
+  result.hidden = is_noise ? 0 : HUGE_VAL;
+}
+
+/// For a result that breaks where `operand` is a multiple of `period`.
 void mark_broken(Enclosure& result, Kind kind, const Enclosure& operand, double period = HUGE_VAL) {
   const auto distance = [&](int end) {
     const double value = operand.ends.at(end).value;
@@ -78,14 +85,7 @@ void mark_broken(Enclosure& result, Kind kind, const Enclosure& operand, double 
   };
   if (result.is_known)
     result.discontinuity = std::max(result.discontinuity, {kind, distance(0) < distance(1)});
-  mark_rough(result);
-}
-
-/// As `mark_rough`, unless the `operand` that is to blame is nothing but rounding errors.
-void blame(const Enclosure& operand, Enclosure& result) {
-  const double size = operand.values.magnitude();
-  const bool is_noise = size <= operand.ends[0].error && size <= operand.ends[1].error && size < HUGE_VAL;
-  result.hidden = is_noise ? 0 : HUGE_VAL;
+  blame(operand, result);
 }
 
 /// Narrows the values to those that the rises can reach from both ends.
@@ -112,6 +112,8 @@ void narrow(Enclosure& result) {
   result.hidden = std::min(result.hidden, values.width());
 }
 
+// NOLINTBEGIN(misc-no-recursion): some operations are made of simpler ones.
+
 Enclosure combined(Operation operation, const Enclosure& a, const Enclosure& b);
 
 Enclosure combined(Operation operation, const Enclosure& a) {
@@ -120,7 +122,6 @@ Enclosure combined(Operation operation, const Enclosure& a) {
 }
 
 // Each of these is given a `result` that has its ends, and what it takes over from its operands.
-// NOLINTBEGIN(misc-no-recursion): some operations are made of simpler ones.
 
 /// A function of one operand, or a power with a constant exponent.
 void bound_function(Operation operation, const Enclosure& a, double exponent, Enclosure& result) {

@@ -1,5 +1,6 @@
 #include <tercet/detail/ode/adapt.hpp>
 #include <tercet/detail/ode/audit.hpp>
+#include <tercet/detail/ode/cancellation.hpp>
 #include <tercet/detail/ode/estimate.hpp>
 #include <tercet/detail/ode/features.hpp>
 #include <tercet/detail/ode/interval.hpp>
@@ -20,8 +21,6 @@ namespace {
 constexpr double infinity = std::numeric_limits<double>::infinity();
 /// A solution with a larger error says little even of where its layers are.
 constexpr double no_digits = 1e-2;
-/// Beyond this, the scheme may understate by far how sensitive the problem is.
-constexpr double most_sensitivity = 1e-4;
 
 /// Splits the intervals whose errors are above `target`, the worst first while there are nodes to spare.
 std::vector<double> refined(Engine& engine, const std::vector<double>& edges,
@@ -67,7 +66,7 @@ class Adaptation {
   /// if that cannot be met, the relative one decides after all.
   Attempt run() {
     attempt_.ending = converge();
-    if (!attempt_ && measure_ == Measure::mixed) {
+    if (!attempt_ && !last_relative_.edges.empty()) {
       measure_ = Measure::relative_for_good;
       low_ = std::move(last_relative_);
       attempt_.ending = converge();
@@ -85,9 +84,9 @@ class Adaptation {
     double least_excess = infinity;
     int rounds = 0;
     int stalls = 0;
-    // What the last audit found, and how many in a row have found more.
+    // What the last audit blamed, the least that any found, and how many in a row have gone beyond both.
     Index blamed = 0;
-    double roughness = 0;
+    double roughness = infinity;
     int spreads = 0;
   };
 
@@ -136,10 +135,31 @@ class Adaptation {
 
   [[nodiscard]] Goal one_step() const { return {infinity, 1, true, demand_.diffusion}; }
 
+  /// Ends an attempt whose formula loses more digits than the tolerance allows. No mesh would help there, and
+  /// Newton's method only stalls.
+  std::optional<Ending> check_cancellation(const Iteration& iteration) {
+    const bool has_stalled =
+        iteration.cause == Cause::not_converged && iteration.norms.of_step < no_digits * iteration.norms.of_u;
+    if (!has_stalled && (!iteration || std::exchange(has_checked_cancellation_, true))) return {};
+    const double size = low_.size();
+    const double limit = 10 * std::max(demand_.tolerance, 1e-9) * size;
+    const double error = size > 0 ? cancellation_error(engine_, problem_, low_, demand_.diffusion, limit) : 0;
+    if (!(error > limit)) return {};
+    if (error > size && is_zero_at_ends(problem_)) {
+      least_scale_ = error / demand_.tolerance;
+      return {};
+    }
+    attempt_.u = low_.on(low_.edges, high_degree);
+    attempt_.tolerance = Tolerance::relative(demand_.tolerance, size, length());
+    attempt_.error = error / size;
+    return limit_of_rounding();
+  }
+
   /// Solves and corrects on the present mesh.
   std::optional<Ending> solve() {
     Iteration iteration = solve_low();
     imbalances_[0] = iteration.imbalance;
+    if (const std::optional<Ending> ending = check_cancellation(iteration)) return ending;
     if (iteration) {
       attempt_.u = before_ = low_.on(low_.edges, high_degree);
       iteration = engine_.iterate(attempt_.u, one_step());
@@ -165,7 +185,8 @@ class Adaptation {
   }
 
   void estimate() {
-    attempt_.tolerance = Tolerance::relative(demand_.tolerance, attempt_.u.size(), length());
+    attempt_.tolerance =
+        Tolerance::relative(demand_.tolerance, std::max(attempt_.u.size(), least_scale_), length());
     if (measure_ == Measure::mixed) attempt_.tolerance = attempt_.tolerance.mixed();
     Piecewise centred;
     if (attempt_.floats) {
@@ -229,10 +250,11 @@ class Adaptation {
     // A jump or a singular point keeps to a few intervals as they are split. Rounding errors spread.
     const auto blamed =
         std::count_if(errors_.local.begin(), errors_.local.end(), [](double error) { return error > 1; });
-    const bool spreads = blamed > history_.blamed && roughness.curable > history_.roughness;
+    if (!needed_.empty()) history_.roughness = infinity;
+    const bool spreads = blamed > history_.blamed && roughness.curable > 4 * history_.roughness;
     history_.spreads = spreads ? history_.spreads + 1 : 0;
     history_.blamed = blamed;
-    history_.roughness = roughness.curable;
+    history_.roughness = std::min(history_.roughness, roughness.curable);
     if (history_.spreads > 4 && roughness.curable > demand_.tolerance) return limit_of_rounding();
     return {};
   }
@@ -294,6 +316,8 @@ class Adaptation {
   Measure measure_ = Measure::relative;
   Piecewise last_relative_;
   int relapses_ = 0;
+  bool has_checked_cancellation_ = false;
+  double least_scale_ = 0;  ///< For a solution that is zero but for rounding errors.
 };
 
 }  // namespace

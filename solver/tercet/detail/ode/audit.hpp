@@ -12,8 +12,8 @@ namespace tercet::detail::ode {
 
 struct Scrutiny {
   Tolerance tolerance;
-  double diffusion;  ///< The factor on u''.
-  Index points;
+  double diffusion = 1;  ///< The factor on u''.
+  Index points = 0;
 };
 
 /// Evaluates the equation at even points and in every interval, and raises the `local` errors to what that

@@ -43,7 +43,8 @@ bool leaps_at_end(const Problem& problem, const Piecewise& u, int side, const To
                            (std::abs(condition.derivatives[by_slope]) *
                             (tolerance.of_slope(0) + (tolerance.noise(size) / u.width(i))));
     const double miss = std::abs(condition.value);
-    if (!(allowed < miss && miss < 1.05 * nearer)) return false;
+    const bool persists = allowed < miss && miss < 1.05 * nearer;
+    if (!persists) return false;
     nearer = miss;
   }
   return true;
@@ -54,16 +55,20 @@ bool leaps_at_end(const Problem& problem, const Piecewise& u, int side, const To
 std::optional<double> contradicted_end(Engine& engine, const Problem& problem, const Piecewise& u,
                                        double tolerance) {
   const double length = problem.b - problem.a;
-  const Tolerance loose = Tolerance::relative(std::max(100 * tolerance, 1e-6), u.size(), length);
+  const auto [least, most] = std::minmax_element(u.unknowns.begin(), u.unknowns.begin() + u.nodes());
+  const SinglePoints functions{engine, problem};
   for (int side = 0; side < 2 && !problem.is_periodic; ++side) {
-    const double end = side == 0 ? problem.a : problem.b;
     const Index i = side * (u.intervals() - 1);
-    Jet at{u.values(i)[side == 0 ? 0 : u.degree], u.polynomial(i)(side).slope / u.width(i),
-           loose.slope_scale / length};
-    if (meet_condition(condition_at(problem.conditions.at(side), at.value, at.slope), at) &&
-        contradicts_slope(SinglePoints{engine, problem}, end, side == 0 ? problem.b : problem.a, at, loose))
-      return end;
-    if (leaps_at_end(problem, u, side, loose)) return end;
+    const Jet jet{u.values(i)[side == 0 ? 0 : u.degree], u.polynomial(i)(side).slope / u.width(i)};
+    const EndState end{side == 0 ? problem.a : problem.b,
+                       side == 0 ? length : -length,
+                       jet,
+                       condition_at(problem.conditions.at(side), jet.value, jet.slope),
+                       100 * std::max(tolerance, 1e-8) * u.size(),
+                       *most - *least};
+    if (DegenerateEnd(functions, end).contradicts_slope() ||
+        leaps_at_end(problem, u, side, Tolerance::relative(4 * tolerance, u.size(), length)))
+      return end.x;
   }
   return {};
 }

@@ -64,6 +64,20 @@ double relative_change(const Values& u, const Values& change, double scale) {
   return most;
 }
 
+void blame(const Piecewise& u, Index i, double error, Errors& errors) {
+  if (!(error <= 1) && can_split(u.edges[i], u.edges[i + 1]))
+    errors.local[i] = std::fmax(errors.local[i], std::fmin(error, DBL_MAX));
+}
+
+/// At the start of interval `i`.
+void blame_corner(const Piecewise& u, Index i, const Piece& left, const Piece& right, Errors& errors) {
+  const double corner =
+      std::abs(right.slope[0] - left.slope[degree]) / (right.allowed_slope + left.allowed_slope);
+  // Splitting a far shorter neighbour would only hide it in rounding errors.
+  if (i == 0 || 16 * u.width(i) > u.width(i - 1)) blame(u, i, corner, errors);
+  if (i > 0 && 16 * u.width(i - 1) > u.width(i)) blame(u, i - 1, corner, errors);
+}
+
 }  // namespace
 
 double tail_of(const double* values) {
@@ -89,12 +103,8 @@ Errors compare(const Problem& problem, const Piecewise& before, const Piecewise&
   const Index n = after.intervals();
   Errors errors;
   errors.local.resize(n);
-  // A layer can be too faint to show in u, and show as a corner or as a missed condition on u'.
-  const auto blame = [&](Index i, double error) {
-    if (!(error <= 1) && can_split(after.edges[i], after.edges[i + 1]))
-      errors.local[i] = std::fmax(errors.local[i], std::fmin(error, DBL_MAX));
-  };
-  Piece previous(problem, after, n - 1, tolerance);
+  const Piece last(problem, after, n - 1, tolerance);
+  Piece previous = last;
   for (Index i = 0; i < n; ++i) {
     const Piece piece(problem, after, i, tolerance);
     Values change{};
@@ -110,21 +120,17 @@ Errors compare(const Problem& problem, const Piecewise& before, const Piecewise&
       errors.of_slope = std::max(errors.of_slope, largest(change_of_slope) / piece.allowed_slope);
       errors.local[i] = piece.local_error(change, after.width(i));
     }
-    for (int side = 0; side < 2 && !problem.is_periodic && !floats; ++side) {
-      if (i != side * (n - 1)) continue;
-      const double miss = piece.miss_of(problem.conditions.at(side), side * degree);
-      if (!(miss <= errors.of_ends)) errors.of_ends = miss;
-      blame(i, miss);
-    }
-    if (!problem.flux && (i > 0 || (problem.is_periodic && !floats))) {
-      const double corner =
-          std::abs(piece.slope[0] - previous.slope[degree]) / (piece.allowed_slope + previous.allowed_slope);
-      // Splitting a far shorter neighbour would only hide it in rounding errors.
-      if (i == 0 || 16 * after.width(i) > after.width(i - 1)) blame(i, corner);
-      if (i > 0 && 16 * after.width(i - 1) > after.width(i)) blame(i - 1, corner);
-    }
+    // A layer can be too faint to show in u, and show as a corner or as a missed condition on u'.
+    if (!problem.flux && (i > 0 || (problem.is_periodic && !floats)))
+      blame_corner(after, i, previous, piece, errors);
     previous = piece;
   }
+  if (problem.is_periodic || floats) return errors;
+  const double left = Piece(problem, after, 0, tolerance).miss_of(problem.conditions[0], 0);
+  const double right = last.miss_of(problem.conditions[1], degree);
+  blame(after, 0, left, errors);
+  blame(after, n - 1, right, errors);
+  errors.of_ends = std::isnan(right) ? right : std::max(left, right);
   return errors;
 }
 

@@ -19,7 +19,7 @@ constexpr std::array<double, 2> background{0.385, 0.5};
 constexpr int first_of_cells = nodes + background.size();
 constexpr int per_cell = 8;
 /// So few samples may understate a feature, and the problem may magnify it.
-constexpr double caution = 100;
+constexpr double caution = 8;
 
 struct Suspect {
   Index interval;
@@ -30,13 +30,14 @@ void add_points(const Problem& problem, const Piecewise& u, const Suspect& suspe
   const Interval interval = Interval::of({problem.a, problem.b, u.intervals(), u.edges.data()},
                                          problem.is_periodic, suspect.interval);
   const std::vector<double>& edges = suspect.edges;
-  double* x =
+  double* const x =
       residuals.add(suspect.interval, first_of_cells + (per_cell * (static_cast<Index>(edges.size()) - 1)));
-  for (int j = 0; j < nodes; ++j) *x++ = interval.x(basis<high_degree>(), j);
-  for (const double t : background) *x++ = interval.start + (t * interval.width);
+  for (int j = 0; j < nodes; ++j) x[j] = interval.x(basis<high_degree>(), j);
+  Index next = nodes;
+  for (const double t : background) x[next++] = interval.start + (t * interval.width);
   for (std::size_t c = 1; c < edges.size(); ++c) {
     for (int k = 0; k < per_cell; ++k)
-      *x++ = edges[c - 1] + ((edges[c] - edges[c - 1]) * (k + 0.5) / per_cell);
+      x[next++] = edges[c - 1] + ((edges[c] - edges[c - 1]) * (k + 0.5) / per_cell);
   }
 }
 
@@ -61,14 +62,18 @@ class Remainder {
         noise_(tolerance.noise(
             std::max(std::abs(u.values(span.interval)[0]), std::abs(u.values(span.interval)[high_degree])))),
         polynomial_(
-            nodes, [&](int j) { return u.points()[j]; },
+            nodes, [&](int j) { return place_of(first_ + j); },
             [&](int j) { return finite_or_zero(points_.values()[first_ + j]); }) {
     for (Index k = first_ + nodes; k < first_ + first_of_cells; ++k) {
       floor_ = std::min(floor_, 8 * beside_polynomial(k));
       flux_floor_ = std::min(flux_floor_, 8 * residuals.flux_miss(k));
     }
-    for (Index k = first_; k < first_ + nodes && problem.flux; ++k)
-      flux_floor_ += 64 * DBL_EPSILON * std::abs(residuals.flux().values()[k]);
+    for (Index k = first_; k < first_ + nodes; ++k) {
+      floor_ += 16 * DBL_EPSILON * std::abs(finite_or_zero(points_.values()[k]));
+      if (problem.flux) flux_floor_ += 64 * DBL_EPSILON * std::abs(residuals.flux().values()[k]);
+    }
+    const double* lifts = u.unknowns.data() + u.nodes() + (2 * span.interval);
+    lift_ = std::max(std::abs(lifts[0]), std::abs(lifts[1]));
   }
 
   [[nodiscard]] Missed in_cell(Index cell, double width) const {
@@ -80,7 +85,9 @@ class Remainder {
       if (std::min(x - start_, start_ + width_ - x) <= 8 * DBL_EPSILON * std::abs(x)) continue;
       const auto weight = [&](int which) { return std::abs(points_.derivatives(which)[k]); };
       const double conductivity = residuals_.conductivity(k);
-      const double noise = noise_ * (weight(by_u) + (weight(by_slope) / width_));
+      // As much as the lifts show has not been missed.
+      const double noise =
+          (noise_ * (weight(by_u) + (weight(by_slope) / width_))) + (2 * lift_ * weight(by_curvature));
       const double source = beyond_rounding(beside_polynomial(k) - floor_ - noise, 0, points_, k);
       // Convection and reaction take up part of a source.
       const double stiffness =
@@ -97,8 +104,11 @@ class Remainder {
   /// A cell may well hold a singular point.
   static double finite_or_zero(double value) { return std::isfinite(value) ? value : 0; }
 
+  /// Exactly as the solution was evaluated, whose u'' is all rounding errors on a short interval.
+  [[nodiscard]] double place_of(Index k) const { return (points_.x()[k] - start_) * (1 / width_); }
+
   [[nodiscard]] double beside_polynomial(Index k) const {
-    return std::abs(points_.values()[k] - polynomial_((points_.x()[k] - start_) / width_).value);
+    return std::abs(points_.values()[k] - polynomial_(place_of(k)).value);
   }
 
   [[nodiscard]] double beyond_rounding(double excess, std::size_t formula, const Points& points,
@@ -116,6 +126,7 @@ class Remainder {
   double width_;
   double noise_;  ///< Of u.
   Interpolant polynomial_;
+  double lift_ = 0;
   double floor_ = HUGE_VAL;
   double flux_floor_ = HUGE_VAL;
 };

@@ -100,8 +100,8 @@ struct ErrorNear {
   Curve<Memory> u;
   Mesh grid;
   Polynomials reference;
-  double scale;
-  double weight;  ///< The error is relative to `scale` + `weight` |u|.
+  double scale{};
+  double weight{};  ///< The error is relative to `scale` + `weight` |u|.
 
   KOKKOS_FUNCTION double operator()(Index k) const {
     const auto error = [&](double x, double value) {
@@ -127,6 +127,27 @@ const ConstantForm* toeplitz_form(const Problem& problem, const Options& options
   if (!problem.is_linear || !problem.constant_form || has_inner(options.breaks) || has_inner(problem.jumps))
     return nullptr;
   return &*problem.constant_form;
+}
+
+bool is_reference(const Attempt& attempt) {
+  return attempt.has_solution() ||
+         (attempt.ending == Ending::node_limit && attempt.error < 1e-3 * too_coarse);
+}
+
+/// Whether to go on to the grid after that `attempt`. Turns its `report` into that of the grid.
+bool admit_grid(const Attempt& attempt, bool is_raw, tercet::bvp::Report& report) {
+  // A grid would give numbers for a problem that has no solution, or that may have none.
+  if (!attempt.has_solution() && (attempt.ending != Ending::node_limit || attempt.floats)) return false;
+  if (attempt.error >= too_coarse) {
+    report.message =
+        "solutions on ever finer meshes do not agree to one digit, so there may be none; check any singular "
+        "terms";
+    return false;
+  }
+  if (!attempt) report.message.clear();
+  report.status = {};
+  if (!is_reference(attempt)) report_coarse_grid(NAN, is_raw, report);
+  return static_cast<bool>(report.status);
 }
 
 /// Writes u at the nodes.
@@ -157,8 +178,6 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
   const Index budget = std::max({Index{1} << 16, grid.intervals, breaks * 4 * high_degree});
   const Finding finding = search(scheme, problem, options, 1e-11, std::min(budget, options.max_nodes));
   const Attempt& attempt = finding.attempt;
-  const bool has_reference =
-      attempt.has_solution() || (attempt.ending == Ending::node_limit && attempt.error < 1e-3 * too_coarse);
 
   SolutionOn<Queue> solution{report_of(finding, options), {}};
   const ConstantForm* form = grid.nodes.empty() ? toeplitz_form(problem, options) : nullptr;
@@ -169,18 +188,7 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
   solution.nodes = grid.intervals + 1;
   solution.newton_steps = scheme.newton_steps();
   solution.error_estimate = std::numeric_limits<double>::quiet_NaN();
-  // A grid would give numbers for a problem that has no solution, or that may have none.
-  if (!attempt.has_solution() && (attempt.ending != Ending::node_limit || attempt.floats)) return solution;
-  if (!has_reference && attempt.error >= too_coarse) {
-    solution.message =
-        "solutions on ever finer meshes do not agree to one digit, so there may be none; check any singular "
-        "terms";
-    return solution;
-  }
-  if (!attempt) solution.message.clear();
-  solution.status = {};
-  if (!has_reference) report_coarse_grid(solution.error_estimate, options.raw, solution);
-  if (!solution) return solution;
+  if (!admit_grid(attempt, options.raw, solution)) return solution;
 
   const Samples<Memory> samples{problem.a,
                                 problem.b,
@@ -209,7 +217,7 @@ SolutionOn<Queue> solve_on_grid(const Queue& queue, const Problem& problem, Grid
     const double mean = scheme.fold(mesh.intervals, CompensatedSum<double>{}, PartOfMean<Memory>{u, mesh});
     for_each(label, queue, solution.nodes, 16 * inline_points, Extract{values, values, 1, mean});
   }
-  if (has_reference) {
+  if (is_reference(attempt)) {
     const auto error = [&](double scale, double weight) {
       return scheme.fold(attempt.u.intervals() * ErrorNear<Memory>::per_interval, Max<double>{},
                          ErrorNear<Memory>{u, mesh, reference.polynomials(), scale, weight});

@@ -217,9 +217,9 @@ struct Extract {
 };
 
 struct AddMultiple {
-  double* to;
+  double* to{};
   Newton::Move move;
-  const double* step;
+  const double* step{};
 
   KOKKOS_FUNCTION void operator()(Index i) const { to[i] = (move.kept * to[i]) + (move.factor * step[i]); }
 };

@@ -63,7 +63,8 @@ class Noise {
   /// If it is a little too large, raises the `local` errors of those that add most, since it falls as the
   /// square root of their count.
   void average_out(double excess, std::vector<double>& local) const {
-    if (!(1 < excess && excess < 50)) return;
+    const bool is_in_reach = 1 < excess && excess < 50;
+    if (!is_in_reach) return;
     const double threshold = largest() / 8;
     for (std::size_t i = 0; i < parts_.size(); ++i) {
       if (parts_[i] > threshold) local[i] = std::max(local[i], excess);
@@ -89,11 +90,14 @@ std::vector<Allowance> allowances_of(Engine& engine, const Problem& problem, con
     // The rounding of u reaches the lifts through the reaction, and else only when it is rounded again.
     const double noise = DBL_EPSILON * ((4 * size * std::abs(all[i].reaction) / stiffness_of(all[i])) +
                                         (100 * tolerance.noise(size)));
-    // An equation that is not linear in u' squares the rounding of that.
+    // An equation that is not linear in u' squares the rounding of that. One that has a kink or a jump at
+    // u' = 0 passes it on whole, where u' is little else.
     const double slope_noise = tolerance.noise(size) / (8 * width);
-    const double bend = problem.is_linear ? 0
-                                          : std::min(1.0, 1e3 * std::abs(all[i].drift)) * slope_noise /
-                                                ((tolerance.scale / length) + slope);
+    double bend = 0;
+    if (!problem.is_linear) {
+      bend = std::min(1.0, 1e3 * std::abs(all[i].drift)) * slope_noise / ((tolerance.scale / length) + slope);
+      if (slope < 16 * slope_noise && slope_noise < 1e-6 * tolerance.scale / length) bend = 1;
+    }
     const double jitter = slope_jitter(problem, u, i);
     const double of_slope = (tolerance.bound * slope) + (noise / width) + (bend * slope_noise) + jitter;
     const double of_u = std::min(tolerance.of_slope(0) * length, tolerance.of_u(size));

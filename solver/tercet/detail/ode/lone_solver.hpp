@@ -8,7 +8,9 @@
 #include <tercet/detail/ode/degenerate_end.hpp>
 #include <tercet/detail/ode/functions.hpp>
 #include <tercet/detail/ode/newton.hpp>
+#include <tercet/detail/ode/perturbation.hpp>
 #include <tercet/detail/ode/rows.hpp>
+#include <tercet/detail/ode/tolerance.hpp>
 
 #include <cmath>
 #include <type_traits>
@@ -125,31 +127,62 @@ class LoneSolver {
   /// The estimate is the correction that the scheme of the next degree would make at the nodes, given also
   /// what the equation does between its points.
   KOKKOS_FUNCTION void judge(tercet::bvp::Outcome& outcome) {
-    double size = 0;
-    for (Index i = 0; i <= n_; ++i) size = greater(size, std::fabs(unknowns_[i * P]));
-    const Mesh& grid = work_.shift.grid;
-    Tolerance tolerance = Tolerance::relative(0, size, grid.b - grid.a);
+    double least = unknowns_[0];
+    double most = least;
+    for (Index i = 1; i <= n_; ++i) {
+      least = lesser(least, unknowns_[i * P]);
+      most = greater(most, unknowns_[i * P]);
+    }
+    const Tolerance tolerance = Tolerance::relative(0, greater(most, -least), 1);
+    const double scale = tolerance.mixed().scale;
     double error = NAN;
     if (find_step(work_.next_basis, 1)) {
-      error = aliasing_;
-      outcome.error_estimate = aliasing_ / tolerance.mixed().scale;
-      for (Index i = 0; i < system_.rows; ++i) {
-        const double change = std::fabs(system_.x[i]);
-        error = worse(error, change);
-        outcome.error_estimate =
-            worse(outcome.error_estimate, change / (tolerance.mixed().scale + std::fabs(unknowns_[i * P])));
-      }
+      error = worse(aliasing_, largest_change(1, 0));
+      outcome.error_estimate = worse(aliasing_ / scale, largest_change(scale, 1));
     }
     // Near a resonance, and beside a layer that the grid misses, the numbers would mean nothing.
     if (!(error < too_coarse * tolerance.scale) && !work_.shift.is_raw) outcome.cause = Cause::node_limit;
-    tolerance.bound = 1e-6 + (10 * error / tolerance.scale);
+    if (outcome.cause == Cause::ok && !std::isnan(error) && is_too_sensitive(tolerance.scale))
+      outcome.cause = Cause::singular;
     for (int side = 0; side < 2 && !is_periodic; ++side) {
-      ends_[side].curvature = tolerance.slope_scale / (grid.b - grid.a);
-      if (meet_condition(conditions_.at[side], ends_[side]) &&
-          contradicts_slope(equation(), side == 0 ? grid.a : grid.b, side == 0 ? grid.b : grid.a, ends_[side],
-                            tolerance))
+      if (contradicts_end(side, (10 * error) + (1e-6 * tolerance.scale), most - least))
         outcome.cause = Cause::no_solution;
     }
+  }
+
+  /// Of the solution of the system, over `scale` + `weight` |u|.
+  TERCET_FUNCTION double largest_change(double scale, double weight) const {
+    double largest = 0;
+    for (Index i = 0; i < system_.rows; ++i)
+      largest = worse(largest, std::fabs(system_.x[i]) / (scale + (weight * std::fabs(unknowns_[i * P]))));
+    return largest;
+  }
+
+  KOKKOS_FUNCTION bool is_too_sensitive(double size) const {
+    const Perturb perturb{system_, work_.shift.grid, P, {unknowns_.data, unknowns_.stride}, size};
+    for (Index i = 0; i < system_.rows; ++i) perturb(i);
+    return !system_.solve(spare_) || !(largest_change(size, 0) <= most_sensitivity);
+  }
+
+  KOKKOS_FUNCTION bool contradicts_end(int side, double error, double variation) const {
+    const Mesh& grid = work_.shift.grid;
+    const EndState end{side == 0 ? grid.a : grid.b,
+                       (1 - (2 * side)) * (grid.b - grid.a),
+                       ends_[side],
+                       conditions_.at[side],
+                       error,
+                       variation};
+    const auto functions = equation();
+    const DegenerateEnd<decltype(equation())> degenerate(functions, end);
+    if (degenerate.contradicts_slope()) return true;
+    // Only a singular end has no lift.
+    const Index last = side * (n_ - 1);
+    if (n_ < 2 || unknowns_[points_of(n_, P) + (2 * last) + side] != 0) return false;
+    const auto rise = [&](Index i) { return std::fabs(unknowns_[(i + 1) * P] - unknowns_[i * P]); };
+    const Index next = side == 0 ? 1 : last - 1;
+    return degenerate.contradicts_value(rise(last) >
+                                        (1.9 * rise(next) * grid.width(last) / grid.width(next)) +
+                                            (1e-9 * std::fabs(end.u.value)));
   }
 
   TERCET_FUNCTION auto equation() const {

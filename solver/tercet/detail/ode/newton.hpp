@@ -37,8 +37,8 @@ class Newton {
 
   /// What to add to the unknowns: a multiple of the new step, which is then the old one, or else of the old.
   struct Move {
-    double factor;
-    bool is_along_new;
+    double factor = 0;
+    bool is_along_new = false;
     double kept = 1;  ///< The factor on the unknowns.
   };
 

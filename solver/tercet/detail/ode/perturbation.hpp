@@ -16,7 +16,7 @@ struct Perturb {
   System system{};
   Mesh mesh;
   int degree{};
-  const double* unknowns{};
+  Line<const double> unknowns{};
   double scale{};
 
   KOKKOS_FUNCTION void operator()(Index i) const {

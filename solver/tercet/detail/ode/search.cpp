@@ -88,8 +88,11 @@ class Search {
     if (options_.guess && try_other_heights(guess, edges)) return;
     finding_.has_left_guess = static_cast<bool>(options_.guess);
     // A saturating reaction, for one, is steepest at 0, so that steps from there do not overshoot.
-    if (finding_.guess.size() > 0) {
-      if (Attempt attempt = attempt_from(fitted(problem_, edges, zero))) {
+    std::vector<Guess> plain;
+    if (finding_.guess.size() > 0) plain.emplace_back(zero);
+    if (options_.guess) plain.push_back(straight_line(problem_));
+    for (const Guess& other : plain) {
+      if (Attempt attempt = attempt_from(fitted(problem_, edges, other))) {
         finding_.attempt = std::move(attempt);
         return;
       }

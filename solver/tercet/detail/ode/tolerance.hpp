@@ -11,6 +11,9 @@ namespace tercet::detail::ode {
 /// A solution on a grid has no right digit if its error is this share of the largest |u|.
 inline constexpr double too_coarse = 0.1;
 
+/// Beyond this, a scheme may understate by far how much the problem magnifies rounding errors.
+inline constexpr double most_sensitivity = 1e-4;
+
 /// Bounds |error| / (scale + |u|), and the same for u'.
 struct Tolerance {
   double bound = 0;
