@@ -5,6 +5,10 @@
 #include <tercet/detail/portable.hpp>
 #include <tercet/index.hpp>
 
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
 namespace tercet::detail::ode {
 
 /// The degrees of the two solutions on an adaptive mesh. Convection needs them odd: see element.hpp.
@@ -33,6 +37,24 @@ class Interpolant {
       for (int j = count - 1; j >= level; --j)
         terms_[j] = (terms_[j] - terms_[j - 1]) / (nodes_[j] - nodes_[j - level]);
     }
+  }
+
+  /// The same with no division, given `per_span[level][j]` = 1 / (nodes[j] - nodes[j - level]).
+  template <std::size_t Count>
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): likewise.
+  Interpolant(const double* nodes, const std::array<std::array<double, Count>, Count>& per_span,
+              const double* values)
+      : count_(Count) {
+    std::copy_n(nodes, Count, nodes_);
+    std::array<double, Count> terms{};
+    std::copy_n(values, Count, terms.begin());
+    TERCET_UNROLL
+    for (std::size_t level = 1; level < Count; ++level) {
+      TERCET_UNROLL
+      for (std::size_t j = Count - 1; j >= level; --j)
+        terms[j] = (terms[j] - terms[j - 1]) * per_span[level][j];
+    }
+    std::copy(terms.begin(), terms.end(), terms_);
   }
 
   TERCET_FUNCTION Jet operator()(double t) const {

@@ -271,7 +271,7 @@ class LoneSolver {
     const bool is_outer = interval.is_boundary[0] || interval.is_boundary[1];
     if (share < P + 1 && (!is_outer || shift.check_points == 0)) return;
     Defects<P + 1> defects(basis, interval, at, terms);
-    defects.integrate(equation(), greater(static_cast<Index>(std::ceil(share)), Index{4}));
+    defects.integrate(equation(), greater(static_cast<Index>(std::round(share)), Index{4}));
     defects.apply(responses_);
   }
 

@@ -3,10 +3,27 @@
 #include <tercet/detail/ode/piecewise.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 namespace tercet::detail::ode {
+namespace {
+
+template <int P>
+Interpolant through_points(const double* values) {
+  const double* points = basis<P>().points;
+  static const auto per_span = [points] {
+    std::array<std::array<double, P + 1>, P + 1> table{};
+    for (int level = 1; level <= P; ++level) {
+      for (int j = level; j <= P; ++j) table.at(level).at(j) = 1 / (points[j] - points[j - level]);
+    }
+    return table;
+  }();
+  return {points, per_span, values};
+}
+
+}  // namespace
 
 Piecewise::Piecewise(std::vector<double> given_edges, int given_degree)
     : edges(std::move(given_edges)), degree(given_degree), unknowns(unknowns_of(intervals(), degree)) {}
@@ -16,7 +33,7 @@ const double* Piecewise::points() const {
 }
 
 Interpolant Piecewise::through(const double* given) const {
-  return {degree + 1, [t = points()](int j) { return t[j]; }, [given](int j) { return given[j]; }};
+  return degree == low_degree ? through_points<low_degree>(given) : through_points<high_degree>(given);
 }
 
 Piecewise Piecewise::on(const std::vector<double>& new_edges, int new_degree) const {
