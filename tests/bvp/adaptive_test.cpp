@@ -226,6 +226,8 @@ TEST(BvpAdaptive, TheScaleIsAtMostOneWhereRoundingAllows) {
   EXPECT_EQ(growth.solve().scale, 1);
   EXPECT_TRUE(is_solved(growth));
   EXPECT_NEAR(Typed({"u'' = 0", 0, 1, "u = 0", "u = 1e-5"}).solve().scale, 1e-5, 1e-20);
+  const Typed pendulum{"u'' + 2e-8*sin(1e9*u) = 0", 0, 1, "u = 0", "u = 0"};
+  EXPECT_NEAR(pendulum.solve(with_guess("2e-9*sin(pi*x)")).scale, 2.19e-9, 1e-11);
 }
 
 TEST(BvpAdaptive, ZeroIsASolution) {

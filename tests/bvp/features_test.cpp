@@ -82,7 +82,10 @@ TEST(BvpFeatures, NoFeatureOfAFormulaHides) {
   EXPECT_NEAR(middle("-u'' = 8 + (abs(x^2 - 0.09) < 6e-8)"), 1 + 3e-8, 1e-12);
   EXPECT_NEAR(middle("-u'' = (x - 0.3)*exp(-((x - 0.3)/1e-6)^2)*2e18/sqrt(pi)"), 0.5, 1e-8);
   EXPECT_NEAR(middle("-u'' = 1e6*(tanh((x - 0.3)/1e-8) - tanh((x - 0.300001)/1e-8))"), 0.3000005, 1e-8);
-  // That is no reason to trust it where it is 0/0.
+  // A bound on the rounding errors of these is far above the errors.
+  EXPECT_NEAR(middle("-u'' = 1e8*max(0, 1 - abs(x - 0.3)/1e-8) + 0*u^2"), 0.15, 1e-8);
+  EXPECT_NEAR(middle("-u'' = 1e8*(1 - tanh((x - 0.3)/1e-8)^2) + 0*u^2"), 0.3, 1e-8);
+  // Nor is a formula trusted where it is 0/0.
   for (const char* equation :
        {"u'' = (1 - cos(x))/x^2", "u'' = (exp(x) - 1 - x)/x^2", "u'' = x^3/(x - sin(x))"}) {
     const Solution solution = Typed{equation, -1, 1, "u = 0", "u = 0"}.solve();

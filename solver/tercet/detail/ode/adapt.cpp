@@ -142,13 +142,15 @@ class Adaptation {
         iteration.cause == Cause::not_converged && iteration.norms.of_step < no_digits * iteration.norms.of_u;
     if (!has_stalled && (!iteration || std::exchange(has_checked_cancellation_, true))) return {};
     const double size = low_.size();
-    const double limit = 10 * std::max(demand_.tolerance, 1e-9) * size;
-    const double error = size > 0 ? cancellation_error(engine_, problem_, low_, demand_.diffusion, limit) : 0;
-    if (!(error > limit)) return {};
-    if (error > size && is_zero_at_ends(problem_)) {
-      least_scale_ = error / demand_.tolerance;
+    if (size == 0) return {};
+    // A nonlinear problem may have other solutions besides zero.
+    if (problem_.is_linear && is_zero_but_for_rounding(problem_, low_)) {
+      least_scale_ = 100 * size / demand_.tolerance;
       return {};
     }
+    const double limit = 10 * std::max(demand_.tolerance, 1e-9) * size;
+    const double error = cancellation_error(engine_, problem_, low_, demand_.diffusion, limit);
+    if (!(error > limit)) return {};
     attempt_.u = low_.on(low_.edges, high_degree);
     attempt_.tolerance = Tolerance::relative(demand_.tolerance, size, length());
     attempt_.error = error / size;

@@ -112,14 +112,14 @@ formula::Cells CellFinder::cells_of(Index i, const Allowance& allowed) const {
   return cells;
 }
 
-double rounding_of(const Program& program, const Points& points, Index k) {
+formula::Rounded rounded_at(const Program& program, const Points& points, Index k) {
   const double x = points.x()[k];
   const auto variables = [&](int variable, Range cell) {
     if (variable >= first_table) return table_over(program, variable, cell);
     const double value = points.argument(variable - 1)[k];
     return Enclosure::line(value, value);
   };
-  return formula::enclose(program.code, {x, x}, variables).ends[0].error;
+  return formula::enclose(program.code, {x, x}, variables).ends[0];
 }
 
 }  // namespace tercet::detail::ode

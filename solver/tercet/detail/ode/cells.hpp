@@ -30,7 +30,7 @@ class CellFinder {
   std::vector<double> graded_;         ///< The edges for a functor, in order.
 };
 
-/// A bound on the rounding error of `program` at point `k`.
-double rounding_of(const Program& program, const Points& points, Index k);
+/// The value of `program` at point `k`, with a bound on its rounding error.
+formula::Rounded rounded_at(const Program& program, const Points& points, Index k);
 
 }  // namespace tercet::detail::ode

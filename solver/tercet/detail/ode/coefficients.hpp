@@ -5,6 +5,7 @@
 
 #include <tercet/detail/ode/engine.hpp>
 
+#include <cmath>
 #include <vector>
 
 namespace tercet::detail::ode {
@@ -17,6 +18,11 @@ struct Coefficients {
   double weight;        ///< That of the equation by u'', or by the derivative of the flux.
   double source;        ///< The derivative of the flux that the equation asks for.
 };
+
+/// By about what factor convection and reaction lessen the effect of a source in the interval.
+inline double stiffness_of(const Coefficients& near) {
+  return 1 + std::abs(near.drift) + std::abs(near.reaction);
+}
 
 std::vector<Coefficients> coefficients_near(Engine& engine, const Problem& problem, const Piecewise& u);
 

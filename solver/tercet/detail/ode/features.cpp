@@ -114,7 +114,7 @@ class Remainder {
   [[nodiscard]] double beyond_rounding(double excess, std::size_t formula, const Points& points,
                                        Index k) const {
     if (excess > 0 && formula < problem_.formulas.size())
-      excess -= 4 * rounding_of(problem_.formulas[formula], points, k);
+      excess -= 4 * rounded_at(problem_.formulas[formula], points, k).error;
     return excess > 0 ? excess : 0;
   }
 

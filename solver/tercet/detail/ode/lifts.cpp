@@ -33,8 +33,6 @@ std::vector<double> reaches_of(const Problem& problem, const Piecewise& u,
   return reaches;
 }
 
-double stiffness_of(const Coefficients& near) { return 1 + std::abs(near.drift) + std::abs(near.reaction); }
-
 /// Independent errors, one from each interval.
 class Noise {
  public:

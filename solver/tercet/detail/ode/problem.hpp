@@ -93,10 +93,4 @@ inline bool gives_value(const Problem& problem, int side, double u) {
   return !problem.is_periodic && condition_at(problem.conditions.at(side), u, 1).derivatives[1] == 0;
 }
 
-/// Whether u = 0 meets the end conditions.
-inline bool is_zero_at_ends(const Problem& problem) {
-  return problem.is_periodic || (condition_at(problem.conditions[0], 0, 0).value == 0 &&
-                                 condition_at(problem.conditions[1], 0, 0).value == 0);
-}
-
 }  // namespace tercet::detail::ode
