@@ -143,13 +143,13 @@ class Adaptation {
     if (!has_stalled && (!iteration || std::exchange(has_checked_cancellation_, true))) return {};
     const double size = low_.size();
     if (size == 0) return {};
+    const double limit = 10 * std::max(demand_.tolerance, 1e-9) * size;
+    const double error = cancellation_error(engine_, problem_, low_, demand_.diffusion, limit);
     // A nonlinear problem may have other solutions besides zero.
-    if (problem_.is_linear && is_zero_but_for_rounding(problem_, low_)) {
+    if ((problem_.is_linear || error > no_digits * size) && is_zero_but_for_rounding(problem_, low_)) {
       least_scale_ = 100 * size / demand_.tolerance;
       return {};
     }
-    const double limit = 10 * std::max(demand_.tolerance, 1e-9) * size;
-    const double error = cancellation_error(engine_, problem_, low_, demand_.diffusion, limit);
     if (!(error > limit)) return {};
     attempt_.u = low_.on(low_.edges, high_degree);
     attempt_.tolerance = Tolerance::relative(demand_.tolerance, size, length());

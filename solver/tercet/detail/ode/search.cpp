@@ -37,7 +37,7 @@ class Search {
 
     finding_.guess = fitted(problem_, edges, guess);
     finding_.attempt = attempt_from(finding_.guess);
-    if (!problem_.is_linear && !is_final(finding_.attempt) && finding_.attempt.ending != Ending::degenerate)
+    if (!problem_.is_linear && !is_final(finding_.attempt) && !is_hopeless(finding_.attempt))
       try_harder(guess, edges);
     Attempt& attempt = finding_.attempt;
     if (problem_.is_linear && attempt.ending == Ending::singular)
@@ -56,6 +56,11 @@ class Search {
   /// Whether a solution was found, even if not to the tolerance.
   static bool is_final(const Attempt& attempt) {
     return attempt.has_solution() || attempt.ending == Ending::node_limit;
+  }
+
+  /// Whether the problem is to blame, and not the guess.
+  static bool is_hopeless(const Attempt& attempt) {
+    return attempt.ending == Ending::degenerate || (attempt.ending == Ending::singular && attempt.floats);
   }
 
   Attempt attempt_from(const Piecewise& start) {
@@ -144,10 +149,9 @@ class Search {
       attempt = attempt_from(attempt.u.on(attempt.u.edges, low_degree));
       if (is_final(attempt)) break;
     }
-    // An imbalance, or a solution at which nothing fixes the level, says more than that Newton's method
-    // diverged.
-    const Attempt& first = finding_.attempt;
-    if (attempt.ending != Ending::diverged || !first.floats) finding_.attempt = std::move(attempt);
+    // An imbalance says more than that Newton's method diverged.
+    if (attempt.ending != Ending::diverged || finding_.attempt.ending != Ending::unbalanced)
+      finding_.attempt = std::move(attempt);
   }
 
   Engine& engine_;
