@@ -321,7 +321,13 @@ struct EnclosureMachine {
 Rounded rounded(Operation operation, Rounded a, Rounded b) {
   const double value = value_of(operation, a.value, b.value);
   if (is_step(operation)) return {value};
-  if (operation == Operation::min || operation == Operation::max) return {value, std::max(a.error, b.error)};
+  if (operation == Operation::min || operation == Operation::max) {
+    // The loser's error counts only as far as it exceeds the winner's lead.
+    const auto reach_of = [&](Rounded c) {
+      return c.value == value ? c.error : c.error - std::abs(c.value - value);
+    };
+    return {value, std::fmax(reach_of(a), reach_of(b))};
+  }
   const double own = DBL_EPSILON / 2 * std::abs(value);
   if (a.error == 0 && b.error == 0) return {value, own};
   const Partials<double> by = partials_of(operation, a.value, b.value, value, b.error != 0);
