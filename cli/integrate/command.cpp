@@ -34,17 +34,18 @@ void explain_failure(IntegralReport& report, bool has_rule, Precision precision)
   std::string& message = report.outcome.message;
   const std::string x = "x = " + digits_of(report.location, precision);
   if (!std::isfinite(report.value)) {
-    if (!has_rule)
-      message =
-          std::isnan(report.location) ? "the integral overflows" : "the formula is NaN or infinite at " + x;
-    if (has_rule)
-      message += "; without --rule, single points where it is not finite are avoided, and others named";
+    message = std::isnan(report.location) ? "the integral overflows"
+                                          : "the formula, or a part of it, is NaN or infinite at " + x;
+    if (has_rule && !std::isnan(report.location))
+      message += "; without --rule, single points where it is not finite are avoided";
+  } else if (has_rule) {
+    message = "the integral underflows";
   } else if (std::isinf(report.error_estimate)) {
     message = "the integral seems to diverge at " + x;
     report.value = std::nan("");
   } else {
     message += "; the last value was " + digits_of(report.value, precision) + ", with " + describe(report);
-    if (!has_rule) message += ", most of it near " + x + "; --tol can ask for less";
+    message += ", most of it near " + x + "; --tol can ask for less";
   }
 }
 

@@ -21,16 +21,22 @@ SamplesReport integrate_on(const Venue& venue, const Samples& samples, const Gri
   SamplesReport report{{}, empty, empty, empty};
 
   const Kokkos::Timer timer;
+  tercet::Cause cause = tercet::Cause::ok;
+  std::string message = "integrated";
   // A column at a time, since that call alone estimates the error.
   for (std::size_t column = 0; column < samples.y.columns; ++column) {
     const auto integral =
         tercet::integrate_samples(venue.exec, Kokkos::subview(y, Kokkos::ALL, column), grid, rule.kind);
+    if (integral.status.cause == tercet::Cause::tolerance_too_tight) {
+      cause = integral.status.cause;
+      message = "the integral of " + samples.labels[column] + " underflows";
+    }
     report.integrals.values.push_back(integral.value);
     report.error_estimates.values.push_back(integral.error_estimate);
   }
   if (rule.is_cumulative)
     tercet::integrate_cumulative(venue.exec, y, grid, cumulative, tercet::Axis{0}, rule.kind);
-  report.outcome = venue.outcome(tercet::Cause::ok, "integrated", timer);
+  report.outcome = venue.outcome(cause, message, timer);
   download(cumulative, report.cumulative.values);
   return report;
 }

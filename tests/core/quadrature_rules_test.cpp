@@ -203,20 +203,41 @@ TEST(QuadratureSamples, SimpsonDoesNotMagnifyAJumpBetweenCloseSamples) {
   EXPECT_DOUBLE_EQ(sums.back(), result.value);
 }
 
-TEST(QuadratureSamples, SimpsonGivesNoSampleANegativeWeight) {
+TEST(QuadratureSamples, SimpsonGivesNoSampleAGrossWeight) {
   std::mt19937 random(1);  // NOLINT(cert-msc*,*-generator-seed): the same cases on every run.
   for (int trial = 0; trial < 300; ++trial) {
     const Index count = 3 + (trial % 6);
     const Vector x = ragged_grid(count, random);
+    // Three samples have one parabola, whose weights grow as a sixth of the ratio of the steps, up to 128.
+    const double slack = count == 3 ? 128.0 / 6 : 0;
     for (Index i = 0; i < count; ++i) {
       Vector y(count);
       y[i] = 1;
       const double weight =
           tercet::integrate_samples(Exec{}, to_view<double>(y), to_view<double>(x), simpson).value;
-      EXPECT_GE(weight, -1e-3 * x.back()) << trial;
-      EXPECT_LE(weight, x.back()) << trial;
+      EXPECT_GE(weight, -(1e-3 + slack) * x.back()) << trial;
+      EXPECT_LE(weight, (1 + slack) * x.back()) << trial;
     }
   }
+}
+
+TEST(QuadratureSamples, SimpsonIsExactForAParabolaHoweverWideAPanelIs) {
+  std::vector<Vector> grids{{0, 1, 2, 3, 20}, {0, 1, 4}, {4, 1, 0}, {1, 10, 100, 1e3, 1e4}, {0, 1, 99, 100}};
+  std::mt19937 random(3);  // NOLINT(cert-msc*,*-generator-seed): the same cases on every run.
+  for (int trial = 0; trial < 300; ++trial) grids.push_back(ragged_grid(4 + (trial % 6), random));
+  for (const Vector& x : grids) {
+    const double exact = (Power{3}(x.back()) - Power{3}(x.front())) / 3;
+    EXPECT_NEAR(tercet::integrate_samples(Exec{}, sampled(x, Power{2}), to_view<double>(x), simpson).value,
+                exact, 1e-9 * std::abs(exact));
+  }
+}
+
+TEST(QuadratureSamples, AnIntegralThatUnderflowsFails) {
+  const auto y = to_view<float>(Vector{1e-30, 1e-30, 1e-30});
+  EXPECT_EQ(tercet::integrate_samples(Exec{}, y, to_view<float>(Vector{0, 1e-20, 2e-20})).status.cause,
+            tercet::Cause::tolerance_too_tight);
+  EXPECT_FALSE(tercet::integrate_samples(Exec{}, y, 1e-20, simpson).status);
+  EXPECT_TRUE(tercet::integrate_samples(Exec{}, y, 1e-7).status);
 }
 
 TEST(QuadratureSamples, SimpsonKeepsItsOrderOnARaggedGrid) {

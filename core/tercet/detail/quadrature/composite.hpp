@@ -9,7 +9,9 @@
 #include <tercet/reduce.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstddef>
+#include <limits>
 #include <type_traits>
 
 namespace tercet::detail::quadrature {
@@ -44,10 +46,34 @@ struct Terms {
   }
 };
 
+/// Item i is the least of four points at which the functor is not finite, or infinity.
+template <class Real, class Scheme, class F>
+struct Faults {
+  Scheme rule;
+  F f;
+
+  KOKKOS_FUNCTION double operator()(Index i) const {
+    const Quartet x = rule.points(4 * i);
+    double least = infinity;
+    for (int k = 0; k < 4; ++k) {
+      const double y = f(static_cast<Real>(x[k]));
+      if (!std::isfinite(y)) least = lesser(least, x[k]);
+    }
+    return least;
+  }
+};
+
+/// The terms lack `factor`.
 template <class Real, class Exec, class Scheme, class F>
-Sums add_terms(const Exec& exec, const Scheme& rule, const F& f) {
-  return tercet::reduce(exec, generated(ceil_div(rule.count, 4), Terms<Real, Scheme, F>{rule, f}),
-                        AddTerms{});
+Integral<Real> add_terms(const Exec& exec, const Scheme& rule, const F& f, double factor, bool has_change) {
+  const Index items = ceil_div(rule.count, 4);
+  const Sums sums = tercet::reduce(exec, generated(items, Terms<Real, Scheme, F>{rule, f}), AddTerms{});
+  Integral<Real> result = sums.integral<Real>(factor, has_change, rule.count);
+  if (result.status.cause == Cause::non_finite_value) {
+    const double x = tercet::reduce(exec, generated(items, Faults<Real, Scheme, F>{rule, f}), Min<double>{});
+    if (x < std::numeric_limits<double>::max()) result.location = static_cast<Real>(x);
+  }
+  return result;
 }
 
 template <class Real, class Exec, class F>
@@ -57,8 +83,8 @@ Integral<Real> apply_rule(const Exec& exec, const F& f, double a, double b, cons
   const auto panels = EqualPanels::between(a, b, rule.panels);
   if (rule.kind != RuleKind::gauss_legendre) {
     const EdgeWeights weights(rule.kind, rule.panels, panels.step);
-    const Sums sums = add_terms<Real>(exec, EdgeRule{panels, weights, rule.panels + 1}, f);
-    return sums.integral<Real>(weights.factor(), weights.has_change(), rule.panels + 1);
+    return add_terms<Real>(exec, EdgeRule{panels, weights, rule.panels + 1}, f, weights.factor(),
+                           weights.has_change());
   }
   using Readable = typename Venue<Exec>::Readable;
   const auto queue = Venue<Exec>::queue(exec);
@@ -67,9 +93,8 @@ Integral<Real> apply_rule(const Exec& exec, const F& f, double a, double b, cons
   copy_bytes<typename Readable::memory_space, Kokkos::HostSpace>(
       label, queue, nodes.data(), gauss_legendre_nodes(rule.points).data(), bytes);
   const Index count = rule.panels * rule.points;
-  const Sums sums =
-      add_terms<Real>(exec, GaussRule{panels, nodes.template data<GaussNode>(), rule.points, count}, f);
-  return sums.integral<Real>(1, false, count);
+  return add_terms<Real>(exec, GaussRule{panels, nodes.template data<GaussNode>(), rule.points, count}, f, 1,
+                         false);
 }
 
 }  // namespace tercet::detail::quadrature

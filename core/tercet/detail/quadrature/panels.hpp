@@ -97,10 +97,24 @@ struct Panels {
     } else if (has(one) && !has(other)) {
       other = one - stride;
     }
-    if (!has(one) || !has(other)) return 0;
-    const double a = chord.bend(grid.distance(from, one) / chord.width, y[one]);
-    const double b = chord.bend(grid.distance(from, other) / chord.width, y[other]);
-    return greater(0.0, lesser(a, b)) + lesser(0.0, greater(a, b));
+    // A panel that is most of the grid makes do with the outermost samples.
+    if (!has(one) || !has(other)) {
+      one = from > 0 ? 0 : last - stride;
+      other = to < last ? last : stride;
+      if (from <= one && one <= to) one = other;
+      if (from <= other && other <= to) other = one;
+    }
+    const double u = grid.distance(from, one) / chord.width;
+    const double v = grid.distance(from, other) / chord.width;
+    const double a = chord.bend(u, y[one]);
+    const double b = chord.bend(v, y[other]);
+    if (u * (u - 1) == 0 || v * (v - 1) == 0) return 0;
+    // Near samples magnify their errors. Two must show that the bend holds on to the middle of the panel.
+    const double clearance = greater(std::abs(u - 0.5), std::abs(v - 0.5)) - 0.5;
+    const bool is_credible =
+        u == v ? 128 * clearance >= 1
+               : 4 * clearance >= 1 || std::abs((b - a) * (0.5 - u)) <= std::abs(a * (v - u));
+    return is_credible ? greater(0.0, lesser(a, b)) + lesser(0.0, greater(a, b)) : 0;
   }
 
   /// One that is a quarter of `width` or more from sample `end`, if the grid has it. A nearer one would

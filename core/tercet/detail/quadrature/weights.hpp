@@ -36,10 +36,14 @@ struct Sums {
   /// The result, where the terms lack `factor`.
   template <class Real>
   Integral<Real> integral(double factor, bool has_change, Index evaluations) const {
-    const double error = std::abs(change) + (std::numeric_limits<Real>::epsilon() * magnitude);
+    using Limits = std::numeric_limits<Real>;
+    const double error = std::abs(change) + (Limits::epsilon() * magnitude);
+    // Underflow has taken half the digits or more.
+    const bool is_lost = magnitude > 0 && factor != 0 &&
+                         magnitude * std::abs(factor) < Limits::min() * std::sqrt(double{Limits::epsilon()});
     return outcome<Real>((value.sum * factor) + (value.error * factor),
                          has_change ? error * std::abs(factor) : std::numeric_limits<double>::quiet_NaN(),
-                         evaluations);
+                         evaluations, is_lost ? Cause::tolerance_too_tight : Cause::ok);
   }
 };
 
