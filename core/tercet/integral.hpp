@@ -20,8 +20,8 @@ struct [[nodiscard]] Integral {
   Real error_estimate = 0;
   Index evaluations = 0;
   Status status;
-  /// After an adaptive integral has failed: an x where `f` is not finite, or where most of the error lies.
-  /// Otherwise NaN, as it is if only the sum overflows.
+  /// After the integral of a functor has failed: an x where `f` is not finite, or where most of the error
+  /// lies. Otherwise NaN, as it is if only the sum overflows.
   Real location = nowhere;
 
  private:
@@ -30,6 +30,7 @@ struct [[nodiscard]] Integral {
 
 /// Success needs an error of at most `absolute + relative * |value| + normwise * S`, where S is the integral
 /// of |f|. As far as it can, refinement goes on to `(absolute + normwise) * min(1, S) + relative * |value|`.
+/// If none of the three is given, rounding errors may add up to `sqrt(normwise) * S`.
 struct Adaptive {
   /// In the units of the integral. It is 0 if left out.
   std::optional<double> absolute = std::nullopt;

@@ -10,6 +10,7 @@ tercet_add_tests(tercet_core_tests kokkos
   monoid_test.cpp
   quadrature_campaign_test.cpp
   quadrature_families_test.cpp
+  quadrature_rounding_test.cpp
   quadrature_rules_test.cpp
   quadrature_scales_test.cpp
   quadrature_test.cpp

@@ -29,14 +29,36 @@ struct Shape {
   Long (*magnitude)(Long z) = integral;
 };
 
-/// The first four fade fast, the next slowly, and the rest need finite limits. Too much of the last two lies
-/// between neighbouring floats.
-constexpr std::array<Shape, 10> shapes{{
+Long clamped(Long z) { return std::fmin(std::fmax(z, -1.0L), 1.0L); }
+Long under_tent(Long z) { return clamped(z) * (1 - (std::abs(clamped(z)) / 2)); }
+
+/// Of g(z + 1) - g(z - 1), where the antiderivative of g is |z| plus an `excess` that fades.
+template <class Excess>
+Long under_window(Long z, const Excess& excess) {
+  return (2 * clamped(z)) + excess(std::abs(z + 1)) - excess(std::abs(z - 1));
+}
+
+/// The first `fast_shapes` fade fast, the next slowly, and the rest need finite limits. Too much of the last
+/// two lies between neighbouring floats.
+constexpr std::size_t fast_shapes = 10;
+constexpr std::array<Shape, 16> shapes{{
     {"exp(-z^2)", [](Long z) { return half_root_pi * std::erf(z); }},
     {"1/cosh(z)^2", [](Long z) { return std::tanh(z); }},
     {"z*exp(-z^2)", [](Long z) { return -std::exp(-z * z) / 2; },
      [](Long z) { return std::copysign(std::expm1(-z * z) / 2, z); }},
-    {"(abs(z)<1)", [](Long z) { return std::fmin(std::fmax(z, -1.0L), 1.0L); }},
+    {"(abs(z)<1)", clamped},
+    {"max(0,1-abs(z))", under_tent},
+    {"(1-min(1,abs(z)))", under_tent},
+    {"(sign(z+1)-sign(z-1))", [](Long z) { return 2 * clamped(z); }},
+    {"(1-tanh(z)^2)", [](Long z) { return std::tanh(z); }},
+    {"(tanh(z+1)-tanh(z-1))",
+     [](Long z) { return under_window(z, [](Long t) { return std::log1p(std::exp(-2 * t)); }); }},
+    {"(erf(z+1)-erf(z-1))",
+     [](Long z) {
+       return under_window(z, [](Long t) {
+         return t > 30 ? 0 : (std::exp(-t * t) / (2 * half_root_pi)) - (t * std::erfc(t));
+       });
+     }},
     {"1/(1+z^2)", [](Long z) { return std::atan(z); }},
     {"(z>0)", [](Long z) { return std::fmax(z, 0.0L); }},
     {"1/(1+exp(-z))", [](Long z) { return std::fmax(z, 0.0L) + std::log1p(std::exp(-std::abs(z))); }},
@@ -95,9 +117,10 @@ class Problems {
     const double low = std::array<double, 4>{0, rounded(s * between(-0.9, 1)), 0, -inf}[limits];
     const double high = is_finite ? rounded(low + s) : inf;
     const std::size_t kind =
-        pick(is_finite && !ranges_.is_by_zero ? shapes.size() - (std::is_same_v<Real, float> ? 2 : 0) : 5);
+        pick(is_finite && !ranges_.is_by_zero ? shapes.size() - (std::is_same_v<Real, float> ? 2 : 0)
+                                              : fast_shapes + 1);
     const Shape& shape = shapes.at(kind);
-    const Phase& phase = phases.at(low >= 0 && kind < 4 ? pick(3) : 0);
+    const Phase& phase = phases.at(low >= 0 && kind < fast_shapes ? pick(3) : 0);
     const double start = is_finite && (low >= 0 || !ranges_.is_by_zero) ? low : 0;
     double c = start + (s * between(0.05, 0.95));
     double w = s * decades(-ranges_.narrowest, -2);
@@ -177,7 +200,27 @@ void run_campaign(const Ranges& ranges, int count) {
   EXPECT_LT(100 * refused, count);
 }
 
+/// u^(n - 1) / (1 + u^n)^p on a half line, whose divisor overflows while it is alive. It diverges if p is 1.
+template <class Real>
+void run_tails(double decades, int count) {
+  std::mt19937 random(23);  // NOLINT(cert-msc*,*-generator-seed): the same cases on every run.
+  for (int i = 0; i < count; ++i) {
+    const double s =
+        static_cast<Real>(std::pow(10.0, decades * (std::ldexp(static_cast<double>(random()), -31) - 1)));
+    const auto n = static_cast<double>(2 + (random() % 9));
+    const double p = 1 + (static_cast<double>(random() % 3) / 64);
+    const auto kernel =
+        tercet::Formula("(x/s)^(n-1)/(1+(x/s)^n)^p", {"x"}, {{"s", s}, {"n", n}, {"p", p}}).kernel<Real>();
+    const auto result = tercet::integrate(Exec{}, kernel, Real{0}, static_cast<Real>(inf));
+    if (!result.status) continue;
+    EXPECT_NEAR(result.value, s / (n * (p - 1)), result.error_estimate + (1e-9 * result.value))
+        << s << ' ' << n << ' ' << p;
+  }
+}
+
 void run_campaigns(int count) {
+  run_tails<double>(20, count / 3);
+  run_tails<float>(12, count / 3);
   run_campaign<double>({20, 9, false}, 4 * count);
   run_campaign<double>({20, 9, true}, count);
   run_campaign<float>({12, 3, false}, count);

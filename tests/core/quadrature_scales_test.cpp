@@ -50,6 +50,8 @@ TEST(QuadratureScales, SmallScalesBesideAFarLimitAreFound) {
   expect_right(cases);
   expect_right<float>(cases, 2e-5);
   expect_right({{"x*exp(-x)", 0, 1e300, 1},
+                {"(abs(x-0.006)<0.0016)", 0, inf, 0.0032},
+                {"exp(-((x-0.0088)/3.2e-5)^2)", 0, inf, 3.2e-5 * root_pi},
                 {"exp(-x/1e50)", 0, inf, 1e50},
                 {"1 + (1-x)*1e14*exp((x-1)*1e7)", 0, 1, 2},
                 {"exp(-((x-1e-15)/1e-18)^2)", -inf, inf, 1e-18 * root_pi},

@@ -85,6 +85,13 @@ class Rounds {
       while (row->which() != ray.owner) ++row;
       row->note(ray);
     }
+    std::vector<CloseNoisyCells::Point> noisy;
+    for (Index r = 0; r < wave.size(); ++r) {
+      for (const Side& side : wave.rows[r].sides()) {
+        if (side.noise > 0) noisy.push_back({r, side.anchor, side.direction * side.noise});
+      }
+    }
+    workshop_.close_noisy_cells(noisy, wave.table);
     return wave;
   }
 

@@ -13,9 +13,11 @@ class Brood {
     if (parent.singular == Singular::neither || parent.is_unbounded()) return;
     const double width = parent.high - parent.low;
     last_width_ = precision.tail_width(parent.singular_edge());
-    // A float has too few digits to fit a law.
-    if (parent.method == Method::first_look && !precision.is_float && width > 0x1p20 * last_width_) {
-      last_width_ = std::ldexp(1.0, std::ilogb(width) - 1);
+    // A law that nearly held may do so over a narrower cell. A float has too few digits to fit one.
+    const bool is_close = parent.method == Method::power_law && parent.error < 1e-3 * parent.magnitude;
+    if ((parent.method == Method::first_look || is_close) && !precision.is_float &&
+        width > 0x1p20 * last_width_) {
+      last_width_ = std::ldexp(1.0, std::ilogb(width) - (is_close ? 4 : 1));
       last_method_ = Method::power_law;
     }
     if (width <= last_width_) last_width_ = 0;

@@ -119,15 +119,20 @@ struct Estimator {
     cell.noise = cell.error;
   }
 
-  /// Whether one step between samples is nearly all their variation. Beside a pole, the next is like it.
+  /// Whether one step between samples is nearly all their variation, or two halves of one, as `sign` has.
+  /// Beside a pole, the next is like it.
   KOKKOS_FUNCTION static bool shows_jump(const double* f) {
     double largest = 0;
+    double second = 0;
     double total = 0;
     for (int j = 0; j < last; ++j) {
-      largest = greater(largest, std::abs(f[j + 1] - f[j]));
-      total += std::abs(f[j + 1] - f[j]);
+      const double step = std::abs(f[j + 1] - f[j]);
+      second = greater(second, lesser(largest, step));
+      largest = greater(largest, step);
+      total += step;
     }
-    return largest > 0.99 * total;
+    const bool has_halves = second > 0.49 * total && std::abs(f[last] - f[0]) > 0.99 * total;
+    return largest > 0.99 * total || has_halves;
   }
 
   TERCET_FUNCTION static int count_finite(const double* f) {

@@ -56,19 +56,70 @@ struct Stretch {
   }
 };
 
-}  // namespace
-
-Gaps weigh_gaps(std::vector<Cell> cells, Precision precision, double tolerance,
-                const formula::Program* formula) {
+/// Leaves out the empty ones.
+void put_in_order(std::vector<Cell>& cells) {
   const auto is_empty = [](const Cell& cell) { return cell.low == cell.high; };
   cells.erase(std::remove_if(cells.begin(), cells.end(), is_empty), cells.end());
   std::sort(cells.begin(), cells.end(), [](const Cell& a, const Cell& b) { return a.low < b.low; });
+}
+
+/// The middle, or for an unbounded cell a point near its edge.
+double point_in(const Cell& cell) {
+  return cell.is_unbounded() ? 2 * cell.regular_edge() : (cell.low / 2) + (cell.high / 2);
+}
+
+}  // namespace
+
+std::optional<double> find_harmful_overflow(std::vector<Cell> cells, Precision precision, double tolerance,
+                                            const formula::Program& formula) {
+  put_in_order(cells);
+  const auto lost_at = [&](double x) { return compute(formula, x, precision).lost(); };
+  const auto has_lost = [&](const Cell& cell) { return lost_at(point_in(cell)) > 0; };
+  const double magnitude = magnitude_between(cells, -infinity, infinity);
+  for (auto end = cells.cbegin();;) {
+    const auto begin = std::find_if(end, cells.cend(), has_lost);
+    if (begin == cells.cend()) return std::nullopt;
+    end = std::find_if_not(begin, cells.cend(), has_lost);
+    const double width = end[-1].high - begin->low;
+    // Deeper in, the bound on the loss is ever more gross. Where it begins, the loss shows as a jump.
+    const auto onset = [&](const Cell& inner, const Cell& outer) -> std::optional<double> {
+      double in = point_in(inner);
+      double out = point_in(outer);
+      for (int step = 0; step < 24; ++step) {
+        const double middle = (in / 2) + (out / 2);
+        (lost_at(middle) > 0 ? in : out) = middle;
+      }
+      const double jump =
+          std::abs(compute(formula, in, precision).value - compute(formula, out, precision).value);
+      if (magnitude > 0 &&
+          std::min(jump, lost_at(in)) * std::min(width, 16 * mean_distance(cells, magnitude, in)) > tolerance)
+        return in;
+      return std::nullopt;
+    };
+    std::optional<double> fault;
+    if (begin != cells.cbegin()) fault = onset(*begin, begin[-1]);
+    if (!fault && end != cells.cend()) fault = onset(end[-1], *end);
+    const double x = point_in(*begin);
+    const bool is_everywhere = begin == cells.cbegin() && end == cells.cend();
+    if (is_everywhere &&
+        lost_at(x) > std::max(precision.epsilon() * std::abs(compute(formula, x, precision).value),
+                              precision.least() / precision.epsilon()))
+      fault = x;
+    if (fault) return fault;
+  }
+}
+
+Gaps weigh_gaps(std::vector<Cell> cells, Precision precision, double tolerance,
+                const formula::Program* formula) {
+  put_in_order(cells);
   const double magnitude = magnitude_between(cells, -infinity, infinity);
   const auto has_gap = [](const Cell& cell) { return cell.has_gap; };
   // A divisor may overflow first, and cut off an integrand that is still alive.
   const auto may_be_cut_off = [&](const Cell& cell) {
     if (cell.magnitude > 0) return false;
-    return formula == nullptr || compute(*formula, (cell.low / 2) + (cell.high / 2), precision).error > 0;
+    if (formula == nullptr) return true;
+    const Computed f = compute(*formula, (cell.low / 2) + (cell.high / 2), precision);
+    return f.error + f.lost() > 0;
   };
 
   Gaps gaps;

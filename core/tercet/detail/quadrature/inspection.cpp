@@ -27,17 +27,33 @@ class Trimmer {
       const double distance = std::abs(edges_[k] - centre);
       if (distance == 0) return;
       const double next = std::abs(edges_[k + step] - centre);
-      if (std::max(distance, next) < 1.9 * std::min(distance, next)) {
-        const Computed f = compute(program_, edges_[k], mesh_.precision);
-        if (f.is_outside_domain ? distance > sliver_of(mesh_)
-                                : std::isfinite(f.value) && f.error <= std::abs(f.value) / 1024)
-          return;
-      }
+      if (std::max(distance, next) < 1.9 * std::min(distance, next) &&
+          shows_something(edges_[k], edges_[k + step], distance))
+        return;
       is_kept_[k] = false;
     }
   }
 
  private:
+  /// Whether the formula is more than rounding error somewhere in a cell, which a few samples tell.
+  [[nodiscard]] bool shows_something(double from, double to, double distance) const {
+    for (int eighths = 0; eighths <= 8; ++eighths) {
+      const double x = from + ((to - from) / 8 * eighths);
+      const Computed f = compute(program_, x, mesh_.precision);
+      if (f.is_outside_domain ? distance > sliver_of(mesh_)
+                              : f.is_significant() && f.value != 0 && !leads_to_overflow(x, f.value))
+        return true;
+    }
+    return false;
+  }
+
+  /// The edges that lead up to an overflow beyond the horizon mark no feature.
+  [[nodiscard]] bool leads_to_overflow(double x, double value) const {
+    if (std::abs(x) < mesh_.precision.horizon()) return false;
+    const Computed beyond = compute(program_, 16 * x, mesh_.precision);
+    return beyond.is_spoilt() && (std::isnan(beyond.value) || beyond.lost() > std::abs(value) / 0x1p20);
+  }
+
   const formula::Program& program_;
   const Mesh& mesh_;
   const std::vector<double>& edges_;
@@ -70,9 +86,54 @@ double area_between_numbers(const formula::Program& program, double low, double 
   return std::isfinite(missed) ? std::abs(missed) * (high - low) : 0;
 }
 
+/// Whether a pole among a few neighbouring numbers is as strong as 1 / x. No sample can show it whole.
+bool hides_divergence(const formula::Program& program, double low, double high) {
+  constexpr Precision precision{false};
+  const double grain = precision.grain(high);
+  if (high - low > 64 * grain ||
+      formula::enclose(program.code(), {low - (4 * grain), high + (4 * grain)}).values.magnitude() < infinity)
+    return false;
+  const auto diverges = [&](double step) {
+    const Computed near = compute(program, low + (0x1p16 * step), precision);
+    const Computed middle = compute(program, low + (0x1p20 * step), precision);
+    const Computed far = compute(program, low + (0x1p24 * step), precision);
+    const double rise = std::abs(near.value - middle.value);
+    return rise > 64 * (near.error + middle.error) && rise > 15.8 * std::abs(middle.value - far.value);
+  };
+  return diverges(grain) || diverges(-grain);
+}
+
+/// How far from the origin in a `direction` the formula is free of values that an overflow has made up, as
+/// 1 - x / sqrt(1 + x^2) is 1 far out.
+double sound_range(const formula::Program& program, const Mesh& mesh, double direction) {
+  double range = mesh.precision.farthest();
+  for (double distance = range; distance > mesh.precision.horizon(); distance /= 0x1p16) {
+    const Computed f = compute(program, mesh.origin() + (direction * distance), mesh.precision);
+    if (std::isnan(f.value)) continue;
+    if (f.value == 0 || f.lost() <= std::abs(f.value) / 1024) break;
+    range = std::max(distance / 0x1p16, mesh.precision.horizon());
+  }
+  return range;
+}
+
+/// Whether the formula exceeds its rounding errors on some scale, seen from zero or a limit.
+bool is_significant_on_some_scale(const formula::Program& program, const Mesh& mesh) {
+  const Precision precision = mesh.precision;
+  for (const double anchor : {mesh.low, mesh.origin(), mesh.high}) {
+    for (double distance = precision.grain(anchor); distance < precision.farthest(); distance *= 15) {
+      for (const double x : {anchor - distance, anchor + distance}) {
+        if (x <= mesh.low || x >= mesh.high) continue;
+        const Computed f = compute(program, x, precision);
+        if (f.value != 0 && f.is_significant()) return true;
+      }
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
-double expose_features(const formula::Program& program, const Goal& goal, Layout& layout) {
+Findings expose_features(const formula::Program& program, const Goal& goal, Layout& layout) {
   const Mesh& mesh = layout.mesh();
   const Precision precision = goal.precision;
   std::vector<double> ends{mesh.low == -infinity ? std::min(-precision.farthest(), mesh.high) : mesh.low};
@@ -86,7 +147,14 @@ double expose_features(const formula::Program& program, const Goal& goal, Layout
     if (std::isfinite(x) && compute(program, x, precision).is_outside_domain) layout.add_edge(x);
   }
   layout.trust_edges();
-  if (edges.size() == ends.size()) return doubt;
+  for (const double direction : {-1.0, 1.0}) {
+    if (std::isinf(direction < 0 ? mesh.low : mesh.high))
+      layout.limit_probes(direction, sound_range(program, mesh, direction));
+  }
+  Findings findings{doubt, std::nullopt, std::any_of(edges.begin(), edges.end(), [&](double x) {
+                      return compute(program, x, precision).is_spoilt();
+                    })};
+  if (edges.size() == ends.size()) return findings;
 
   const auto last = static_cast<Index>(edges.size()) - 1;
   Trimmer trimmer(program, mesh, edges);
@@ -98,13 +166,14 @@ double expose_features(const formula::Program& program, const Goal& goal, Layout
     for (const Index step : {-1, 1}) trimmer.trim(k, step, edges[k]);
   }
 
-  double unseen = 0;
   for (Index k = 1; k < last; ++k) {
     if (!trimmer.keeps(k)) continue;
     layout.add_edge(edges[k]);
-    unseen += area_between_numbers(program, edges[k], edges[k + 1], precision);
+    if (hides_divergence(program, edges[k], edges[k + 1])) findings.pole = edges[k];
+    findings.doubt += area_between_numbers(program, edges[k], edges[k + 1], precision);
   }
-  return doubt + unseen;
+  if (findings.pole) findings.doubt = infinity;
+  return findings;
 }
 
 bool loses_digits(const formula::Program& program, const Mesh& mesh, double tolerance) {
@@ -118,8 +187,8 @@ bool loses_digits(const formula::Program& program, const Mesh& mesh, double tole
   return error > tolerance * value;
 }
 
-Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>& cells,
-                        Precision precision) {
+Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>& cells, const Mesh& mesh) {
+  const Precision precision = mesh.precision;
   const auto is_sampled = [](const Cell& cell) {
     return cell.low < cell.high && !cell.is_unbounded() && cell.method < Method::power_law && !cell.has_gap;
   };
@@ -132,17 +201,28 @@ Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>
     support += cell.high - cell.low;
   }
   if (support == 0) height = support = precision.farthest();
-  Rounding rounding{0, 0, true};
+  Rounding rounding{0, 0, 0, true};
+  double bias = 0;
   double norm = 0;
   for (const Cell& cell : cells) {
     const double width = cell.high - cell.low;
     if (!is_sampled(cell) || width > support) continue;
-    const double error = compute(program, cell.low + (width / 2), precision).error;
-    rounding.is_all = rounding.is_all && cell.magnitude < width * error;
-    rounding.bound += width * std::min(error, height);
-    norm = std::hypot(norm, width * std::min(error, height));
+    // At a round number, many operations are exact.
+    const Computed left = compute(program, cell.low + (0.2763932 * width), precision);
+    const Computed right = compute(program, cell.low + (0.7236068 * width), precision);
+    rounding.is_all = rounding.is_all && cell.magnitude < width * std::max(left.error, right.error);
+    const double area = width * std::min(left.actual_error() + right.actual_error(), height);
+    rounding.sum += area;
+    bias += std::clamp(
+        width * (std::isfinite(left.correction + right.correction) ? left.correction + right.correction : 0),
+        -area, area);
+    // Noise leaves a cell unresolved, which raises its error by up to a factor of a thousand.
+    const double caution = std::clamp(1e3 * area / std::max(cell.magnitude, precision.least()), 1.0, 1e3);
+    if (cell.is_open && cell.error <= 8 * caution * area) rounding.explained += cell.error;
+    norm = std::hypot(norm, area);
   }
-  rounding.estimate = std::min(rounding.bound, 4 * norm);
+  rounding.estimate = std::min(rounding.sum, (4 * norm) + std::abs(bias));
+  rounding.is_all = rounding.is_all && !is_significant_on_some_scale(program, mesh);
   return rounding;
 }
 

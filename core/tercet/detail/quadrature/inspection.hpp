@@ -6,23 +6,31 @@
 #include <tercet/detail/quadrature/layout.hpp>
 #include <tercet/detail/quadrature/problems.hpp>
 
+#include <optional>
 #include <vector>
 
 namespace tercet::detail::quadrature {
 
-/// Adds edges around every narrow feature of the formula. Returns the area that may still be hidden.
-double expose_features(const formula::Program& program, const Goal& goal, Layout& layout);
+struct Findings {
+  double doubt = 0;            ///< The area that may still be hidden.
+  std::optional<double> pole;  ///< One between two numbers, at which the integral diverges.
+  bool may_overflow = false;   ///< Whether an overflow is seen to change its value somewhere.
+};
+
+/// Adds edges around every narrow feature of the formula.
+Findings expose_features(const formula::Program& program, const Goal& goal, Layout& layout);
 
 /// Whether the formula's rounding errors exceed a relative `tolerance` at a few points of the mesh.
 bool loses_digits(const formula::Program& program, const Mesh& mesh, double tolerance);
 
 /// What a formula's own rounding errors can do to its integral.
 struct Rounding {
-  double bound = 0;
-  double estimate = 0;  ///< If those of many cells partly cancel.
-  bool is_all = false;  ///< Whether the formula is nowhere larger than they are, and so may well be zero.
+  double sum = 0;
+  double estimate = 0;   ///< If those of many cells partly cancel.
+  double explained = 0;  ///< The errors of the open cells that show nothing else.
+  bool is_all = false;   ///< Whether the formula is nowhere larger than they are, and so may well be zero.
 };
 
-Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>& cells, Precision precision);
+Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>& cells, const Mesh& mesh);
 
 }  // namespace tercet::detail::quadrature

@@ -61,12 +61,12 @@ void Layout::grade(double anchor, double direction, double near, double far,
   }
 }
 
-bool Layout::cover(const Ray& ray) {
+bool Layout::cover(const Ray& ray, bool have_missed) {
   const Sighting& sighting = ray.sighting;
   const double direction = std::copysign(1.0, ray.first);
   const double width = spacing(ray.anchor, direction);
   const bool is_unbounded = ray.limit == infinity;
-  const bool is_near = !is_unbounded || sighting.nearest < width / 64;
+  const bool is_near = !is_unbounded || sighting.nearest < (have_missed ? 8 * width : width / 16);
   const bool is_far = is_unbounded && sighting.farthest > 2 * mesh_.unit() * std::exp(mesh_.growth() / 2);
   if (!is_near && !is_far) return false;
   // From eight widths on, the mesh is as fine as graded cells.
@@ -154,7 +154,7 @@ void Layout::add_rays_between(double anchor, double end, Index owner, bool is_de
   // From 2^top to 2^bottom, several rays share each octave. Neither the probes nor their ratios are round
   // numbers, for which a function's rounding errors would not look random.
   const int depth = is_dense ? 128 : static_cast<int>(std::clamp<Index>(mesh_.cells / 2, 40, 88));
-  const int highest = std::ilogb(precision.farthest());
+  const int highest = std::ilogb(direction < 0 ? left_range_ : right_range_);
   const double start = std::max(is_dense ? limit : std::min(limit, width / 2), precision.least());
   const int top = is_unbounded ? std::min(highest, std::ilogb(mesh_.unit()) + depth) : std::ilogb(start);
   const int bottom = std::max(least, is_unbounded ? -depth * 4 / 3 : top - depth);
@@ -169,7 +169,7 @@ void Layout::add_rays_between(double anchor, double end, Index owner, bool is_de
   if (!is_unbounded) return;
   const int higher = std::min(highest, top + depth);
   add(std::ldexp(0.9, higher), 1, higher - top + 4, infinity);
-  add(std::ldexp(0.9, highest), stride, (highest - higher + 3 + stride) / stride, infinity);
+  add(std::ldexp(0.9, highest), stride, ((highest - std::min(top, highest)) / stride) + 2, infinity);
 }
 
 }  // namespace tercet::detail::quadrature

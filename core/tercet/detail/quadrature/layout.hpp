@@ -24,8 +24,11 @@ class Layout {
   bool add_pole(double x);
   /// Says that the edges show every feature, but for those toward a pole or infinity.
   void trust_edges() { are_edges_complete_ = true; }
-  /// Adds graded cells over the scales that `ray` has sighted. Returns false if the mesh has such already.
-  bool cover(const Ray& ray);
+  /// Keeps the probes toward an infinite limit, in a `direction` of 1 or -1, within `range` of the origin.
+  void limit_probes(double direction, double range) { (direction < 0 ? left_range_ : right_range_) = range; }
+  /// Adds graded cells over the scales that `ray` has sighted. Returns false if the mesh has such already,
+  /// unless they `have_missed` it.
+  bool cover(const Ray& ray, bool have_missed);
 
   /// Those of the mesh and all that were added, or none if nothing was.
   [[nodiscard]] std::vector<double> edges() const;
@@ -47,6 +50,8 @@ class Layout {
   std::vector<double> added_;
   std::vector<double> breaks_;  ///< In order, as the poles are.
   std::vector<double> poles_;
+  double left_range_ = mesh_.precision.farthest();
+  double right_range_ = mesh_.precision.farthest();
   bool are_edges_complete_ = false;
 };
 

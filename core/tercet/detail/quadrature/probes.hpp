@@ -18,6 +18,9 @@ struct Sighting {
   double nearest = infinity;  ///< Of those that are not negligible beside it.
   double farthest = 0;
   double noise = 0;  ///< Within this distance, the integrand is rounding error.
+  /// Toward infinity: whether a long power law drops to zero, and the nearest probe that is not finite.
+  bool is_cut_off = false;
+  double overflow = infinity;
 };
 
 /// Probes at `anchor + first * ratio^j`, and a last one at the anchor.
@@ -62,13 +65,20 @@ class NoiseWatch {
     const double size = lesser(std::abs(change), std::abs(misfit));
     if (size >= 1.0 / 64) return false;
     if (size > least_ && (misfit * last_misfit_ < 0 || fit < 0)) {
-      ++sign_changes_;
+      sign_changes_ += is_emerging_ ? 0 : 1;
       calm_ = 0;
     } else if (++calm_ == 4) {
       sign_changes_ = 0;
+      is_emerging_ = false;
     }
     last_misfit_ = misfit;
     return true;
+  }
+
+  /// A tail that rises from exact zeros is noisy at first too, but leads to a true feature.
+  TERCET_FUNCTION void note_zero() {
+    is_emerging_ = true;
+    calm_ = 0;
   }
 
   /// Whether noise led up to a misfit that is not slight. A smooth feature sets in with three changes at
@@ -82,6 +92,7 @@ class NoiseWatch {
  private:
   double least_;  ///< Smaller misfits are the rounding errors that any function has.
   double last_misfit_ = 0;
+  bool is_emerging_ = false;
   int sign_changes_ = 0;
   int calm_ = 0;  ///< Misfits since the last change of sign.
 };
@@ -95,7 +106,7 @@ struct ScanProbes {
     const Ray ray = rays[i];
     double* f = values + (ray.first_cell * cell_points);
     Sighting sighting;
-    const int end = mark_features(ray, f, sighting.noise);
+    const int end = mark_features(ray, f, sighting);
     for (int j = 0; j < end; ++j) sighting.area = greater(sighting.area, f[j]);
     double distance = std::abs(ray.first);
     for (int j = 0; j < end && sighting.area > 0; ++j, distance *= ray.ratio) {
@@ -117,28 +128,32 @@ struct ScanProbes {
   TERCET_FUNCTION static bool is_regular(double regularity) { return 0.8 < regularity && regularity < 1.25; }
 
   /// Replaces `f[j]` by the area of what probes j to j + 3 show, up to the j that it returns. Where the
-  /// integrand is not finite at the anchor, the scan ends at the distance that it writes to `noise`.
-  KOKKOS_FUNCTION int mark_features(const Ray& ray, double* f, double& noise) const {
+  /// integrand is not finite at the anchor, the scan ends at the distance of its noise.
+  KOKKOS_FUNCTION int mark_features(const Ray& ray, double* f, Sighting& sighting) const {
     const bool is_singular = !std::isfinite(f[ray.count]);
     // Probes that are far apart cannot tell noise.
     if (is_singular && ray.ratio < 0.25 && ray.limit < infinity) return 0;
     double distance = std::abs(ray.first) * ray.ratio * ray.ratio;
     NoiseWatch watch(precision);
+    int beyond = 0;
     int j = 0;
     for (; j + 3 < ray.count; ++j) {
       distance *= ray.ratio;
+      if (!std::isfinite(f[j]) && ray.limit == infinity && j == beyond++)
+        sighting.overflow = distance / (ray.ratio * ray.ratio * ray.ratio);
+      if (f[j] == 0) watch.note_zero();
       const double change = f[j + 3] - f[j + 2];
       double area = 0;
       if (std::abs(change) > 64 * precision.epsilon() * std::abs(f[j + 3]) && std::abs(change) < infinity) {
         const double fit = regularity(f + j);
         const bool is_slight = is_singular && watch.is_slight(change / std::abs(f[j + 3]), fit);
         if (is_singular && !is_slight && watch.has_seen_noise()) {
-          noise = distance / ray.ratio;
+          sighting.noise = distance / ray.ratio;
           break;
         }
         // Where the nodes of the mesh reach, they see a gradual change of law for themselves.
         const bool is_plain = is_regular(fit) || (512 * distance > ray.limit && 0.125 < fit && fit < 8);
-        if (!is_slight && !is_plain && !ends_power_law(f + j, ray.count - j))
+        if (!is_slight && !is_plain && !ends_power_law(ray, f, j, sighting))
           area = std::abs(change) * distance;
       }
       f[j] = area;
@@ -146,11 +161,20 @@ struct ScanProbes {
     return j;
   }
 
-  /// Whether a decaying power of the distance drops to zero here, as x / (1 + x^2) does where x^2 overflows.
-  TERCET_FUNCTION static bool ends_power_law(const double* f, int count) {
-    int k = 0;
-    while (k < 3 && (f[k] == 0 || !std::isfinite(f[k]))) ++k;
-    return k > 0 && k + 3 < count && std::abs(f[k]) < std::abs(f[k + 1]) && is_regular(regularity(f + k));
+  /// Whether a decaying power of the distance drops to zero from probe `j` on, as x / (1 + x^2) does where
+  /// x^2 overflows.
+  TERCET_FUNCTION bool ends_power_law(const Ray& ray, const double* f, int j, Sighting& sighting) const {
+    int k = j;
+    while (k < j + 3 && (f[k] == 0 || !std::isfinite(f[k]))) ++k;
+    if (k == j) return false;
+    // The outermost ray overlaps the next, and leaves its end to that.
+    if (k + 3 >= ray.count) return ray.limit == infinity && ray.ratio < 0.25;
+    if (std::abs(f[k]) >= std::abs(f[k + 1]) || !is_regular(regularity(f + k))) return false;
+    const double long_law = precision.is_float ? 0x1p-6 : 0x1p-18;
+    double span = ray.ratio;
+    for (; span > long_law && k + 3 < ray.count && is_regular(regularity(f + k)); ++k) span *= ray.ratio;
+    if (ray.limit == infinity && (span <= long_law || k + 3 == ray.count)) sighting.is_cut_off = true;
+    return true;
   }
 };
 

@@ -17,7 +17,8 @@ Goal checked_goal(Precision precision, const Adaptive& options) {
           checked_tolerance("relative", options.relative, usual),
           checked_tolerance("normwise", options.normwise, options.absolute ? 0 : usual),
           options.initial_points / cell_points,
-          options.max_evaluations};
+          options.max_evaluations,
+          options.absolute || options.relative || options.normwise};
 }
 
 }  // namespace
@@ -32,9 +33,7 @@ double Goal::allowed(double value, double magnitude) const {
          (1 + relative);
 }
 
-double Goal::allowed_noise(double magnitude) const {
-  return normwise > 0 ? std::sqrt(normwise) * magnitude : 0;
-}
+double Goal::allowed_noise(double magnitude) const { return is_stated ? 0 : std::sqrt(normwise) * magnitude; }
 
 Problems::Problems(std::vector<double> from, std::vector<double> to, Precision precision,
                    const Adaptive& options)

@@ -18,6 +18,7 @@ struct Goal {
   double normwise;
   Index initial_cells;
   Index max_evaluations;
+  bool is_stated;  ///< Whether the caller gave a tolerance, which rounding then does not excuse.
 
   /// The errors at which refinement stops, and that success allows. `magnitude` is the integral of |f|.
   [[nodiscard]] double aim(double value, double magnitude) const;

@@ -12,6 +12,8 @@ namespace {
 
 constexpr Index least_breadth = 8;
 constexpr int most_restarts_at_poles = 8;
+/// How far the errors of cells overstate the rounding errors that they show.
+constexpr double noise_margin = 256;
 
 double value_of(const Tally& tally) { return tally.value.sum + tally.value.error; }
 
@@ -23,20 +25,6 @@ double worst_point(const std::vector<Cell>& cells) {
   return worst.pole < infinity ? worst.pole : (worst.low / 2) + (worst.high / 2);
 }
 
-/// One ray may take for a feature what another beside it has shown to be rounding error.
-void discount_noise(std::vector<Ray>& rays) {
-  for (auto begin = rays.begin(); begin != rays.end();) {
-    const auto end = std::find_if(begin, rays.end(), [&](const Ray& ray) {
-      return ray.anchor != begin->anchor || (ray.first < 0) != (begin->first < 0);
-    });
-    double noise = 0;
-    for (auto ray = begin; ray != end; ++ray) noise = std::max(noise, ray->sighting.noise);
-    for (; begin != end; ++begin) {
-      if (begin->sighting.distance < noise) begin->sighting.area = 0;
-    }
-  }
-}
-
 }  // namespace
 
 Progress::Progress(const Problems& problems, Index which)
@@ -46,7 +34,8 @@ Progress::Progress(const Problems& problems, Index which)
                    std::max(problems.lower[which], problems.upper[which]), problems.goal.initial_cells,
                    problems.goal.precision}) {
   for (const double x : problems.breaks) layout_.add_break(x);
-  if (problems.formula) doubt_ = expose_features(*problems.formula, goal(), layout_);
+  if (problems.formula) findings_ = expose_features(*problems.formula, goal(), layout_);
+  doubt_ = findings_.doubt;
 }
 
 void Progress::start() {
@@ -54,6 +43,8 @@ void Progress::start() {
   cells_ = edges_.empty() ? goal().initial_cells : static_cast<Index>(edges_.size()) - 1;
   evaluations_ += cells_ * cell_points;
   breadth_ = std::min(least_breadth, cells_);
+  next_weighing_ = 4 * cells_;
+  last_rest_ = infinity;
 }
 
 void Progress::add_rays(std::vector<Ray>& rays) {
@@ -71,7 +62,12 @@ void Progress::add_rays(std::vector<Ray>& rays) {
 }
 
 void Progress::note(const Ray& ray) {
-  if (ray.sighting.area > 0 || ray.sighting.noise > 0) sighted_.push_back(ray);
+  const Sighting& sighting = ray.sighting;
+  if (sighting.area > 0) sighted_.push_back(ray);
+  if (sighting.noise == 0 && !sighting.is_cut_off && sighting.overflow == infinity) return;
+  if (sides_.empty() || !sides_.back().has(ray))
+    sides_.push_back({ray.anchor, std::copysign(1.0, ray.first)});
+  sides_.back().include(sighting);
 }
 
 Index Progress::affordable_cells() const { return (goal().max_evaluations - evaluations_) / cell_points; }
@@ -79,16 +75,23 @@ Index Progress::affordable_cells() const { return (goal().max_evaluations - eval
 /// Whether to start again: with cells for what the probes found, or with more probes if nothing has shown.
 bool Progress::follows_probes(double magnitude) {
   const Probing probing = std::exchange(probing_, Probing::none);
-  discount_noise(sighted_);
+  // One ray may take for a feature what another beside it has shown to be rounding error.
+  for (const Side& side : sides_) {
+    for (Ray& ray : sighted_) {
+      if (side.has(ray) && ray.sighting.distance < side.noise) ray.sighting.area = 0;
+    }
+  }
+  const bool has_missed = magnitude == 0;
   for (const Ray& ray : sighted_) magnitude = std::max(magnitude, ray.sighting.area);
   if (probing == Probing::usual && magnitude == 0 && affordable_cells() >= cells_) {
     sighted_.clear();
+    sides_.clear();
     probing_ = Probing::dense;
     return true;
   }
   double uncovered = 0;
   for (const Ray& ray : std::exchange(sighted_, {})) {
-    if (ray.sighting.area > 16 * goal().precision.epsilon() * magnitude && layout_.cover(ray))
+    if (ray.sighting.area > 16 * goal().precision.epsilon() * magnitude && layout_.cover(ray, has_missed))
       uncovered += ray.sighting.area;
   }
   if (uncovered == 0) return false;
@@ -117,7 +120,19 @@ Verdict Progress::judge(const Tally& tally, const Download& download) {
   if (settled <= allowed) target = settled <= aim ? aim : std::min(target, allowed);
   excess_ = error - target;
   if (excess_ <= 0) return end(doubt_ > allowed ? Cause::not_converged : Cause::tolerance_too_tight);
+  if (const auto rest = error_beside_rounding(error, target, download))
+    return conclude(tally, *rest, Cause::tolerance_too_tight, download);
   return affordable_cells() < children ? end(Cause::not_converged) : Verdict::refine;
+}
+
+/// No splitting lowers the errors of a formula's own operations. If little else is left, returns that.
+std::optional<double> Progress::error_beside_rounding(double error, double target, const Download& download) {
+  if (!problems_->formula || cells_ < next_weighing_ || error == infinity) return std::nullopt;
+  next_weighing_ = 2 * cells_;
+  const Rounding rounding = weigh_rounding(*problems_->formula, download(), mesh());
+  const double rest = std::max(error - rounding.explained, 0.0);
+  const bool has_stalled = 2 * rest > std::exchange(last_rest_, rest) && rest <= noise_margin * rounding.sum;
+  return rest <= target + rounding.estimate || has_stalled ? std::optional(rest) : std::nullopt;
 }
 
 Verdict Progress::conclude(const Tally& tally, double error, Cause cause, const Download& download) {
@@ -127,12 +142,21 @@ Verdict Progress::conclude(const Tally& tally, double error, Cause cause, const 
   const bool may_be_noisy =
       formula != nullptr && (cause != Cause::ok || tally.noise > 0 || cells_ > 16 * goal().initial_cells ||
                              loses_digits(*formula, mesh(), goal().relative + goal().normwise));
-  const auto cells = cause != Cause::ok || tally.has_gap || may_be_noisy ? download() : std::vector<Cell>{};
+  const bool is_plain =
+      cause == Cause::ok && !tally.has_gap && !may_be_noisy && !findings_.may_overflow && sides_.empty();
+  auto cells = is_plain ? std::vector<Cell>{} : download();
   const double value = value_of(tally);
   const double allowed = goal().allowed(value, tally.magnitude);
-  const Gaps gaps =
-      tally.has_gap ? weigh_gaps(cells, precision, allowed + goal().allowed_noise(tally.magnitude), formula)
-                    : Gaps{};
+  const double most_noise = goal().allowed_noise(tally.magnitude);
+  bool has_gap = tally.has_gap;
+  double in_noise = 0;
+  for (const Side& side : sides_) {
+    has_gap = (formula == nullptr && side.mark_overflow(cells)) || has_gap;
+    in_noise += side.area_in_noise(cells) / 2;
+  }
+  Gaps gaps = has_gap ? weigh_gaps(cells, precision, allowed + most_noise, formula) : Gaps{};
+  if (!gaps.fault && (findings_.may_overflow || (formula != nullptr && has_gap)) && error < infinity)
+    gaps.fault = find_harmful_overflow(cells, precision, allowed, *formula);
   if (gaps.fault || cause == Cause::non_finite_value) {
     result_ = outcome(value, error, evaluations_, Cause::non_finite_value);
     result_.location = gaps.fault.value_or(not_a_number);
@@ -141,19 +165,20 @@ Verdict Progress::conclude(const Tally& tally, double error, Cause cause, const 
   if (cause != Cause::ok && adopts_poles(cells)) return Verdict::restart;
 
   // Splitting ends once the open error is down to the settled one, and rounding errors keep it open.
-  const Rounding rounding = may_be_noisy ? weigh_rounding(*formula, cells, precision) : Rounding{};
+  const Rounding rounding = may_be_noisy ? weigh_rounding(*formula, cells, mesh()) : Rounding{};
   const double noise =
-      std::min((2 * tally.net_noise()) + (16 * rounding.bound), goal().allowed_noise(tally.magnitude));
-  const double total = error + rounding.estimate;
+      std::min((2 * tally.net_noise()) + (noise_margin * rounding.sum) + in_noise + gaps.error, most_noise);
+  const double total = error + std::max(rounding.estimate, in_noise) + gaps.error;
   const bool is_accurate = tally.firm_error + doubt_ <= allowed && total <= allowed + noise;
-  if (total < infinity && (is_accurate || (rounding.is_all && doubt_ == 0 && goal().normwise > 0))) {
+  const bool is_zero = rounding.is_all && doubt_ == 0 && !goal().is_stated;
+  if (total < infinity && (is_accurate || is_zero)) {
     cause = Cause::ok;
   } else if (cause == Cause::ok) {
     cause = Cause::tolerance_too_tight;
   }
   const bool is_reversed = problems_->upper[which_] < problems_->lower[which_];
-  result_ = outcome(is_reversed ? 0 - value : value, total + gaps.error, evaluations_, cause);
-  if (cause != Cause::ok && !cells.empty()) result_.location = worst_point(cells);
+  result_ = outcome(is_reversed ? 0 - value : value, total, evaluations_, cause);
+  if (cause != Cause::ok && !cells.empty()) result_.location = findings_.pole.value_or(worst_point(cells));
   return Verdict::finished;
 }
 

@@ -3,11 +3,14 @@
 #pragma once
 
 #include <tercet/detail/compensated.hpp>
+#include <tercet/detail/quadrature/inspection.hpp>
 #include <tercet/detail/quadrature/layout.hpp>
 #include <tercet/detail/quadrature/problems.hpp>
+#include <tercet/detail/quadrature/sides.hpp>
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <vector>
 
 namespace tercet::detail::quadrature {
@@ -40,6 +43,8 @@ class Progress {
   [[nodiscard]] const Mesh& mesh() const { return layout_.mesh(); }
   /// Those of the first cells, or none if they are the mesh's.
   [[nodiscard]] const std::vector<double>& edges() const { return edges_; }
+  /// Those on which the probes met noise or overflow.
+  [[nodiscard]] const std::vector<Side>& sides() const { return sides_; }
   [[nodiscard]] Index cells() const { return cells_; }
   /// The most cells that the next round splits.
   [[nodiscard]] Index breadth() const { return breadth_; }
@@ -66,6 +71,7 @@ class Progress {
   [[nodiscard]] const Goal& goal() const { return problems_->goal; }
   [[nodiscard]] Index affordable_cells() const;
   bool follows_probes(double magnitude);
+  std::optional<double> error_beside_rounding(double error, double target, const Download& download);
   bool adopts_poles(const std::vector<Cell>& cells);
   /// For an integral that is refined no further, which fails with `cause` unless it is accurate enough.
   Verdict conclude(const Tally& tally, double error, Cause cause, const Download& download);
@@ -76,7 +82,11 @@ class Progress {
   std::vector<double> edges_;
   Probing probing_ = Probing::usual;
   std::vector<Ray> sighted_;
-  double doubt_ = 0;  ///< The area of the features that there was no work left for.
+  std::vector<Side> sides_;
+  Findings findings_;
+  Index next_weighing_ = 0;      ///< The count of cells at which a formula's rounding is next weighed.
+  double last_rest_ = infinity;  ///< The error beside that, when it was last weighed.
+  double doubt_ = 0;             ///< The area of the features that there was no work left for.
   int restarts_at_poles_ = 0;
   Index cells_ = 0;
   Index evaluations_ = 0;

@@ -1,46 +1,110 @@
-#include <tercet/detail/formula/arithmetic.hpp>
+#include <tercet/detail/formula/derivatives.hpp>
 #include <tercet/detail/formula/enclosure.hpp>
 #include <tercet/detail/quadrature/running_error.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace tercet::detail::quadrature {
 namespace {
+
+using formula::times;
+
+/// The exact result of an operation in double less the rounded `value`, where that can be had.
+std::optional<double> residual(Operation operation, double a, double b, double value) {
+  // clang-format off
+  switch (operation) {
+    case Operation::add: return std::abs(a) < std::abs(b) ? a - (value - b) : b - (value - a);
+    case Operation::subtract: return std::abs(a) < std::abs(b) ? a - (value + b) : -b - (value - a);
+    case Operation::multiply: return std::fma(a, b, -value);
+    case Operation::divide: return std::fma(-value, b, a) / b;
+    case Operation::negate: case Operation::abs: return 0;
+    case Operation::pow:
+      if (b == 2) return std::fma(a, a, -value);
+      if (std::abs(a) == 1) return 0;
+      break;
+    case Operation::sqrt: return value > 0 ? std::fma(-value, value, a) / (2 * value) : 0;
+    case Operation::exp: if (value == 1) return a; break;
+    case Operation::cos: if (value == 1 && std::abs(a) < 1) return -a * a / 2; break;
+    case Operation::tanh: if (std::abs(value) == 1) return -2 * value * std::exp(-2 * std::abs(a)); break;
+    case Operation::erf: if (std::abs(value) == 1) return -value * std::erfc(std::abs(a)); break;
+    case Operation::erfc: if (value == 2) return -std::erfc(-a); break;
+    default: break;
+  }
+  // clang-format on
+  return std::nullopt;
+}
 
 struct Machine {
   using Value = Computed;
   double x;
   Precision precision;
 
-  static Computed constant(const double* number) { return {*number, 0, std::isnan(*number)}; }
-  [[nodiscard]] Computed variable(int /*index*/, int /*slot*/) const { return {x}; }
+  static Computed constant(const double* number) { return {*number, 0, 0, 0, *number, std::isnan(*number)}; }
+  [[nodiscard]] Computed variable(int /*index*/, int /*slot*/) const { return {x, 0, 0, 0, x}; }
   static Computed choose(const Computed& condition, const Computed& a, const Computed& b, int /*slot*/) {
     return condition.value != 0 ? a : b;
   }
 
   [[nodiscard]] Computed apply(Operation operation, const Computed& a, const Computed& b,
                                int /*slot*/) const {
-    const formula::Rounded result = formula::rounded(operation, {a.value, a.error}, {b.value, b.error});
-    const double value = precision.rounded(result.value);
-    if (std::isnan(value)) {
-      const bool is_new = std::isfinite(a.value) && std::isfinite(b.value) && operation != Operation::divide;
-      return {value, infinity, is_new || a.is_outside_domain || b.is_outside_domain};
-    }
-    if (std::isinf(value)) return {value};
-    double error = result.error + (value == result.value ? 0 : precision.epsilon() / 2 * std::abs(value));
-    if (std::isinf(a.value) || std::isinf(b.value))
-      error =
-          std::abs(formula::value_of(operation, before_overflow(a.value), before_overflow(b.value)) - value);
-    return {value, lesser(infinity, error)};
-  }
-
-  /// What has overflowed may be as small as the largest number.
-  [[nodiscard]] double before_overflow(double value) const {
+    const formula::Rounded wide = formula::rounded(operation, {a.value, a.error}, {b.value, b.error});
+    Computed result{precision.rounded(wide.value)};
+    const bool is_plain = a.saturated == a.value && b.saturated == b.value;
     const double largest =
         precision.is_float ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
-    return std::clamp(value, -largest, largest);
+    result.saturated = std::clamp(
+        is_plain ? result.value : precision.rounded(formula::value_of(operation, a.saturated, b.saturated)),
+        -largest, largest);
+    const bool has_finite_operands = std::isfinite(a.value) && std::isfinite(b.value);
+    if (std::isnan(result.value)) {
+      result.error = result.uncertainty = infinity;
+      result.is_outside_domain = (has_finite_operands && operation != Operation::divide) ||
+                                 a.is_outside_domain || b.is_outside_domain;
+    } else if (std::isfinite(result.value) && has_finite_operands && !formula::is_step(operation)) {
+      propagate(operation, a, b, wide, result);
+    }
+    return result;
+  }
+
+  /// Sets the errors of `result`, which is `wide` before it is rounded to the precision.
+  void propagate(Operation operation, const Computed& a, const Computed& b, formula::Rounded wide,
+                 Computed& result) const {
+    if (operation == Operation::min || operation == Operation::max) {
+      const Computed& winner = wide.value == a.value ? a : b;
+      result.error = wide.error;
+      result.correction = winner.correction;
+      result.uncertainty = winner.uncertainty;
+      return;
+    }
+    const double size = std::abs(result.value);
+    // Subnormal numbers are no closer together than the least normal ones.
+    const double underflow =
+        0 < size && size < precision.least() ? precision.epsilon() * precision.least() : 0;
+    const double narrowing = result.value == wide.value ? 0 : precision.epsilon() / 2 * size;
+    result.error =
+        lesser(infinity, wide.error + underflow + std::max(narrowing, std::abs(wide.value - result.value)));
+    const std::optional<double> own = residual(operation, a.value, b.value, wide.value);
+    result.correction = own.value_or(0) + (wide.value - result.value);
+    result.uncertainty = underflow + (own ? 0 : std::numeric_limits<double>::epsilon() / 2 * size);
+    if (a.error == 0 && b.error == 0) return;
+    const auto [by_a, by_b] = formula::partials_of(operation, a.value, b.value, wide.value, b.error != 0);
+    if (std::isinf(by_a) || std::isinf(by_b)) {
+      // The logarithm of a subnormal number has an infinite slope, and yet changes little.
+      const double moved = formula::value_of(operation, a.value + std::copysign(a.error, a.value),
+                                             b.value + std::copysign(b.error, b.value));
+      result.error = result.uncertainty =
+          lesser(infinity, result.uncertainty + narrowing + (2 * std::abs(moved - wide.value)));
+      return;
+    }
+    const double from_a = times(by_a, a.correction);
+    const double from_b = times(by_b, b.correction);
+    // Where they cancel, what is left is their own rounding error.
+    if (!(std::abs(from_a + from_b) < 8 * std::numeric_limits<double>::epsilon() * std::abs(from_a)))
+      result.correction += from_a + from_b;
+    result.uncertainty += times(std::abs(by_a), a.uncertainty) + times(std::abs(by_b), b.uncertainty);
   }
 };
 

@@ -126,6 +126,29 @@ struct EnterCells {
   }
 };
 
+/// Beside a point of 0/0, within some distance of which the integrand is rounding error, splitting only moves
+/// the nodes into that. The cell there is closed if it is already better than it would end up.
+struct CloseNoisyCells {
+  struct Point {
+    Index row;
+    double x;
+    double noise;  ///< That distance, with the sign of its side.
+  };
+
+  const Point* points;
+  Table table;
+
+  KOKKOS_FUNCTION void operator()(Index i) const {
+    const Point point = points[i / table.width];
+    Cell& cell = table(point.row, i % table.width);
+    if (cell.singular == Singular::neither || cell.singular_edge() != point.x) return;
+    if (cell.error < cell.magnitude / (cell.high - cell.low) * cell.inward() * point.noise / 8) {
+      cell.is_open = false;
+      cell.noise = cell.error;
+    }
+  }
+};
+
 /// Copies the first `columns` of some rows to a table of their own.
 struct GatherRows {
   Table from;

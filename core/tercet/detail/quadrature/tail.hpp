@@ -88,12 +88,14 @@ KOKKOS_INLINE_FUNCTION Estimate extrapolate(const Cell& cell, const double* f) {
   Samples m{};
   for (int k = 0; k <= tail_octaves; ++k) m[k] = f[k] * probe_distance(cell, k);
   Estimate best = add_up(m);
+  // What fades toward an edge other than zero is in doubt only because x has few digits left there.
+  const bool is_noise = best.error < infinity && !cell.is_unbounded() && cell.singular_edge() != 0;
   for (int powers = 1; powers <= 2; ++powers) {
     const Estimate tail = extrapolate_powers(m, powers);
     if (tail.error < best.error) best = tail;
   }
   const double octave = std::log(2.0);
-  return {best.value * octave, best.error * octave};
+  return {best.value * octave, best.error * octave, is_noise};
 }
 
 }  // namespace tercet::detail::quadrature

@@ -65,6 +65,15 @@ class Workshop {
     }
   }
 
+  /// Waits, if there are any `points`.
+  void close_noisy_cells(const std::vector<CloseNoisyCells::Point>& points, const Table& table) {
+    if (points.empty()) return;
+    fence(queue_, label);
+    for_each(label, queue_, static_cast<Index>(points.size()) * table.width, 4096,
+             CloseNoisyCells{publish(points), table});
+    fence(queue_, label);
+  }
+
   /// Waits.
   void gather(const Table& from, const std::vector<Index>& rows, Index columns, const Table& to) {
     const Index count = static_cast<Index>(rows.size()) * to.width;
