@@ -205,7 +205,7 @@ template <class Real>
 void run_tails(double decades, int count) {
   std::mt19937 random(23);  // NOLINT(cert-msc*,*-generator-seed): the same cases on every run.
   for (int i = 0; i < count; ++i) {
-    const double s =
+    const auto s =
         static_cast<Real>(std::pow(10.0, decades * (std::ldexp(static_cast<double>(random()), -31) - 1)));
     const auto n = static_cast<double>(2 + (random() % 9));
     const double p = 1 + (static_cast<double>(random() % 3) / 64);

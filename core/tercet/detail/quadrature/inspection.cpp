@@ -107,7 +107,8 @@ bool hides_divergence(const formula::Program& program, double low, double high) 
 /// 1 - x / sqrt(1 + x^2) is 1 far out.
 double sound_range(const formula::Program& program, const Mesh& mesh, double direction) {
   double range = mesh.precision.farthest();
-  for (double distance = range; distance > mesh.precision.horizon(); distance /= 0x1p16) {
+  for (int octave = std::ilogb(range); octave > std::ilogb(mesh.precision.horizon()); octave -= 16) {
+    const double distance = std::ldexp(1.0, octave);
     const Computed f = compute(program, mesh.origin() + (direction * distance), mesh.precision);
     if (std::isnan(f.value)) continue;
     if (f.value == 0 || f.lost() <= std::abs(f.value) / 1024) break;
@@ -120,7 +121,10 @@ double sound_range(const formula::Program& program, const Mesh& mesh, double dir
 bool is_significant_on_some_scale(const formula::Program& program, const Mesh& mesh) {
   const Precision precision = mesh.precision;
   for (const double anchor : {mesh.low, mesh.origin(), mesh.high}) {
-    for (double distance = precision.grain(anchor); distance < precision.farthest(); distance *= 15) {
+    if (std::isinf(anchor)) continue;
+    for (int octave = std::ilogb(precision.grain(anchor)); octave < std::ilogb(precision.farthest());
+         octave += 4) {
+      const double distance = std::ldexp(1.2360679, octave);
       for (const double x : {anchor - distance, anchor + distance}) {
         if (x <= mesh.low || x >= mesh.high) continue;
         const Computed f = compute(program, x, precision);
@@ -140,17 +144,16 @@ Findings expose_features(const formula::Program& program, const Goal& goal, Layo
   for (const double x : {mesh.origin(), mesh.high == infinity ? precision.farthest() : mesh.high}) {
     if (x > ends.back()) ends.push_back(x);
   }
-  const formula::Budget budget{0, 16 * precision.epsilon(), goal.max_evaluations / cell_points / 2};
+  const double negligible = std::max(16 * precision.epsilon(), std::min(goal.relative, goal.normwise) / 1024);
+  const formula::Budget budget{0, negligible, goal.max_evaluations / cell_points / 2};
   const auto [edges, doubt] = formula::isolate_features(program.code(), ends, budget);
   // However little the formula would add there, a limit may lie outside its domain by a sliver at most.
   for (const double x : {mesh.low + (4 * sliver_of(mesh)), mesh.high - (4 * sliver_of(mesh))}) {
     if (std::isfinite(x) && compute(program, x, precision).is_outside_domain) layout.add_edge(x);
   }
   layout.trust_edges();
-  for (const double direction : {-1.0, 1.0}) {
-    if (std::isinf(direction < 0 ? mesh.low : mesh.high))
-      layout.limit_probes(direction, sound_range(program, mesh, direction));
-  }
+  if (mesh.low == -infinity) layout.limit_probes(-1, sound_range(program, mesh, -1));
+  if (mesh.high == infinity) layout.limit_probes(1, sound_range(program, mesh, 1));
   Findings findings{doubt, std::nullopt, std::any_of(edges.begin(), edges.end(), [&](double x) {
                       return compute(program, x, precision).is_spoilt();
                     })};

@@ -135,28 +135,36 @@ std::optional<double> Progress::error_beside_rounding(double error, double targe
   return rest <= target + rounding.estimate || has_stalled ? std::optional(rest) : std::nullopt;
 }
 
-Verdict Progress::conclude(const Tally& tally, double error, Cause cause, const Download& download) {
+/// Counts an overflow within the integrand as a gap too: by a formula's code, or by a functor's probes.
+Gaps Progress::gaps_among(std::vector<Cell>& cells, const Tally& tally, double error) const {
   const Precision precision = goal().precision;
+  const double allowed = goal().allowed(value_of(tally), tally.magnitude);
+  const double tolerance = allowed + goal().allowed_noise(tally.magnitude);
+  if (!problems_->formula) {
+    bool has_gap = tally.has_gap;
+    for (const Side& side : sides_) has_gap = side.mark_overflow(cells) || has_gap;
+    return has_gap ? weigh_gaps(cells, precision, tolerance, nullptr) : Gaps{};
+  }
+  const formula::Program& formula = *problems_->formula;
+  Gaps gaps = tally.has_gap ? weigh_gaps(cells, precision, tolerance, &formula) : Gaps{};
+  if (!gaps.fault && (findings_.may_overflow || tally.has_gap) && error < infinity)
+    gaps.fault = find_harmful_overflow(cells, precision, allowed, formula);
+  return gaps;
+}
+
+Verdict Progress::conclude(const Tally& tally, double error, Cause cause, const Download& download) {
   const formula::Program* formula = problems_->formula ? &*problems_->formula : nullptr;
+  const double value = value_of(tally);
+  const double allowed = goal().allowed(value, tally.magnitude);
   // Rounding errors near one point show as noise, or in the many cells that they take.
   const bool may_be_noisy =
-      formula != nullptr && (cause != Cause::ok || tally.noise > 0 || cells_ > 16 * goal().initial_cells ||
-                             loses_digits(*formula, mesh(), goal().relative + goal().normwise));
+      formula != nullptr &&
+      (cause != Cause::ok || 1024 * tally.noise > allowed || cells_ > 16 * goal().initial_cells ||
+       loses_digits(*formula, mesh(), goal().relative + goal().normwise));
   const bool is_plain =
       cause == Cause::ok && !tally.has_gap && !may_be_noisy && !findings_.may_overflow && sides_.empty();
   auto cells = is_plain ? std::vector<Cell>{} : download();
-  const double value = value_of(tally);
-  const double allowed = goal().allowed(value, tally.magnitude);
-  const double most_noise = goal().allowed_noise(tally.magnitude);
-  bool has_gap = tally.has_gap;
-  double in_noise = 0;
-  for (const Side& side : sides_) {
-    has_gap = (formula == nullptr && side.mark_overflow(cells)) || has_gap;
-    in_noise += side.area_in_noise(cells) / 2;
-  }
-  Gaps gaps = has_gap ? weigh_gaps(cells, precision, allowed + most_noise, formula) : Gaps{};
-  if (!gaps.fault && (findings_.may_overflow || (formula != nullptr && has_gap)) && error < infinity)
-    gaps.fault = find_harmful_overflow(cells, precision, allowed, *formula);
+  const Gaps gaps = gaps_among(cells, tally, error);
   if (gaps.fault || cause == Cause::non_finite_value) {
     result_ = outcome(value, error, evaluations_, Cause::non_finite_value);
     result_.location = gaps.fault.value_or(not_a_number);
@@ -164,10 +172,13 @@ Verdict Progress::conclude(const Tally& tally, double error, Cause cause, const 
   }
   if (cause != Cause::ok && adopts_poles(cells)) return Verdict::restart;
 
+  double in_noise = 0;
+  for (const Side& side : sides_) in_noise += side.area_in_noise(cells) / 2;
   // Splitting ends once the open error is down to the settled one, and rounding errors keep it open.
   const Rounding rounding = may_be_noisy ? weigh_rounding(*formula, cells, mesh()) : Rounding{};
   const double noise =
-      std::min((2 * tally.net_noise()) + (noise_margin * rounding.sum) + in_noise + gaps.error, most_noise);
+      std::min((2 * tally.net_noise()) + (noise_margin * rounding.sum) + in_noise + gaps.error,
+               goal().allowed_noise(tally.magnitude));
   const double total = error + std::max(rounding.estimate, in_noise) + gaps.error;
   const bool is_accurate = tally.firm_error + doubt_ <= allowed && total <= allowed + noise;
   const bool is_zero = rounding.is_all && doubt_ == 0 && !goal().is_stated;

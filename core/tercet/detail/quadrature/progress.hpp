@@ -3,6 +3,7 @@
 #pragma once
 
 #include <tercet/detail/compensated.hpp>
+#include <tercet/detail/quadrature/gaps.hpp>
 #include <tercet/detail/quadrature/inspection.hpp>
 #include <tercet/detail/quadrature/layout.hpp>
 #include <tercet/detail/quadrature/problems.hpp>
@@ -72,6 +73,7 @@ class Progress {
   [[nodiscard]] Index affordable_cells() const;
   bool follows_probes(double magnitude);
   std::optional<double> error_beside_rounding(double error, double target, const Download& download);
+  Gaps gaps_among(std::vector<Cell>& cells, const Tally& tally, double error) const;
   bool adopts_poles(const std::vector<Cell>& cells);
   /// For an integral that is refined no further, which fails with `cause` unless it is accurate enough.
   Verdict conclude(const Tally& tally, double error, Cause cause, const Download& download);
