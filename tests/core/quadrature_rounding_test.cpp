@@ -104,6 +104,8 @@ TEST(QuadratureRounding, ADivergenceIsNotTakenForRounding) {
   const Result pole = as_formula({"1+1e-12/abs(x^2-2)", 0, 2});
   EXPECT_EQ(pole.status.cause, Cause::not_converged);
   EXPECT_NEAR(pole.location, std::sqrt(2.0), 1e-12);
+  const Known weaker{"abs(x-0.5)^-0.999", 0, 1, 2000 * std::pow(0.5, 0.001)};
+  expect_honest(as_formula(weaker), weaker, 2e-10);
 }
 
 TEST(QuadratureRounding, TheEstimateCoversWhatFloatsLose) {

@@ -146,7 +146,8 @@ Findings expose_features(const formula::Program& program, const Goal& goal, Layo
   }
   const double negligible = std::max(16 * precision.epsilon(), std::min(goal.relative, goal.normwise) / 1024);
   const formula::Budget budget{0, negligible, goal.max_evaluations / cell_points / 2};
-  const auto [edges, doubt] = formula::isolate_features(program.code(), ends, budget);
+  const formula::Cells cells = formula::isolate_features(program.code(), ends, budget);
+  const std::vector<double>& edges = cells.edges;
   // However little the formula would add there, a limit may lie outside its domain by a sliver at most.
   for (const double x : {mesh.low + (4 * sliver_of(mesh)), mesh.high - (4 * sliver_of(mesh))}) {
     if (std::isfinite(x) && compute(program, x, precision).is_outside_domain) layout.add_edge(x);
@@ -154,7 +155,7 @@ Findings expose_features(const formula::Program& program, const Goal& goal, Layo
   layout.trust_edges();
   if (mesh.low == -infinity) layout.limit_probes(-1, sound_range(program, mesh, -1));
   if (mesh.high == infinity) layout.limit_probes(1, sound_range(program, mesh, 1));
-  Findings findings{doubt, std::nullopt, std::any_of(edges.begin(), edges.end(), [&](double x) {
+  Findings findings{cells.doubt, std::nullopt, std::any_of(edges.begin(), edges.end(), [&](double x) {
                       return compute(program, x, precision).is_spoilt();
                     })};
   if (edges.size() == ends.size()) return findings;
@@ -163,16 +164,23 @@ Findings expose_features(const formula::Program& program, const Goal& goal, Layo
   Trimmer trimmer(program, mesh, edges);
   if (mesh.low == -infinity) trimmer.trim(0, 1, mesh.origin());
   if (mesh.high == infinity) trimmer.trim(last, -1, mesh.origin());
-  for (const Index k : poles_among(edges, program, mesh)) {
+  const std::vector<Index> poles = poles_among(edges, program, mesh);
+  for (const Index k : poles) {
     layout.add_pole(precision.rounded(edges[k]));
     layout.add_break(edges[k]);
     for (const Index step : {-1, 1}) trimmer.trim(k, step, edges[k]);
   }
 
+  // A pole that lies on a number is judged by its tail.
+  const auto is_by_a_pole = [&](double x) {
+    return std::any_of(poles.begin(), poles.end(),
+                       [&](Index k) { return std::abs(edges[k] - x) < precision.tail_width(x); });
+  };
   for (Index k = 1; k < last; ++k) {
     if (!trimmer.keeps(k)) continue;
     layout.add_edge(edges[k]);
-    if (hides_divergence(program, edges[k], edges[k + 1])) findings.pole = edges[k];
+    if (hides_divergence(program, edges[k], edges[k + 1]) && !is_by_a_pole(edges[k]))
+      findings.pole = edges[k];
     findings.doubt += area_between_numbers(program, edges[k], edges[k + 1], precision);
   }
   if (findings.pole) findings.doubt = infinity;
