@@ -197,6 +197,11 @@ bool is_known_name(std::string_view name) {
          });
 }
 
+bool is_name_beside_right_sides(std::string_view name) {
+  const std::string key = key_of(name);
+  return is_known_name(name) || key == "x" || (!key.empty() && is_index(key));
+}
+
 SystemColumns match_system(const Outline& outline, bool has_right_sides, Notes& notes) {
   return Matcher(outline).system(has_right_sides, notes);
 }

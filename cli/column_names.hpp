@@ -20,6 +20,9 @@ struct SystemColumns {
 /// Whether `name` may be that of a diagonal or a right side.
 bool is_known_name(std::string_view name);
 
+/// The same, or that of an index or a position.
+bool is_name_beside_right_sides(std::string_view name);
+
 /// The columns of a system, by the header of `outline`. Notes those that it leaves out. Throws BadInput.
 SystemColumns match_system(const Outline& outline, bool has_right_sides, Notes& notes);
 

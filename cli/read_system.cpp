@@ -18,7 +18,8 @@ namespace {
 constexpr std::size_t diagonal_count = 3;
 
 std::unique_ptr<TableFile> open(Input input, bool has_matrix, Notes& notes) {
-  Expectations expectations{is_known_name, has_matrix ? diagonal_count : 0};
+  Expectations expectations{has_matrix ? is_known_name : is_name_beside_right_sides,
+                            has_matrix ? diagonal_count : 0};
   expectations.takes_one_column = !has_matrix;
   expectations.takes_complex = true;
   return open_table(std::move(input), expectations, notes);
@@ -108,7 +109,8 @@ Table read_by_rows(const TableFile& file, const SystemColumns& columns, bool per
       }
       throw BadInput(error.what() + ("; " + advice_on(other)), error.place());
     }
-    throw;
+    if (!has_lapack_names(file.outline(), columns)) throw;
+    throw BadInput(error.what() + ("; " + advice_on(Storage::lapack)), error.place());
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "columns.hpp"
 #include "reader/strings.hpp"
@@ -32,17 +33,50 @@ bool has_tridiagonal_square(const Table& table) {
   return true;
 }
 
+double size_of(const Table& table, std::size_t row, std::size_t column) {
+  const Number entry = table.number(row, column);
+  return std::hypot(entry.real, entry.imaginary);
+}
+
+/// Any square of two or three rows is periodic and tridiagonal, so it must have empty corners or a heavy
+/// diagonal.
+bool has_small_square(const Table& table) {
+  const std::size_t n = table.rows();
+  if (n == 3 && table.number(0, 2).is_zero() && table.number(2, 0).is_zero()) return true;
+  for (std::size_t row = 0; row < n; ++row) {
+    for (std::size_t offset = 1; offset < n; ++offset) {
+      if (size_of(table, row, (row + offset) % n) > size_of(table, row, row)) return false;
+    }
+  }
+  return true;
+}
+
+/// Whether the diagonal outweighs the others, if the diagonals are columns of the table or lie `across` it.
+bool is_dominant(const Table& table, bool across) {
+  const std::size_t last = (across ? table.columns : table.rows()) - 1;
+  for (std::size_t k = 0; k <= last; ++k) {
+    const auto size = [&](std::size_t diagonal) {
+      return across ? size_of(table, diagonal, k) : size_of(table, k, diagonal);
+    };
+    if ((k > 0 ? size(lower) : 0) + (k < last ? size(upper) : 0) > size(1)) return false;
+  }
+  return true;
+}
+
 /// The other ways to read a table with no header. `is_padded` says that both its corners are zero.
 void add_other_layouts(const Table& table, bool periodic, bool is_padded, std::vector<std::string>& advice) {
   const std::size_t n = table.rows();
   const std::size_t sides = table.columns - 3;
   const bool is_toeplitz = is_constant(table, 0) && is_constant(table, 1) && is_constant(table, 2);
   const bool has_stray_corner = !periodic && !is_padded && !is_toeplitz;
-  if (table.columns >= n && n > 3 && has_tridiagonal_square(table)) {
+  if (table.columns >= n &&
+      (n > 3 ? has_tridiagonal_square(table) : has_stray_corner && has_small_square(table)))
     advice.push_back(advice_on(Storage::dense));
-  } else if (has_stray_corner && table.columns >= n + std::min<std::size_t>(sides, 1)) {
-    advice.push_back(advice_on(Storage::dense));
-    if (n == 4) advice.emplace_back("if its rows are lower, diag, upper and rhs, transpose it");
+  if (n == 4 && sides > 0 && !is_dominant(table, /*across=*/false)) {
+    const bool is_padded_across =
+        table.number(lower, 0).is_zero() && table.number(upper, table.columns - 1).is_zero();
+    if (has_stray_corner || (is_padded_across && (sides > 1 || is_dominant(table, /*across=*/true))))
+      advice.emplace_back("if its rows are lower, diag, upper and rhs, transpose it");
   }
   if (sides > 1 && !is_padded && counts_up(n, [&](std::size_t k) { return table.at(k, 0); }))
     advice.emplace_back("if its first column numbers the rows, remove that or add a header");
@@ -85,6 +119,10 @@ std::string advice_on(Storage storage) {
   return advice.at(static_cast<std::size_t>(storage));
 }
 
+bool has_lapack_names(const Outline& outline, const SystemColumns& columns) {
+  return !outline.names.empty() && lower_case(outline.names[columns.diagonals[lower]]) == "dl";
+}
+
 void check_storage(const Outline& outline, const SystemColumns& columns, const Table& table, bool periodic) {
   const std::size_t last = table.rows() - 1;
   if (last == 0) return;
@@ -94,12 +132,17 @@ void check_storage(const Outline& outline, const SystemColumns& columns, const T
   const bool is_padded = is_zero(0, lower) && is_zero(last, upper);
   std::vector<std::string> advice;
 
-  // A diagonal is out of place if it has a number outside the matrix, and a zero at its other end.
-  const bool has_lapack_name =
-      !outline.names.empty() && lower_case(outline.names[columns.diagonals[lower]]) == "dl";
+  // A diagonal is out of place if it has a number outside the matrix and a zero at its other end. Below a
+  // header, that zero may be of a row that fixes an unknown. LAPACK's names need padding at the top alone.
+  const auto is_fixed = [&](std::size_t row) {
+    return !outline.names.empty() && is_zero(row, lower) && is_zero(row, upper) && table.at(row, 1) == 1;
+  };
   const bool lower_is_early =
-      !is_zero(0, lower) && (is_zero(last, lower) || (has_lapack_name && !is_constant(table, lower)));
-  const bool upper_is_late = !is_zero(last, upper) && is_zero(0, upper);
+      has_lapack_names(outline, columns)
+          ? !is_constant(table, lower) && (!is_zero(0, lower) || is_zero(last, lower))
+          : !is_zero(0, lower) && is_zero(last, lower) && (!is_fixed(last) || is_zero(last - 1, lower));
+  const bool upper_is_late =
+      !is_zero(last, upper) && is_zero(0, upper) && (!is_fixed(0) || is_zero(1, upper));
   if (!periodic && lower_is_early)
     advice.push_back(advice_on(upper_is_late ? Storage::columns : Storage::lapack));
   if (!periodic && upper_is_late && !lower_is_early)

@@ -25,6 +25,9 @@ void store_by_rows(Table& diagonals, Storage storage);
 /// What tells the user to choose `storage`.
 std::string advice_on(Storage storage);
 
+/// Whether the header calls the lower diagonal dl.
+bool has_lapack_names(const Outline& outline, const SystemColumns& columns);
+
 /// Throws BadInput if `table`, which was read by rows with `columns`, may well be in another storage.
 void check_storage(const Outline& outline, const SystemColumns& columns, const Table& table, bool periodic);
 

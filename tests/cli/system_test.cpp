@@ -118,6 +118,11 @@ TEST(System, AStorageInDoubtIsRefusedWithTheChoices) {
   const std::vector<std::pair<std::string, std::string>> doubts{
       {"dl,d,du,b\n2,4,1,6\n7,5,3,21\n0,9,0,41\n", "--storage lapack"},
       {"dl,d,du,b\n2,4,1,6\n7,5,3,21\n8,9,8,41\n", "--storage lapack"},
+      {"dl,d,du,b\n0,4,1,6\n7,5,3,19\n0,9,0,41\n", "--storage lapack"},
+      {"lower,diag,upper,rhs\n0,1,0,1\n-1,2,0,0\n-1,2,-1,0\n0,1,-1,4\n", "--storage columns"},
+      {"4,1,1,6\n1,4,1,6\n1,1,4,6\n", "--storage dense"},
+      {"0,-1,-1,0\n1,2,2,1\n0,-1,-1,0\n1,0,0,4\n", "transpose"},
+      {"0,-1,-1,-1,0\n1,2,2,2,1\n0,-1,-1,-1,0\n1,0,0,0,5\n", "transpose"},
       {"1 4 1 5\n1 4 1 6\n1 4 1 6\n1 4 1 6\n0 4 0 5\n", "--storage lapack"},
       {"lower,diag,upper,rhs\n2,4,0,6\n7,5,1,21\n0,9,3,41\n", "--storage columns"},
       {"lower,diag,upper,rhs\n0,4,0,6\n2,5,1,21\n7,9,3,41\n", "move it up"},
@@ -132,11 +137,22 @@ TEST(System, AStorageInDoubtIsRefusedWithTheChoices) {
     EXPECT_NE(reading::system(text, {false, Storage::rows}).result.substr(0, 7), "refused") << text;
   }
   EXPECT_TRUE(is(reading::system("2,4,1,6\n7,5,3,21\n,9,,41\n"), "refused at 3:1", "--storage lapack"));
+  EXPECT_TRUE(
+      is(reading::system("dl d du b\n2 4 1 6\n7 5 3 21\n 9  41\n"), "refused at 4:3", "--storage lapack"));
+}
+
+TEST(System, AFilledCornerAloneRaisesNoDoubt) {
+  EXPECT_TRUE(is(reading::system("0,4,1,6\n2,5,3,21\n7,9,3,41\n"), expected, "unused"));
+  EXPECT_TRUE(is(reading::system("1,4,1,6\n2,5,3,7\n"), "0 4 1 = 6 / 2 5 0 = 7", "unused"));
+  EXPECT_TRUE(is(reading::system("lower,diag,upper,rhs\n0,1,0,1\n-1,2,-1,0\n-1,2,-1,1\n"),
+                 "0 1 0 = 1 / -1 2 -1 = 0 / -1 2 0 = 1", "unused"));
+  EXPECT_TRUE(is(reading::system("lower,diag,upper,rhs\n-1,2,-1,1\n-1,2,-1,0\n0,1,0,1\n"),
+                 "0 2 -1 = 1 / -1 2 -1 = 0 / 0 1 0 = 1", "unused"));
 }
 
 TEST(System, FixedEndsAndConstantDiagonalsRaiseNoDoubt) {
   EXPECT_TRUE(
-      is(reading::system("dl,d,du,b\n0,1,0,0\n1,-2,1,5\n0,1,0,1\n"), "0 1 0 = 0 / 1 -2 1 = 5 / 0 1 0 = 1"));
+      is(reading::system("l,d,u,b\n0,1,0,0\n1,-2,1,5\n0,1,0,1\n"), "0 1 0 = 0 / 1 -2 1 = 5 / 0 1 0 = 1"));
   EXPECT_TRUE(
       is(reading::system("1 4 1 6\n1 4 1 12\n1 4 1 14\n"), "0 4 1 = 6 / 1 4 1 = 12 / 1 4 0 = 14", "unused"));
 }
