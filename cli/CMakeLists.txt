@@ -13,6 +13,7 @@ target_link_libraries(tercet_cli_compute PRIVATE Tercet::tercet)
 add_library(tercet_cli_reader STATIC
   column_names.cpp
   columns.cpp
+  phrases.cpp
   precision.cpp
   read_system.cpp
   reader/cells.cpp
@@ -72,6 +73,7 @@ add_library(tercet_cli_text OBJECT
   read_samples.cpp
   sample_columns.cpp
   solve/command.cpp
+  stated_step.cpp
   write_table.cpp)
 tercet_target_settings(tercet_cli_text)
 target_link_libraries(tercet_cli_text PRIVATE tercet_cli_reader CLI11::CLI11 Libcsv::csv nlohmann_json::nlohmann_json)

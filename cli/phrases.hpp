@@ -11,14 +11,8 @@
 
 namespace cli {
 
-/// `text` in quotes: cut short if long, and with '?' for all but printable ASCII.
-inline std::string quote(std::string_view text) {
-  constexpr std::size_t longest = 40;
-  std::string shown(text.substr(0, longest));
-  std::replace_if(shown.begin(), shown.end(), [](char c) { return c == '\t' || c == '\n'; }, ' ');
-  std::replace_if(shown.begin(), shown.end(), [](char c) { return c < ' ' || c > '~'; }, '?');
-  return '"' + shown + (text.size() > longest ? "...\"" : "\"");
-}
+/// `text` in quotes: cut short if long, and with '?' for what is invisible or no UTF-8.
+std::string quote(std::string_view text);
 
 /// "1 row", "2 rows".
 inline std::string count_of(std::size_t count, const std::string& noun) {

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "bad_input.hpp"
 #include "columns.hpp"
 #include "phrases.hpp"
 #include "reader/strings.hpp"
+#include "stated_step.hpp"
 
 namespace cli {
 namespace {
@@ -32,6 +34,12 @@ bool is_counter(std::string_view name) {
                                   "step", "scan", "frame"});
 }
 
+/// A name such as "Time(s)" or "t/ms" in its two parts.
+std::pair<std::string_view, std::string> stem_and_unit(std::string_view name) {
+  const std::size_t end = std::min(name.find_first_of("([/_"), name.size());
+  return {trim(name.substr(0, end)), lower_case(identifier_of(name.substr(end)))};
+}
+
 /// Sorts the columns of a file into x, y and the rest.
 class Chooser {
  public:
@@ -49,11 +57,17 @@ class Chooser {
   Columns choose(Notes& notes) {
     Columns columns;
     if (chosen_.x) columns.push_back(take(find_column(outline_, "--x", *chosen_.x)));
-    Columns left_out = take_if([&](std::size_t column) { return has_header() && is_index(name(column)); });
-    if (!chosen_.x && starts_with_counter()) {
-      if (chosen_.has_x) refuse_counter();
+    Columns left_out;
+    if (const std::size_t line = chosen_.x ? 0 : line_above_counter(); line > 0) {
+      if (chosen_.has_x) refuse_counter(line);
+      left_out.push_back(take(0));
+    } else if (chosen_.has_x && free_.size() > 2 && free_.front() == 0 && named_x() && !chosen_.x &&
+               is_counter(name(0)) && first_counts()) {
       left_out.push_back(take(0));
     }
+    const Columns indices =
+        take_if([&](std::size_t column) { return has_header() && is_index(name(column)); });
+    left_out.insert(left_out.end(), indices.begin(), indices.end());
     if (chosen_.has_x && !chosen_.x) columns.push_back(take(default_x()));
 
     if (y_.empty()) {
@@ -118,27 +132,42 @@ class Chooser {
   }
 
   /// An instrument that gives its step above the table writes the number of each sample in the place of x.
-  [[nodiscard]] bool starts_with_counter() const {
-    if (outline_.settings_line == 0 || free_.empty() || free_.front() != 0 || outline_.columns < 2 ||
-        named_x())
-      return false;
-    if (has_header() && !is_counter(name(0))) return false;
-    Notes unused;
+  /// Returns the line that may give it, or 0. Only a title that surely does outweighs the name X.
+  [[nodiscard]] std::size_t line_above_counter() const {
+    if (free_.empty() || free_.front() != 0 || outline_.columns < 2) return 0;
+    const bool is_x = has_header() && key_of(name(0)) == "x";
+    if (!is_x && (named_x() || (has_header() && !is_counter(name(0)) && !is_index(name(0))))) return 0;
+    std::size_t line = line_of_step(outline_.preamble, /*in_comments=*/!is_x);
+    if (line == 0 && !is_x) line = outline_.settings_line;
+    return line > 0 && first_counts() ? line : 0;
+  }
+
+  [[nodiscard]] bool first_counts() const {
     if (!file_.holds_numbers(0)) return false;
+    Notes unused;
     const Table first = file_.read({Pick{0}}, unused);
     return counts_up(first.rows(), [&](std::size_t row) { return first.values[row]; });
   }
 
-  [[noreturn]] void refuse_counter() const {
-    throw BadInput(
-        outline_.file, {outline_.settings_line, 0},
-        "this line may give the step, and " + label_of(outline_, 0) + " only counts the samples; " +
-            (has_options_ ? "give --step, or --x 1 if that column is x" : "if it is x, name it so"));
+  [[noreturn]] void refuse_counter(std::size_t line) const {
+    throw BadInput(outline_.file, {line, 0},
+                   "this line may give the step, and " + label_of(outline_, 0) +
+                       " only counts the samples; " +
+                       (has_options_ ? "give --step, or choose x with --x"
+                                     : "if the file has an x, name it so and remove this line"));
   }
 
   [[nodiscard]] std::size_t default_x() const {
     if (free_.empty()) refuse_too_few();
     const std::size_t x = named_x().value_or(free_.front());
+    for (const std::size_t other : has_header() && !named_x() ? free_ : Columns()) {
+      const auto [stem, unit] = stem_and_unit(name(other));
+      if (other == x || lower_case(stem) != "x" || !is_one_of(unit, {"m", "km", "cm", "mm", "um", "nm"}))
+        continue;
+      throw BadInput(outline_.file, {outline_.line, other + 1},
+                     "x may be " + label_of(outline_, x) + " or " + label_of(outline_, other) +
+                         advice("; choose it with --x"));
+    }
     if (file_.holds_numbers(x)) return x;
     throw file_.fault_at(
         0, x,
@@ -167,6 +196,9 @@ class Chooser {
 
 /// A capital T is more often a temperature.
 bool is_abscissa(std::string_view name) {
+  const auto [stem, unit] = stem_and_unit(name);
+  const bool is_in_time = is_one_of(unit, {"s", "sec", "seconds", "ms", "us", "ns", "min", "h"});
+  if (lower_case(stem) == "time" ? is_in_time || unit.empty() : stem == "t" && is_in_time) return true;
   return identifier_of(name) == "t" || is_one_of(key_of(name), {"x", "time"});
 }
 

@@ -7,17 +7,10 @@
 
 namespace cli {
 
-bool labels_totals(std::string_view text) {
-  if (ends_with(text, ":")) text.remove_suffix(1);
-  return is_one_of(lower_case(text), {"total", "totals", "grand total", "sum", "average", "mean"});
-}
-
 bool is_spreadsheet_error(std::string_view text) {
-  const auto is_of_prose = [](char c) { return is_blank(c) || (c >= 'a' && c <= 'z'); };
-  if (!consume(text, "#") || text.size() < 2 || std::any_of(text.begin(), text.end(), is_of_prose))
-    return false;
-  return contains("!?", text.back()) || (contains(text, '/') && !is_digit(text[0])) ||
-         is_one_of(text, {"NV", "YOK", "BRAK", "ERR", "ERROR"});
+  if (!consume(text, "#") || text.size() < 2 || contains(text, ' ')) return false;
+  return contains("!?", text.back()) || (contains(text, '/') && text.size() <= 5 && !is_digit(text[0])) ||
+         is_one_of(text, {"NV", "NB"});
 }
 
 bool means_no_value(std::string_view text) {

@@ -6,10 +6,7 @@
 
 namespace cli {
 
-/// Such as "Total", which a spreadsheet has in a last row that is no part of the data.
-bool labels_totals(std::string_view text);
-
-/// Such as #N/A and #DIV/0!, in any language.
+/// Such as #N/A and #DIV/0!. Some languages have plain words, which only their place tells from comments.
 bool is_spreadsheet_error(std::string_view text);
 
 /// Whether `text` is empty or one of the ways to write that there is no value, such as NA.

@@ -6,20 +6,6 @@
 #include "reader/strings.hpp"
 
 namespace cli {
-namespace {
-
-/// Nobody writes the two numbers of "1,05" or "1,000.5" so.
-void refuse_leading_zero(const Input& input, const Record& row) {
-  for (std::size_t k = 1; k < row.cells.size(); ++k) {
-    if (row.cells[k].size() < 2 || row.cells[k][0] != '0' || !is_digit(row.cells[k][1])) continue;
-    throw BadInput(input.name, {row.line, k + 1},
-                   quote(row.text) +
-                       " seems to have a comma inside a number; for one column give --decimal comma, or else "
-                       "--separator comma");
-  }
-}
-
-}  // namespace
 
 void check_commas(const Input& input, const Layout& layout, const Expectations& expectations, Notes& notes) {
   const Record header = peek({layout.header}, ',');
@@ -36,22 +22,29 @@ void check_commas(const Input& input, const Layout& layout, const Expectations& 
   bool are_single = true;
   for (Lines lines = layout.rows;
        (are_single || (layout.separator == ',' && names.empty())) && layout.next(lines, row);) {
-    const std::string_view text = trim(row.text);
+    const std::string_view text = trim(row.data);
     are_single = are_single && (decimal ? parse_number(text).has_value() : is_number(text)) &&
                  !contains(",)", text.back());
     if (example.line == 0 && contains(text, ',')) example = row;
-    if (layout.separator == ',') refuse_leading_zero(input, row);
+    // Nobody writes the two numbers of "1,05" or "1,000.5" so.
+    for (std::size_t k = 1; k < row.cells.size() && layout.separator == ','; ++k) {
+      if (row.cells[k].size() < 2 || row.cells[k][0] != '0' || !is_digit(row.cells[k][1])) continue;
+      throw BadInput(input.name, {row.line, k + 1},
+                     quote(text) + " seems to have a comma inside a number; for one column give " +
+                         "--decimal comma, or else --separator comma");
+    }
   }
   if (!are_single || example.line == 0 || (layout.separator == ',' && !expectations.takes_one_column)) return;
 
-  const std::string_view text = trim(example.text);
+  const std::string_view text = trim(example.data);
   const std::string as_one = parse_number(text, ',') ? "--decimal comma" : "--separator tab --decimal point";
   const std::string doubt = quote(text) + " may be one number or several; give " +
                             (contains(text, ' ') ? "--separator tab for one or --separator space"
                                                  : as_one + " for one or --separator comma") +
                             " for several";
   // "Force, N" is rather a name and its unit: a header would have that blank only if its rows did.
-  const bool has_unit = names.size() == 2 && is_unit(names[1]) && !is_unit(names[0]);
+  const bool has_unit = names.size() == 2 && is_unit(names[1]) && !is_unit(names[0]) &&
+                        (names[1].size() != 1 || contains("msgAKNVWJ%", names[1][0]));
   if (names.empty() || layout.separator != ',' || has_unit || layout.header.find(", ") < layout.header.size())
     throw BadInput(input.name, {example.line, 1}, doubt);
   notes.push_back(located(input.name, {example.line, 1}, "reading a column for each name, though " + doubt));

@@ -16,7 +16,7 @@ bool fits(const Census& header, const Census& row) {
   throw BadInput(input.name, {header.record.line, std::min(header.names.size(), row.record.width()) + 1},
                  "the header has " + count_of(header.names.size(), "name") + " but line " +
                      std::to_string(row.record.line) + " has " + count_of(row.record.width(), "column") +
-                     "; give each column one name and each row every cell");
+                     "; give each column one name and each row every cell, or start a title with #");
 }
 
 /// Short names look like units too, so those without brackets need known names above them.
@@ -26,6 +26,21 @@ bool has_units_below(const Census& header, const Census& below) {
           (header.names.size() > 1 && header.known >= std::max<std::size_t>(below.known, 1)));
 }
 
+/// R and pandas give their index no name. Only R's quotes show that for sure, and a likely case is refused.
+void name_index(const Input& input, Census& header, const Census& row) {
+  const std::string_view text = header.record.text;
+  const std::string_view index = row.record.cells[0];
+  const bool is_whole = !index.empty() && std::all_of(index.begin(), index.end(), is_digit);
+  const bool is_list = header.names.size() > 1 && std::min(text.find(", "), text.find(':')) > text.size();
+  if (header.names.size() + 1 != row.record.width() || header.end.passed != row.start.passed) return;
+  if (text[0] == '"' && row.record.text[0] == '"' && !ends_with(row.record.data, "\"")) {
+    header.names.emplace(header.names.begin());
+  } else if (contains(" \"", text[0]) ? is_whole
+                                      : is_list && (index == "1" || (index == "0" && row.separator != ' '))) {
+    refuse_width(input, header, row);
+  }
+}
+
 /// The last comment above the rows that names their columns, perhaps after a label such as "columns:". One
 /// that has the wrong number of names is refused if it is little but known names, and else noted.
 std::optional<Census> header_in_comments(const Input& input, const Census& row,
@@ -33,13 +48,19 @@ std::optional<Census> header_in_comments(const Input& input, const Census& row,
   const std::size_t enough = expectations.in_comments;
   std::optional<Census> best;
   std::optional<Census> misfit;
-  for (Lines lines{input.bytes}; enough > 0 && lines.passed < row.start.passed;) {
+  for (Lines lines{input.bytes}; lines.passed < row.start.passed;) {
     std::string_view text = trim(lines.next());
     if (consume_while(text, [](char c) { return c == '#' || c == '%'; }).empty()) continue;
     const Lines unlabelled{text.substr(text.find(':') + 1), lines.passed - 1};
     Census header({text, lines.passed - 1}, separator_of_record({text}), expectations);
     const Census after_label(unlabelled, separator_of_record(unlabelled), expectations);
     if (2 * after_label.known > header.known) header = after_label;
+    // The # of "#,depth,force" names an index.
+    const bool has_index =
+        row.separator != ' ' && header.filled + 1 == header.names.size() && text.find(row.separator) == 0;
+    const bool is_all_known = enough == 0 && header.known == header.names.size() && header.known > 1;
+    if ((has_index || is_all_known) && header.like_numbers.empty() && fits(header, row)) return header;
+    if (enough == 0) continue;
     const std::size_t least = best ? std::min(best->known, enough) : 1;
     if (fits(header, row) && header.known >= least) best = header;
     if (std::max(header.known, Census({text}, ' ', expectations).known) >= enough) misfit = header;
@@ -67,6 +88,7 @@ std::optional<Census> take_header(const Input& input, std::vector<Census>& above
     const Census shared(own.start, row.separator, expectations);
     lines.push_back(own.is_mostly_known() && !fits(shared, row) ? own : shared);
   }
+  if (!lines.empty() && lines.back().numbers.empty()) name_index(input, lines.back(), row);
   if (lines.size() > 1 && fits(lines.end()[-2], row) && has_units_below(lines.end()[-2], lines.back())) {
     notes.push_back(located(input.name, {lines.back().record.line, 0}, "skipping this line as one of units"));
     lines.pop_back();

@@ -1,8 +1,5 @@
 #include "reader/layout.hpp"
 
-#include <array>
-#include <utility>
-
 #include "phrases.hpp"
 #include "reader/cells.hpp"
 #include "reader/preamble.hpp"
@@ -11,47 +8,41 @@
 namespace cli {
 namespace {
 
-/// Whether a record that starts with # or % is a comment, and no row with such a label or value.
-bool is_comment(const Record& record, const Layout& layout) {
-  if (!record.is_marked) return false;
-  std::string_view label = record.cells[starts_with(record.text, "\t") && layout.separator == '\t' ? 1 : 0];
-  if (is_spreadsheet_error(label)) return false;
-  const std::size_t signs = consume_while(label, [](char c) { return c == '#' || c == '%'; }).size();
-  if (record.width() > layout.columns || record.cells.size() < layout.columns || starts_with(label, "\""))
-    return true;
+enum class Kind : std::uint8_t { comment, row, either };
 
-  const std::vector<std::size_t>& expected = layout.number_columns;
-  const auto has_number = [&](std::size_t k) {
-    return k > 0 && k < layout.columns && is_number(record.cells[k]);
-  };
-  if (std::none_of(expected.begin(), expected.end(), has_number) || labels_totals(trim(label))) return true;
-  if (layout.separator == ' ')
-    return label.empty() || !std::all_of(expected.begin(), expected.end(), has_number);
-  // Where the first cell should be a number, a sign before a number or a blank sets the row aside.
-  return expected[0] == 0 && (label.empty() ? signs < 3 : is_blank(label[0]) || is_number(label));
+/// What a record that starts with # or % is. `is_on_top` says that no header or row comes before it.
+Kind kind_of_marked(const Record& record, const Layout& layout, bool is_on_top) {
+  const std::string_view text = trim(record.text);
+  if (record.width() > layout.columns || is_one_of(text.substr(0, 2), {"#", "# ", "#\t"}))
+    return Kind::comment;
+  const auto has_value = [](std::string_view cell) { return is_number(cell) || starts_with(cell, "#"); };
+  const bool is_full =
+      record.cells.size() >= layout.columns &&
+      (layout.columns == 1 || std::any_of(record.cells.begin() + 1, record.cells.end(), has_value));
+  std::string_view label = text.substr(0, text.find_first_of(std::string{layout.separator, '\t'}));
+  if (layout.has_labels && is_full) return text[0] == '%' && label.rfind(' ') == 1 ? Kind::row : Kind::either;
+
+  // In place of a number, a spreadsheet writes a run of #, or # and a word that starts with a capital.
+  const bool is_error = is_spreadsheet_error(label) && (is_full || (!is_on_top && record.width() == 1));
+  const std::size_t signs = consume_while(label, [](char c) { return c == '#'; }).size();
+  const bool is_overflow = label.empty() && signs > 2 && (!is_on_top || layout.columns > 1);
+  const bool is_word = signs == 1 && !is_on_top && !contains(label, ' ') && !resembles_number(label) &&
+                       label >= "A" && (label < "[" || label >= "\x80");
+  return is_error || (is_full && (is_overflow || is_word)) ? Kind::either : Kind::comment;
 }
 
-/// Between blanks, the first row lacks a cell if the next two, the last row aside, have one more.
-bool lacks_first_cell(const Layout& layout) {
+/// Sees whether the first rows have labels. Between blanks, the first lacks a cell if the next two, the last
+/// row aside, have one more.
+void look_at_first_rows(Layout& layout, Record& first) {
   std::vector<std::size_t> widths;
   Record row;
-  for (Lines lines = layout.rows; widths.size() < 4 && layout.next(lines, row);)
+  for (Lines lines = layout.rows; widths.size() < 4 && layout.next(lines, row);) {
     widths.push_back(row.width());
-  return layout.separator == ' ' && widths.size() > 2 && widths[0] > 2 && widths[1] == widths[0] + 1 &&
-         (widths.size() == 3 || widths[2] == widths[1]);
-}
-
-/// Whether a title is rather a setting or a header that did not fit: it has the cells of a table, or names a
-/// step.
-bool may_be_setting(const Census& title, const Layout& layout) {
-  if (title.separator == layout.separator && layout.separator != ' ')
-    return !title.numbers.empty() || title.filled > layout.columns;
-  const std::string text = lower_case(title.record.text);
-  const std::array words{"step",  "interval", "increment", "spacing", "sampling",
-                         " rate", "delta",    "dt",        "dx",      "hz"};
-  return std::any_of(text.begin(), text.end(), is_digit) &&
-         std::any_of(words.begin(), words.end(),
-                     [&](const char* word) { return text.find(word) < text.size(); });
+    layout.has_labels = layout.has_labels || !(row.cells[0].empty() || resembles_number(row.cells[0]));
+  }
+  if (layout.separator == ' ' && widths.size() > 2 && widths[0] > 2 && widths[1] == widths[0] + 1 &&
+      (widths.size() == 3 || widths[2] == widths[1]))
+    first.cells.emplace_back("0");
 }
 
 /// Only a header shows that numbers above it are no row, and only known names that text is none.
@@ -66,42 +57,50 @@ void skip_title(const Census& title, const std::optional<Census>& header, bool i
     notes.push_back(located(outline.file, place, "skipping " + text + " as a title"));
 }
 
-/// Counts the rows, and finds the first and the last.
-void count_rows(Layout& layout, Outline& outline, bool counts_first_gap, Notes& notes) {
+/// Counts the rows, and finds the first and the last. One that starts with % must stand between others.
+void count_rows(Layout& layout, Outline& outline, bool has_header_line, Notes& notes) {
+  const auto refuse = [&](const Record& line) {
+    throw BadInput(outline.file, {line.line, 1},
+                   quote(line.text) + " may be a row or a comment; start a comment with # and a blank, and " +
+                       (layout.has_labels ? "put a label in quotes" : "give a row its numbers"));
+  };
   std::size_t gap = 0;
-  bool has_marked_row = false;
   Record row;
   for (Lines lines = layout.rows, before = lines; row.read(lines, layout.separator, false); before = lines) {
-    if (row.is_empty() && gap == 0 && (outline.rows > 0 || counts_first_gap)) gap = row.line;
-    if (row.is_empty() || is_comment(row, layout)) continue;
+    const bool is_on_top = outline.rows == 0 && !has_header_line;
+    if (row.is_empty() && gap == 0 && !is_on_top && (outline.rows > 0 || layout.columns == 1)) gap = row.line;
+    const Kind kind = row.is_marked ? kind_of_marked(row, layout, is_on_top) : Kind::row;
+    if (row.is_empty() || kind == Kind::comment) continue;
+    if (kind == Kind::either || (row.is_marked && outline.rows == 0)) refuse(row);
     if (row.is_unclosed) throw BadInput(outline.file, {row.line, 0}, "a quote is left open");
-    if (row.is_marked && !std::exchange(has_marked_row, true))
-      notes.push_back(located(outline.file, {row.line, 1}, "reading this line as a row, not as a comment"));
+    if (row.is_marked) notes.push_back(located(outline.file, {row.line, 1}, "taking this for a row"));
     if (outline.rows++ == 0) layout.rows = before;
     layout.last_row = before;
     outline.empty_line = gap;
   }
+  if (const Record last = peek(layout.last_row, layout.separator); last.is_marked) refuse(last);
 }
 
 }  // namespace
 
 bool Layout::next(Lines& lines, Record& row) const {
   while (row.read(lines, separator)) {
-    if (!row.is_empty() && !is_comment(row, *this)) return true;
+    if (!row.is_empty() && (!row.is_marked || kind_of_marked(row, *this, false) == Kind::row)) return true;
   }
   return false;
 }
 
 Layout find_layout(const Input& input, const Expectations& expectations, Outline& outline, Notes& notes) {
-  Preamble preamble = find_preamble(input, expectations);
-  std::vector<Census>& above = preamble.above;
+  std::vector<Census> above = find_preamble(input, expectations);
   Layout layout;
-  layout.separator = input.options.separator ? *input.options.separator : separator_of_table(preamble);
-  layout.rows = preamble.first_row.start;
+  layout.separator = separator_of_table(input, above);
+  layout.rows = above.back().start;
+  above.pop_back();
   Census first(layout.rows, layout.separator, expectations);
-  if (lacks_first_cell(layout)) first.record.cells.emplace_back("0");
+  look_at_first_rows(layout, first.record);
 
-  const Lines below_text = above.empty() ? Lines{input.bytes} : above.back().end;
+  // What looks like a comment just above the first row may be a row itself.
+  layout.rows = above.empty() ? Lines{input.bytes} : above.back().end;
   const std::size_t lines_above = above.size();
   const std::optional<Census> header = take_header(input, above, first, expectations, notes);
   const bool has_header_line = above.size() < lines_above;
@@ -111,13 +110,12 @@ Layout find_layout(const Input& input, const Expectations& expectations, Outline
   outline.columns = layout.columns = header ? header->names.size() : first.record.width();
   for (const Census& title : above) {
     skip_title(title, header, &title == above.data(), outline, notes);
-    if (may_be_setting(title, layout)) outline.settings_line = title.record.line;
+    const bool has_cells = title.separator == layout.separator && layout.separator != ' ';
+    if (has_cells && (!title.numbers.empty() || title.filled > layout.columns))
+      outline.settings_line = title.record.line;
   }
-
-  // What looks like a comment just above the first row may be a row itself.
-  layout.number_columns = preamble.number_columns;
-  if (has_header_line || !first.starts_like_number) layout.rows = below_text;
-  count_rows(layout, outline, has_header_line && header && header->known > 0 && outline.columns == 1, notes);
+  count_rows(layout, outline, has_header_line, notes);
+  outline.preamble = {std::string_view(input.bytes).substr(0, input.bytes.size() - layout.rows.rest.size())};
   outline.line = header ? header->record.line : layout.rows.passed + 1;
   check_shape(input, outline.rows, outline.columns);
   return layout;

@@ -11,7 +11,7 @@ namespace cli {
 struct Layout {
   char separator = ' ';
   std::size_t columns = 0;
-  std::vector<std::size_t> number_columns;
+  bool has_labels = false;  ///< Whether its first column holds words, and no numbers or dates.
   std::string_view header;
   Lines rows;      ///< Before the first row.
   Lines last_row;  ///< Before the last.
@@ -26,5 +26,8 @@ Layout find_layout(const Input& input, const Expectations& expectations, Outline
 /// Throws BadInput if commas may be separators as well as parts of numbers, as in a file of lines like "1,5",
 /// and neither an option, the header nor the columns that the command needs say which.
 void check_commas(const Input& input, const Layout& layout, const Expectations& expectations, Notes& notes);
+
+/// That of the numbers in `picks`. Throws BadInput if they disagree, or leave a value open.
+char find_decimal_mark(const Input& input, const Layout& layout, const std::vector<Pick>& picks);
 
 }  // namespace cli

@@ -55,14 +55,14 @@ class MatrixMarketFile final : public TableFile {
   void for_each_entry(const Visitor& visit, Notes& /*notes*/) const override {
     const std::size_t first_part = is_array_ ? 0 : 2;
     const std::string announced =
-        "line " + std::to_string(outline_.line) + " announces " + std::to_string(count_);
+        ", though line " + std::to_string(outline_.line) + " announces " + std::to_string(count_);
     std::optional<bool> is_lower;
     std::size_t row = first_row_of(0);
     std::size_t column = 0;
     std::size_t count = 0;
     Record record;
     for (Lines lines = entries_; next(lines, record, first_part + (is_complex_ ? 2 : 1)); ++row) {
-      if (++count > count_) fail(record, 0, "there are more entries, though " + announced);
+      if (++count > count_) fail(record, 0, "there are more entries" + announced);
       if (!is_array_) {
         row = integer_in(record, 0, 1, outline_.rows) - 1;
         column = integer_in(record, 1, 1, outline_.columns) - 1;
@@ -86,8 +86,7 @@ class MatrixMarketFile final : public TableFile {
       visit(column, row, image);  // NOLINT(readability-suspicious-call-argument)
     }
     if (count < count_)
-      throw BadInput(input_.name, {},
-                     "the entries end after " + std::to_string(count) + ", though " + announced);
+      throw BadInput(input_.name, {}, "the entries end after " + std::to_string(count) + announced);
   }
 
  private:

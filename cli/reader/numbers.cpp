@@ -28,13 +28,6 @@ std::string consume_groups(std::string_view& text, char decimal) {
   return {};
 }
 
-/// `text` as C writes an exponent, if it is one. Fortran writes D for E, and no letter before three digits.
-std::optional<std::string> exponent_in_c(std::string_view text, bool follows_fraction) {
-  if (contains("eEdD", text.front())) return 'e' + std::string(text.substr(1));
-  if (follows_fraction && text.size() == 4 && contains("+-", text.front())) return 'e' + std::string(text);
-  return std::nullopt;
-}
-
 std::optional<double> parse_in_c(std::string_view text) {
   if (text.size() > 1 && text[0] == '+' && text[1] != '-') text.remove_prefix(1);
   const char* begin = text.data();
@@ -59,12 +52,16 @@ std::optional<double> parse_real(std::string_view text, char decimal) {
   const std::string_view lead = consume_while(text, is_digit);
   const bool may_be_grouped = !lead.empty() && lead.size() <= 3 && lead.front() != '0';
   const std::string groups = may_be_grouped ? consume_groups(text, decimal) : "";
+  if (!groups.empty() && text.size() == 1) return std::nullopt;  // The comma of "1.125," ends a cell.
   const std::string_view fraction = consume(text, {&decimal, 1}) ? consume_while(text, is_digit) : "";
   in_c.append(lead).append(groups).append(".").append(fraction);
   if (text.empty()) return parse_in_c(in_c);
 
-  const std::optional<std::string> exponent = exponent_in_c(text, !fraction.empty());
-  return exponent && groups.empty() ? parse_in_c(in_c + *exponent) : std::nullopt;
+  // Fortran writes D for E, and no letter before an exponent of three digits.
+  const bool has_letter = contains("eEdD", text[0]);
+  const bool is_exponent = has_letter || (!fraction.empty() && text.size() == 4 && contains("+-", text[0]));
+  if (!is_exponent || !groups.empty()) return std::nullopt;
+  return parse_in_c(in_c.append("e").append(text.substr(has_letter ? 1 : 0)));
 }
 
 std::optional<Number> complex_of(std::optional<double> real, std::optional<double> imaginary) {

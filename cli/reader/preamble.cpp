@@ -12,19 +12,16 @@ namespace {
 bool is_surely_row(const Census& line) { return line.starts_like_number && line.is_mostly_numbers(); }
 
 /// The records down to the first that is surely a row.
-std::vector<Census> survey(Lines lines, const Input& input, const Expectations& expectations,
-                           bool skips_marked) {
+std::vector<Census> survey(const Input& input, const Expectations& expectations) {
   constexpr std::size_t enough_numbers = 100'000;
   std::vector<Census> seen;
-  for (std::size_t numbers = 0;
-       !lines.rest.empty() && seen.size() <= max_preamble_lines && numbers < enough_numbers;) {
+  std::size_t numbers = 0;
+  for (Lines lines{input.bytes}; !lines.rest.empty() && seen.size() <= max_preamble_lines;) {
     const Census line(lines, separator_of_record(lines, input.options), expectations);
     lines = line.end;
-    const bool is_comment =
-        skips_marked && line.record.is_marked && !is_spreadsheet_error(line.record.cells[0]);
-    if (is_comment || line.record.is_empty()) continue;
+    if (line.record.is_marked || line.record.is_empty()) continue;
     numbers += seen.emplace_back(line).numbers.size();
-    if (is_surely_row(line)) break;
+    if (is_surely_row(line) || numbers >= enough_numbers) break;
   }
   return seen;
 }
@@ -50,38 +47,45 @@ bool may_be_row(const Census& line, const Census& row) {
          line.like_numbers == row.like_numbers;
 }
 
+/// Among other names, "O2" and a leading "2theta" or "1/cm" are names too.
+bool may_be_name(std::string_view cell, bool is_first) {
+  if (!resembles_number(cell) || is_letter(cell[0])) return cell.empty() || !means_no_value(cell);
+  return is_first && cell.size() > 3 && is_digit(cell[0]) && is_letter(cell[2]) && is_letter(cell[3]);
+}
+
 }  // namespace
 
 Census::Census(const Lines& lines, char between, const Expectations& expectations)
     : start(lines), end(lines), separator(between) {
   record.read(end, separator);
   const std::vector<std::string_view>& cells = record.cells;
+  bool are_names = record.width() > 1;
   for (std::size_t k = 0, width = record.width(); k < width; ++k) {
     const bool is_numeric = is_number(cells[k]);
     if (is_numeric) numbers.push_back(k);
+    are_names = are_names && may_be_name(cells[k], k == 0);
     if (separator == ' ' && k > 0 && cells[k].find_first_of("[(") == 0) continue;  // "mass [kg]" is one name.
     names.emplace_back(cells[k]);
     if (!is_numeric && expectations.knows(cells[k])) ++known;
   }
-  // Beside a known name "O2" is another name, and among units "-" is another unit.
+  // Among units "-" is another unit.
   const bool is_of_units = std::all_of(cells.begin(), cells.end(), is_unit) &&
                            std::any_of(record.text.begin(), record.text.end(), is_letter);
-  const bool is_text = numbers.empty() && (known > 0 || is_of_units);
+  const bool is_text = numbers.empty() && (known > 0 || are_names || is_of_units);
   for (std::size_t k = 0; k < cells.size(); ++k) {
     if (!is_text && resembles_number(cells[k])) like_numbers.push_back(k);
     if (!cells[k].empty() && ++filled == 1) starts_like_number = !like_numbers.empty();
   }
 }
 
-Preamble find_preamble(const Input& input, const Expectations& expectations) {
-  std::vector<Census> seen = survey({input.bytes}, input, expectations, /*skips_marked=*/true);
+std::vector<Census> find_preamble(const Input& input, const Expectations& expectations) {
+  std::vector<Census> seen = survey(input, expectations);
   if (seen.empty()) throw BadInput(input.name + " holds no numbers");
-  // Every row may have a label such as #1.
-  if (typical_row(seen) == nullptr) seen = survey(seen[0].start, input, expectations, /*skips_marked=*/false);
   const Census* const row = typical_row(seen);
   if (row == nullptr) {
     throw BadInput(input.name, {seen.back().record.line, 1},
-                   "found no numbers in " + count_of(seen.size(), "line") + " of text, up to this one");
+                   "found no numbers in " + count_of(seen.size(), "line") +
+                       " of text, up to this one; one that starts with # or % is a comment");
   }
   auto first = std::find_if(seen.begin(), seen.end(), [&](const Census& line) {
     return line.numbers == row->numbers && !line.like_numbers.empty() && line.separator == row->separator &&
@@ -89,7 +93,7 @@ Preamble find_preamble(const Input& input, const Expectations& expectations) {
   });
   while (first != seen.begin() && may_be_row(first[-1], *row)) --first;
   if (first->numbers.empty()) first->separator = row->separator;
-  return {{seen.begin(), first}, *first, row->numbers};
+  return {seen.begin(), first + 1};
 }
 
 }  // namespace cli

@@ -32,21 +32,15 @@ struct Census {
   }
 };
 
-struct Preamble {
-  std::vector<Census> above;  ///< Titles and settings, and perhaps a header and units.
-  Census first_row;
-  std::vector<std::size_t> number_columns;  ///< Those of most rows.
-};
-
-/// A record that may be a damaged row counts as a row, so that it is refused and not skipped. Throws BadInput
-/// if there is no row.
-Preamble find_preamble(const Input& input, const Expectations& expectations);
+/// The titles, settings, header and units, and last the first row. A record that may be a damaged row counts
+/// as a row, so that it is refused and not skipped. Throws BadInput if there is no row.
+std::vector<Census> find_preamble(const Input& input, const Expectations& expectations);
 
 /// That of the first record of `lines`, judged by itself: the first that sets a number apart, or else text.
 char separator_of_record(const Lines& lines, const ReadOptions& options = {});
 
 /// That of the table: ';', ',', '\t', or ' ' for any run of blanks.
-char separator_of_table(const Preamble& preamble);
+char separator_of_table(const Input& input, const std::vector<Census>& preamble);
 
 /// The header above the rows or in a comment, whose names are as many as `row` has cells, empty ones at its
 /// end aside. Leaves only titles in `above`. Throws BadInput if names that the command knows do not fit.

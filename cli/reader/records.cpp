@@ -20,21 +20,45 @@ std::string_view without_comment(std::string_view line, char separator) {
   if (at == none || !is_blank(line[at - 1])) return line;
   const std::string_view before = line.substr(0, at);
   const std::string_view word = line.substr(at, line.find_first_of(" \t,;", at) - at);
-  const bool is_in_label = separator != ' ' && line.find(separator, at) != none && !is_blank(line[at + 1]);
+  const bool is_in_cell = line[0] == '#' || (separator != ' ' && line.find(separator, at) != none);
   const bool is_quoted = std::count(before.begin(), before.end(), '"') % 2 == 1;
-  return is_quoted || is_in_label || is_spreadsheet_error(word) ? line : trim_end(before);
+  return is_quoted || (is_in_cell && word != "#") || is_spreadsheet_error(word) ? line : trim_end(before);
 }
 
-/// Mends complex numbers such as "(1.0, 2.0)", which a comma or blanks cut into as many as five cells.
-void join_pairs(std::vector<std::string_view>& cells) {
+/// Cuts `rest` at every separator, heedless of quotes.
+void split(std::string_view rest, char separator, std::vector<std::string_view>& cells) {
+  const bool has_tabs = separator == ' ' && contains(rest, '\t');
+  for (std::size_t end = 0; end != none && cells.size() <= max_columns; rest.remove_prefix(end + 1)) {
+    if (separator == ' ') rest = trim(rest);
+    end = has_tabs ? rest.find_first_of(" \t") : rest.find(separator);
+    cells.push_back(without_padding(trim(rest.substr(0, end))));
+  }
+}
+
+/// Whether `line` has a number, or what stands for one, below each number of `row`.
+bool is_next_row(std::string_view line, const std::vector<std::string_view>& row, char separator) {
+  std::vector<std::string_view> cells;
+  split(line, separator, cells);
+  cells.resize(row.size());
+  return std::equal(row.begin(), row.end(), cells.begin(), [](std::string_view above, std::string_view cell) {
+    return !is_number(above) || resembles_number(cell);
+  });
+}
+
+/// Mends complex numbers such as "(1.0, 2.0)" and "1 + 2i", which were cut into as many as five cells.
+void join_complex(std::vector<std::string_view>& cells, char separator) {
   std::size_t kept = 0;
   for (std::size_t k = 0; k < cells.size(); ++k) {
     std::string_view cell = cells[k];
-    const std::size_t end = starts_with(cell, "(") ? std::min(k + 5, cells.size()) : k;
+    // MATLAB writes "1 -20i" for one number, and Python "1 -20j" for two.
+    const std::string_view next = separator == ' ' && k + 1 < cells.size() ? cells[k + 1] : "";
+    const bool is_sum = starts_with(next, "+") || (starts_with(next, "-") && !ends_with(next, "j"));
+    const std::size_t parts = starts_with(cell, "(") ? 5 : 2 + static_cast<std::size_t>(next.size() == 1);
+    const std::size_t end = !cell.empty() && (is_sum || parts == 5) ? std::min(k + parts, cells.size()) : k;
     for (std::size_t last = k + 1; last < end && !ends_with(cells[last - 1], ")"); ++last) {
-      const std::string_view pair(&cell.front(), cells[last].end() - cell.begin());
-      if (!ends_with(pair, ")") || !is_number(pair)) continue;
-      cell = pair;
+      const std::string_view whole(&cell.front(), cells[last].end() - cell.begin());
+      if (!contains(")ijm", whole.back()) || !is_number(whole)) continue;
+      cell = whole;
       k = last;
     }
     cells[kept++] = cell;
@@ -51,7 +75,6 @@ struct Record::Unquoter {
   std::string bytes;
   std::vector<std::size_t> sizes;
   bool has_ended = false;
-  bool keeps_cells = true;
 
   /// Says whether the record goes on after `part`.
   bool feed(std::string_view part) {
@@ -62,13 +85,13 @@ struct Record::Unquoter {
       self.sizes.push_back(size);
     };
     const auto end = [](int /*line_end*/, void* self) { static_cast<Unquoter*>(self)->has_ended = true; };
-    csv_parse(&state, part.data(), part.size(), keeps_cells ? +add_cell : nullptr, end, this);
+    csv_parse(&state, part.data(), part.size(), add_cell, end, this);
     if (csv_error(&state) == CSV_ENOMEM) throw std::bad_alloc();
     return !has_ended && csv_error(&state) == CSV_SUCCESS;
   }
 };
 
-void Record::unquote(std::string_view first, Lines& lines, char separator, bool needs_cells) {
+void Record::unquote(Lines& lines, char separator) {
   if (!unquoter_ || !unquoter_->has_ended) {
     unquoter_ = std::make_shared<Unquoter>();
     csv_init(&unquoter_->state, 0);
@@ -77,19 +100,25 @@ void Record::unquote(std::string_view first, Lines& lines, char separator, bool 
   parser.bytes.clear();
   parser.sizes.clear();
   parser.has_ended = false;
-  parser.keeps_cells = needs_cells;
   csv_set_delim(&parser.state, separator);
   csv_set_opts(&parser.state, CSV_EMPTY_IS_NULL);
-  std::string spaced(separator == ' ' ? first : "");
+  std::string spaced(separator == ' ' ? data : "");
   std::replace(spaced.begin(), spaced.end(), '\t', ' ');
-  bool is_open = parser.feed(separator == ' ' ? spaced : first) && parser.feed("\n") && !is_marked;
+  bool is_open = parser.feed(separator == ' ' ? spaced : data) && parser.feed("\n") && !is_marked;
 
-  // Beyond the first line the parser is strict, so that a stray quote cannot swallow the rows below.
+  // Lest a stray quote swallow rows, the parser turns strict, and stops at a line like the first.
   csv_set_opts(&parser.state, CSV_EMPTY_IS_NULL | CSV_STRICT);
+  std::vector<std::string_view> first;
+  if (is_open) split(data, separator, first);
+  const bool has_numbers = std::any_of(first.begin(), first.end(), is_number);
+  const bool has_ditto = has_numbers && std::find(first.begin(), first.end(), "\"") != first.end();
   Lines below = lines;
-  while (is_open && !below.rest.empty()) is_open = parser.feed(below.next()) && parser.feed("\n");
-  is_unclosed = !parser.has_ended;
-  if (is_unclosed) return;
+  while (is_open && !has_ditto && !below.rest.empty()) {
+    const std::string_view next = below.next();
+    is_open = !(has_numbers && is_next_row(next, first, separator)) && parser.feed(next) && parser.feed("\n");
+  }
+  is_unclosed = !parser.has_ended && !has_ditto;
+  if (!parser.has_ended) return;
   lines = below;
   for (std::size_t k = 0, start = 0; k < parser.sizes.size(); start += parser.sizes[k++] + 1)
     cells.push_back(without_padding({&parser.bytes[start], parser.sizes[k]}));
@@ -97,27 +126,17 @@ void Record::unquote(std::string_view first, Lines& lines, char separator, bool 
 
 bool Record::read(Lines& lines, char separator, bool needs_cells) {
   if (lines.rest.empty()) return false;
-  text = lines.next();
+  data = text = lines.next();
   line = lines.passed;
   is_marked = starts_with(text, "%") || starts_with(trim(text), "#");
   is_unclosed = false;
   cells.clear();
-  needs_cells = needs_cells || is_marked;
-  if (!needs_cells && !contains(text, '"')) return true;
+  if (!needs_cells && !is_marked && !contains(text, '"')) return true;
 
-  const std::string_view data = without_comment(text, separator);
-  if (contains(data, '"')) unquote(data, lines, separator, needs_cells);
-  if (!needs_cells) return true;
-  const bool has_tabs = separator == ' ' && contains(data, '\t');
-  std::string_view rest = data;
-  for (bool has_more = cells.empty(); has_more && cells.size() <= max_columns;) {
-    if (separator == ' ') rest = trim(rest);
-    const std::size_t end = has_tabs ? rest.find_first_of(" \t") : rest.find(separator);
-    cells.push_back(without_padding(trim(rest.substr(0, end))));
-    has_more = end != none;
-    rest.remove_prefix(end + 1);
-  }
-  if (contains(data, '(')) join_pairs(cells);
+  data = without_comment(text, separator);
+  if (contains(data, '"')) unquote(lines, separator);
+  if (cells.empty()) split(data, separator, cells);
+  if (contains(data, '(') || contains(data, 'i') || contains(data, 'j')) join_complex(cells, separator);
   return true;
 }
 

@@ -28,7 +28,8 @@ class Record {
  public:
   std::size_t line = 0;                 ///< The number of its first line, from 1.
   std::string_view text;                ///< That line.
-  std::vector<std::string_view> cells;  ///< Without quotes, padding and a comment that follows them.
+  std::string_view data;                ///< That line up to a comment that follows the cells.
+  std::vector<std::string_view> cells;  ///< Without quotes and padding.
   bool is_marked = false;               ///< Whether it starts with # or %, as a comment does.
   bool is_unclosed = false;             ///< Whether a quote is left open.
 
@@ -44,7 +45,7 @@ class Record {
 
  private:
   struct Unquoter;
-  void unquote(std::string_view first, Lines& lines, char separator, bool needs_cells);
+  void unquote(Lines& lines, char separator);
 
   std::shared_ptr<Unquoter> unquoter_;
 };

@@ -15,7 +15,7 @@ bool holds_several_numbers(std::string_view cell) {
 
 /// In "1,5 2,5" they do not: that would leave the cell "5 2".
 bool commas_separate(const Record& record, const ReadOptions& options) {
-  if (options.decimal == ',' && parse_number(trim(record.text), ',')) return false;
+  if (options.decimal == ',' && parse_number(trim(record.data), ',')) return false;
   const bool has_quotes = contains(record.text, '"');
   return std::none_of(record.cells.begin(), record.cells.end(), [&](std::string_view cell) {
     return holds_several_numbers(cell)
@@ -25,13 +25,13 @@ bool commas_separate(const Record& record, const ReadOptions& options) {
 }
 
 /// Whether each tab in `rows` ends a cell, as a spreadsheet writes them, or tabs only indent and pad.
-bool tabs_separate(Lines rows) {
+bool tabs_separate(Lines rows, const std::string& file) {
   if (!contains(rows.rest, '\t')) return false;
   std::size_t width = 0;
   bool is_grid = true;
   bool has_full_row = false;
   bool has_comma = false;
-  bool has_groups = false;  // As in "1 234", which is one number to those who write decimal commas.
+  std::size_t grouped = 0;  // A line with "1 234", which is one number to those who write decimal commas.
   for (Record row; row.read(rows, '\t');) {
     if (row.is_empty() || row.is_marked) continue;
     if (trim(row.text).find("\t\t") != std::string_view::npos) return true;
@@ -39,12 +39,17 @@ bool tabs_separate(Lines rows) {
     is_grid = is_grid && row.cells.size() == width;
     has_comma = has_comma || contains(row.text, ',');
     for (const std::string_view cell : row.cells) {
-      if (holds_several_numbers(cell)) is_grid = is_grid && (has_groups = is_number(cell));
+      if (!holds_several_numbers(cell)) continue;
+      is_grid = is_grid && is_number(cell);
+      grouped = row.line;
     }
     row.cells.resize(row.width());
     has_full_row = has_full_row || std::find(row.cells.begin(), row.cells.end(), "") == row.cells.end();
   }
-  return width > 1 && is_grid && has_full_row && (has_comma || !has_groups);
+  if (width < 2 || !is_grid || !has_full_row) return false;
+  if (grouped == 0 || has_comma) return true;
+  throw BadInput(file, {grouped, 0},
+                 "a blank may set thousands apart; give --separator tab or --separator space");
 }
 
 }  // namespace
@@ -64,18 +69,18 @@ char separator_of_record(const Lines& lines, const ReadOptions& options) {
   return of_text.value_or(' ');
 }
 
-char separator_of_table(const Preamble& preamble) {
-  const Census& row = preamble.first_row;
-  if (!preamble.above.empty()) {
-    const Census& header = preamble.above.back();
-    const bool is_one_number = is_number(trim(row.record.text)) && !ends_with(row.record.text, ",");
-    if (header.names.size() == 1 && header.known == 1 && is_one_number)
-      return '\t';  // Which no number holds.
+char separator_of_table(const Input& input, const std::vector<Census>& preamble) {
+  if (input.options.separator) return *input.options.separator;
+  const Census& row = preamble.back();
+  if (preamble.size() > 1) {
+    const Census& header = preamble.end()[-2];
+    const bool is_one_number = is_number(trim(row.record.data)) && trim(row.record.data).back() != ',';
+    if (header.names.size() == 1 && header.known == 1 && is_one_number) return '\t';  // No number holds one.
     const std::size_t width = peek(row.start, '\t').cells.size();
     if (is_blank(row.separator) && width > 1 && peek(header.start, '\t').width() == width) return '\t';
   }
   if (!is_blank(row.separator)) return row.separator;
-  return tabs_separate(row.start) ? '\t' : ' ';
+  return tabs_separate(row.start, input.name) ? '\t' : ' ';
 }
 
 }  // namespace cli

@@ -11,6 +11,7 @@
 #include "bad_input.hpp"
 #include "reader/input.hpp"
 #include "reader/numbers.hpp"
+#include "reader/records.hpp"
 
 namespace cli {
 
@@ -18,7 +19,7 @@ namespace cli {
 struct Expectations {
   /// The names of columns, which help to tell a header from a title.
   std::function<bool(std::string_view name)> knows = [](std::string_view) { return false; };
-  std::size_t in_comments = 0;          ///< So many of them make a comment a header. With 0, none is one.
+  std::size_t in_comments = 0;  ///< So many of them make a comment a header. With 0, all its names must.
   bool takes_doubtful_comment = false;  ///< Whether one will do too, with a note.
   bool takes_one_column = true;
   bool takes_complex = false;
@@ -32,7 +33,8 @@ struct Outline {
   std::vector<std::string> names;  ///< One for each column, or none if there is no header.
   std::size_t line = 0;            ///< That of the header, else of the first row.
   std::size_t empty_line = 0;      ///< The first that is skipped as empty among the rows.
-  std::size_t settings_line = 0;   ///< The last that is skipped above them and may say how to read them.
+  Lines preamble;                  ///< The text above them, which lasts as long as the file.
+  std::size_t settings_line = 0;   ///< The last of it that is skipped although it has the cells of a table.
   bool is_matrix = false;          ///< Whether its format is one of matrices.
 };
 

@@ -4,7 +4,6 @@
 
 #include "phrases.hpp"
 #include "reader/cells.hpp"
-#include "reader/decimal_mark.hpp"
 #include "reader/formats.hpp"
 #include "reader/layout.hpp"
 #include "reader/strings.hpp"
@@ -30,19 +29,34 @@ class TextFile final : public TableFile {
       notes.push_back(located(input_.name, {outline_.line, 0},
                               "taking it that this row and the last omit the unused cells"));
     }
-    // Spreadsheets write semicolons in countries where a point may mark thousands.
-    const bool doubt_points = layout_.separator == ';';
-    const bool may_have_commas = contains(layout_.rows.rest, layout_.separator == ',' ? '"' : ',');
-    const auto read_with = [&](auto parse) { return read_cells(picks, omits_spare_cells, parse); };
-    std::optional<char> decimal = input_.options.decimal;
-    if (!decimal && (doubt_points || may_have_commas)) {
-      DecimalMarkFinder finder;
-      Table table = read_with([&](std::string_view text, Place place) { return finder.parse(text, place); });
-      decimal = finder.correction(input_.name, doubt_points);
-      if (!decimal) return table;
-    }
-    return read_with(
-        [mark = decimal.value_or('.')](std::string_view text, Place) { return parse_number(text, mark); });
+    const char decimal =
+        input_.options.decimal ? *input_.options.decimal : find_decimal_mark(input_, layout_, picks);
+    Lines lines = layout_.rows;
+    Record row;
+    std::optional<Place> bracket;
+    std::size_t last_real = 0;  // The line of the last real number.
+    bool has_real = layout_.separator == ';';
+    Table table = collect(picks, [&](std::size_t index, const Pick& pick) {
+      if (&pick == picks.data()) read_row(lines, row, picks, index, omits_spare_cells);
+      const std::string_view text = row.cells[pick.column];
+      const Place place{row.line, pick.column + 1};
+      const std::optional<Number> number = parse_number(text, decimal);
+      if (!number || !accepts(*number)) {
+        if (pick.is_spare(index, outline_.rows) && (number || means_no_value(text))) return Number();
+        fail(place, number ? objection(*number, text) : no_number(text));
+      }
+      if (!number->is_complex) last_real = row.line;
+      has_real = has_real || (!number->is_complex && number->real != 0);
+      if (number->is_complex && !bracket && may_be_negative(text)) bracket = place;
+      return *number;
+    });
+    if (bracket && has_real)
+      fail(*bracket, "brackets may mean a negative or a complex number; write -1.5 or 1+5j");
+    // pandas names columns 0, 1 and so on, which shows above numbers that are all complex.
+    if (last_real == outline_.line && outline_.rows > 1 &&
+        peek(layout_.rows, layout_.separator).cells[0] == "0")
+      fail({last_real, 1}, "this line may number the columns; remove it or, if it is a row, write 0j for 0");
+    return table;
   }
 
   void check_widths() const override {
@@ -83,33 +97,9 @@ class TextFile final : public TableFile {
     std::string message = "the number of columns is " + std::to_string(width) + " here but " +
                           std::to_string(columns) +
                           (index == 0 ? " in the rows below" : " in the rows above");
-    if (spare && width + 1 == columns) message += "; if the unused cell is missing, write 0 in it";
-    if (layout_.separator == ',' && is_number(row.text)) message += "; for one column, give --decimal comma";
+    if (spare && width < columns) message += "; if an unused cell is missing, write 0 in it";
+    if (layout_.separator == ',' && is_number(row.data)) message += "; for one column, give --decimal comma";
     fail({row.line, std::min(width, columns) + 1}, width > columns ? message + advice_on_tabs() : message);
-  }
-
-  template <class Parse>
-  [[nodiscard]] Table read_cells(const std::vector<Pick>& picks, bool omits_spare_cells, Parse parse) const {
-    Lines lines = layout_.rows;
-    Record row;
-    std::optional<Place> bracket;
-    bool has_real = layout_.separator == ';';
-    Table table = collect(picks, [&](std::size_t index, const Pick& pick) {
-      if (&pick == picks.data()) read_row(lines, row, picks, index, omits_spare_cells);
-      const std::string_view text = row.cells[pick.column];
-      const Place place{row.line, pick.column + 1};
-      const std::optional<Number> number = parse(text, place);
-      if (!number || !accepts(*number)) {
-        if (pick.is_spare(index, outline_.rows) && (number || means_no_value(text))) return Number();
-        fail(place, number ? objection(*number, text) : no_number(text));
-      }
-      has_real = has_real || (!number->is_complex && number->real != 0);
-      if (number->is_complex && !bracket && may_be_negative(text)) bracket = place;
-      return *number;
-    });
-    if (bracket && has_real)
-      fail(*bracket, "brackets may mean a negative or a complex number; write -1.5 or 1+5j");
-    return table;
   }
 
   [[nodiscard]] std::optional<std::size_t> only_spare_column(const std::vector<Pick>& picks,
@@ -153,6 +143,10 @@ class TextFile final : public TableFile {
 
   /// Refuses a label such as "Total" in the last row, and in no other.
   void check_totals() const {
+    const auto labels_totals = [](std::string_view cell) {
+      if (ends_with(cell, ":")) cell.remove_suffix(1);
+      return is_one_of(lower_case(cell), {"total", "totals", "grand total", "sum", "average", "mean"});
+    };
     const Record last = peek(layout_.last_row, layout_.separator);
     const auto label = std::find_if(last.cells.begin(), last.cells.end(), labels_totals);
     if (label == last.cells.end()) return;

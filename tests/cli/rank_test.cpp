@@ -108,8 +108,9 @@ TEST_F(CliRank, ARowOfTotalsIsNotTakenForACase) {
   EXPECT_EQ(run(rank("x\n"), "kind,x,y\nsum,1,3\nmean,2,3\n").out, "5\tx\n");
 }
 
-TEST_F(CliRank, ALabelMayStartAsACommentDoes) {
-  const Result result = run(rank("2*x\n"), "colour,x,y\nred,1,2\n#ff0000,2,5\nblue,3,6\n");
+TEST_F(CliRank, ALabelInQuotesMayStartAsACommentDoes) {
+  expect_refusal(rank("2*x\n"), "colour,x,y\nred,1,2\n#ff0000,2,5\nblue,3,6\n", "put a label in quotes");
+  const Result result = run(rank("2*x\n"), "colour,x,y\nred,1,2\n\"#ff0000\",2,5\nblue,3,6\n");
   EXPECT_EQ(result.out, "1\t2*x\n");
   EXPECT_TRUE(contains(result.err, R"(columns: target = "y"; x = "x")")) << result.err;
 }

@@ -46,8 +46,9 @@ Outcome read(const std::string& bytes, Kind kind, const cli::ReadOptions& option
     outcome.system = system;
   } catch (const cli::BadInput& error) {
     const std::string message = error.what();
-    require(std::all_of(message.begin(), message.end(), [](char c) { return c >= ' ' && c <= '~'; }),
-            "a message is one printable line");
+    require(
+        std::all_of(message.begin(), message.end(), [](unsigned char c) { return c >= ' ' && c != 0x7F; }),
+        "a message is one printable line");
     outcome.fault = error.place();
   }
   return outcome;

@@ -113,12 +113,23 @@ TEST_F(CliSamples, ACounterBelowSettingsIsNotTakenForX) {
   for (const std::string input :
        {"Time,Volts,Origin,Step,\nIndex,V,0,2e-6,\n0,2,\n1,4,\n2,2,\n",
         "X,CH1,Start,Increment\nSequence,VOLT,0,2e-6\n0,2,,\n1,4,,\n2,2,,\n",
-        "Sampled with dt = 2e-6 s\n0 2\n1 4\n2 2\n", "Interval;2e-6\nSample;Volts\n1;2\n2;4\n3;2\n"}) {
+        "# dt = 2e-6\nSample;V\n0;2\n1;4\n2;2\n", "Sample Interval,2e-6\nX,CH1\n0,2\n1,4\n2,2\n",
+        "# Sample rate: 500000 Hz\n0 2\n1 4\n2 2\n", "Sampled with dt = 2e-6 s\n0 2\n1 4\n2 2\n",
+        "Interval;2e-6\nSample;Volts\n1;2\n2;4\n3;2\n"}) {
     expect_refusal("integrate -", input, "give --step");
     expect_numbers(run("integrate - --step 2e-6", input).out, {1.2e-5});
     EXPECT_EQ(run("integrate - --x 1", input).out, "6\n") << input;
   }
-  EXPECT_EQ(run("integrate -", "Loads at 21.5 C\n0 2\n1 4\n2 2\n").out, "6\n");
+  expect_refusal("integrate -", "Sample Interval,2e-6\nIndex,V,I\n0,1,1\n1,2,2\n", "give --step");
+  for (const std::string title : {"Loads at 21.5 C", "Beam width at 532 nm", "Heart rate of subject 12",
+                                  "Step response of pump 1", "# dt = 1", "# dt = 0.1\nx y"})
+    EXPECT_EQ(run("integrate -", title + "\n0 2\n1 4\n2 2\n").out, "6\n") << title;
+}
+
+TEST_F(CliSamples, AUnitMayTouchTheNameOfX) {
+  EXPECT_EQ(run("integrate -", "Force(N),Time(s)\n1,0\n2,1\n4,2\n").out, "4.5\n");
+  EXPECT_EQ(run("integrate -", "Scan,t/ms,F\n1,0,2\n2,2,4\n3,4,2\n").out, "12\n");
+  expect_refusal("integrate -", "F(N),x(m)\n1,0\n2,1\n", "choose it with --x");
 }
 
 TEST_F(CliSamples, ReadsPastSettingsUnitsAndQuotes) {

@@ -2,7 +2,9 @@
 /// Tables in text, read as right sides.
 #include <gtest/gtest.h>
 
+#include <array>
 #include <optional>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -70,6 +72,10 @@ TEST(Text, ReadsThousandsWhereANumberShowsThem) {
                                  "\"1,234.5\",\"2,000\"\n", "1\u00A0234,5;2000\n"}) {
     EXPECT_TRUE(is(right_sides(text), "1234.5 2000")) << text;
   }
+  EXPECT_TRUE(is(right_sides("rhs\n1.125, \n2.375, \n"), "1.125 / 2.375"));
+  EXPECT_TRUE(is(right_sides("0\t1.125,\n1\t2.375,\n"), "refused at 1:2", "expected a number"));
+  EXPECT_TRUE(is(right_sides("0\t1 234\n1\t2 345\n"), "refused at 2:0", "--separator tab"));
+  EXPECT_TRUE(is(right_sides("0\t1 234\n", marks('\t', {})), "0 1234"));
   EXPECT_TRUE(is(right_sides("1;12,34.5\n"), "refused at 1:2", "expected a number"));
 }
 
@@ -79,7 +85,9 @@ TEST(Text, AMarkBeforeThreeDigitsNeedsAnOption) {
   EXPECT_TRUE(is(right_sides("1.234;0,5\n"), "refused at 1:1", "--decimal"));
   EXPECT_TRUE(is(right_sides("3;1,234\n", marks({}, ',')), "3 1.234"));
   EXPECT_TRUE(is(right_sides("3;1,234\n", marks({}, '.')), "3 1234"));
-  EXPECT_TRUE(is(right_sides("3;1.234\n"), "refused at 1:2", "--decimal point"));
+  for (const std::string text : {"3;1.234\n4;900\n", "2024;1.234\n", "3;1.234 # 1,5\n"})
+    EXPECT_TRUE(is(right_sides(text), "refused at 1:2", "--decimal point")) << text;
+  EXPECT_TRUE(is(right_sides("1;101.325\n2;99.800\n"), "1 101.325 / 2 99.8"));
   EXPECT_TRUE(is(right_sides("0.5;1.234\n"), "0.5 1.234"));
   EXPECT_TRUE(is(right_sides("3 1.234\n"), "3 1.234"));
 }
@@ -88,6 +96,8 @@ TEST(Text, CommasThatMaySeparateOrNotNeedAnOption) {
   EXPECT_TRUE(is(right_sides("1,5\n2,25\n"), "refused at 1:1", "--decimal comma"));
   for (const std::string header : {"Kraft, N", "Kraft,N", "Weg, axial", "rhs, kN"})
     EXPECT_TRUE(is(right_sides(header + "\n1,5\n2,5\n"), "refused at 2:1", "--decimal comma")) << header;
+  EXPECT_TRUE(is(right_sides("load\n1,5 # first\n2,5\n"), "refused at 2:1", "--decimal comma"));
+  EXPECT_TRUE(is(right_sides("speed,T\n1,5\n"), "1 5", "--decimal comma"));
   EXPECT_TRUE(is(right_sides("summer,winter\n1,5\n"), "1 5", "--decimal comma"));
   EXPECT_TRUE(is(right_sides("1,234.5\n"), "refused at 1:1", "--separator tab --decimal point"));
   EXPECT_TRUE(is(right_sides("1,5\n2,05\n"), "refused at 2:2", "--decimal comma"));
@@ -137,6 +147,11 @@ TEST(Text, ReadsComplexNumbers) {
     EXPECT_TRUE(is(right_sides(text), "1.5+2j 0-0.3j")) << text;
   }
   EXPECT_TRUE(is(right_sides("rhs\n(1,2)\n(3,4)\n"), "1+2j / 3+4j"));
+  for (const std::string text : {"6 + 6i\n12 - 12i\n", "6.0 + 6.0im\n12.0 - 12.0im\n", " 6 +6i\n12 -12i\n"})
+    EXPECT_TRUE(is(right_sides(text), "6+6j / 12-12j")) << text;
+  EXPECT_TRUE(is(right_sides("1 + 2i  3 -4i  5 -6j\n"), "1+2j 3-4j 5 0-6j"));
+  EXPECT_TRUE(is(right_sides("4 -100 200i\n"), "4 -100 0+200j"));
+  EXPECT_TRUE(is(right_sides("0\n(6+6j)\n2j\n"), "refused at 1:1", "may number the columns"));
   EXPECT_TRUE(is(right_sides("7\n1-i\n8\n"), "7 / 1-1j / 8"));
   for (const std::string cell : {"5J", "(5)", "1+2", "1+2jj", "(1+2j", "1+nanj", "(1,5)", "(1,234.50)"})
     EXPECT_EQ(right_sides("1;2\n3;" + cell + '\n').result, "refused at 2:2") << cell;
@@ -148,18 +163,75 @@ TEST(Text, ARowIsNeverTakenForAComment) {
     EXPECT_EQ(right_sides("rhs1;rhs2\n" + cell + ";5\n2;1\n").result, "refused at 2:1") << cell;
   }
   EXPECT_EQ(right_sides("1\n#NV\n2\n").result, "refused at 2:1");
-  for (const std::string text : {"name,rhs\na,1\n% b,200\nc,3\n", "name,rhs\n#1,1\nb,200\n#3,3\n",
-                                 "name rhs\n#1 1\n#2 200\n#3 3\n", "name\trhs\n# a\t1\nb\t200\n%\t3\n"}) {
-    EXPECT_TRUE(is(right_sides(text), "1 / 200 / 3", "as a row, not as a comment")) << text;
+  EXPECT_TRUE(is(right_sides("name,rhs\na,1\n% b,200\nc,3\n"), "1 / 200 / 3", "taking this for a row"));
+  EXPECT_EQ(right_sides("name,rhs\nRun #1,1\n\"#2\",2\n# a remark, and more\n").result, "1 / 2");
+}
+
+TEST(Text, WhatMayBeARowOrACommentIsRefused) {
+  const std::vector<std::array<std::string, 3>> cases{
+      {"rhs\n1\n", "#Div/0!|#Num!|#NB|#PUUTTUU|#HI\u00C1NYZIK|#GETTING_DATA|#Error|#####", "3\n"},
+      {"1;2\n1;2\n", "#NB;#NB|###;###|#N/A", "3;4\n"},
+      {"1 2\n1 2\n", "##### 200|#PUUTTUU #PUUTTUU", ""},
+      {"name,rhs\na,1\n", "#b,2|%b,2|% changed on March 3, 2024", "c,3\n"},
+      {"name,rhs\na,1\n", "% count,1", ""}};
+  for (const auto& [above, lines, below] : cases) {
+    std::istringstream choices(lines);
+    for (std::string line; std::getline(choices, line, '|');) {
+      const std::string text = std::string(above).append(line).append("\n").append(below);
+      EXPECT_TRUE(is(right_sides(text), "refused at 3:1", "start a comment with # and a blank")) << text;
+    }
   }
-  EXPECT_EQ(right_sides("name,rhs\nRun #1,1\n# a remark, and more\n#Total,1\n").result, "1");
-  EXPECT_TRUE(is(right_sides("#N 2\n1 2\n#5 6\n# step 7\n#block 2\n3 4\n"), "1 2 / 3 4"));
+  EXPECT_TRUE(is(right_sides("name rhs\n#1 1\n#2 2\n"), "refused at 1:1", "is a comment"));
+}
+
+TEST(Text, ACommentIsNeverTakenForARow) {
+  for (const std::string line : {"# exported January 4, 2024", "# 2024-01-02,400", "#2024-01-02,400",
+                                 "#gain,10", "% b,7", "#Changed on March 3, 2024"}) {
+    EXPECT_EQ(right_sides("date,rhs\n2024-01-01,1\n" + line + "\n2024-01-03,2\n").result, "1 / 2") << line;
+    EXPECT_EQ(right_sides("x,rhs\n" + line + "\n0,1\n1,2\n").result, "1 / 2") << line;
+  }
+  EXPECT_EQ(right_sides("name,rhs\na,1\n# b,200\nc,2\n").result, "1 / 2");
+  for (const std::string line : {"#E/V\tI/A", "#U/V I/A", "#DATE:01/02/2024", "#EMSA/MAS", "#N 2", "#####"})
+    EXPECT_TRUE(is(right_sides(line + "\n1 2\n#5 6\n# step 7\n#block 2\n3 4\n"), "1 2 / 3 4")) << line;
   EXPECT_TRUE(is(right_sides("1;2\n#5;6\n# 7;8\n3;4\n"), "1 2 / 3 4"));
+}
+
+TEST(Text, AStrayQuoteSwallowsNoRow) {
+  for (const std::string text :
+       {"rhs,n\n1,\"\n200,\"\n3,x\n", "rhs n\n1 a\n200 \"\n3 \"\n", "n,rhs\n\",1\n\",200\n\"a\",3\n"})
+    EXPECT_EQ(right_sides(text).result, "1 / 200 / 3") << text;
+  EXPECT_TRUE(is(right_sides("rhs,n\n1,\"a\n200,6\"\n3,c\n"), "refused at 2:0", "a quote is left open"));
+  EXPECT_EQ(right_sides("rhs,n\n1,\"a\nb, c\"\n3,d\n").result, "1 / 3");
+}
+
+TEST(Text, AHeaderWithNoNameForTheIndexIsNoTitle) {
+  EXPECT_EQ(right_sides("\"load\"\n\"1\" 6\n\"2\" 12\n").result, "6 / 12");
+  EXPECT_EQ(right_sides("#,load\n1,6.5\n2,12.5\n").result, "6.5 / 12.5");
+  EXPECT_EQ(right_sides("# i rhs\n0 6\n1 12\n").result, "6 / 12");
+  for (const std::string text :
+       {"  wind snow\n0 6 7\n1 8 9\n", "wind snow\n1 6 7\n2 8 9\n", "wind,snow\n0,6,7\n1,8,9\n"})
+    EXPECT_TRUE(is(right_sides(text), "refused at 1:3", "the header has 2 names")) << text;
+  EXPECT_EQ(right_sides("My data\n0 6 7\n").result, "0 6 7");
+}
+
+TEST(Text, NamesMayHoldDigits) {
+  for (const std::string header : {"depth,O2", "2theta,counts", "I1,I2", "1/cm,A"})
+    EXPECT_TRUE(is(right_sides(header + "\n1.5,2.5\n"), "1.5 2.5", "as a header")) << header;
+}
+
+TEST(Text, MessagesQuoteWhatIsVisible) {
+  EXPECT_TRUE(is(right_sides("1;2\n3;\u041D/\u0414\n"), "refused at 2:2", "\"\u041D/\u0414\""));
+  EXPECT_TRUE(is(right_sides("1;2\n3;4\u200B\x1B\xE4\n"), "refused at 2:2",
+                 "\"4?"
+                 "?"
+                 "?\""));
 }
 
 TEST(Text, AnEmptyLineInALoneColumnIsRefused) {
   EXPECT_TRUE(is(right_sides("rhs\n1\n\n4\n"), "refused at 3:1", "missing value"));
   EXPECT_TRUE(is(right_sides("rhs\n\n1\n4\n"), "refused at 2:1", "missing value"));
+  EXPECT_TRUE(is(right_sides("force\n\n1\n4\n"), "refused at 2:1", "missing value"));
+  EXPECT_TRUE(is(right_sides("rhs1;rhs2\n\n1;4\n"), "1 4"));
   EXPECT_TRUE(is(right_sides("1;\n;\n4;\n"), "refused at 2:1", "missing value"));
   EXPECT_TRUE(is(right_sides("\nrhs\n1\n4\n\n\n"), "1 / 4"));
   EXPECT_TRUE(is(right_sides("1;2\n;\n\n3;4\n"), "1 2 / 3 4", "line 2: skipping this empty row"));
@@ -194,7 +266,7 @@ TEST(Text, SkipsTitles) {
   EXPECT_TRUE(is(right_sides("sep=;\nrhs1;rhs2\n1;2\n"), "1 2"));
   EXPECT_TRUE(
       is(right_sides("Loads of run 7\n1 2\n"), "1 2", "line 1: skipping \"Loads of run 7\" as a title"));
-  EXPECT_TRUE(is(right_sides("# index rhs\n1 2\n"), "1 2"));
+  EXPECT_TRUE(is(right_sides("# rhs vectors\n1 2\n"), "1 2"));
 }
 
 TEST(Text, ADamagedFirstRowIsNoTitleOrHeader) {
