@@ -66,4 +66,14 @@ std::string labels_of(const Outline& outline, const std::vector<std::size_t>& co
   return list_of(labels);
 }
 
+void check_gaps(const Outline& outline, Notes& notes) {
+  if (outline.empty_line == 0) return;
+  if (outline.columns == 1) {
+    throw BadInput(outline.file, {outline.empty_line, 1},
+                   "in a lone column, an empty line may be a missing value; fill it in or remove the line");
+  }
+  notes.push_back(located(outline.file, {outline.empty_line, 0},
+                          "skipping this empty row; if a row is missing here, those below are out of step"));
+}
+
 }  // namespace cli

@@ -1,5 +1,5 @@
 /// \file
-/// How options and formulas refer to the columns of a table.
+/// What the commands ask of the columns of a table, and how options and formulas refer to them.
 #pragma once
 
 #include <cstddef>
@@ -36,5 +36,9 @@ bool counts_up(std::size_t count, Function value) {
   }
   return count >= 2 && (value(0) == 0 || value(0) == 1);
 }
+
+/// For a table in which only its number says where a row belongs. Refuses an empty row in a lone column,
+/// which is how a missing value is saved, and notes one among more columns.
+void check_gaps(const Outline& outline, Notes& notes);
 
 }  // namespace cli

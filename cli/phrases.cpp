@@ -15,7 +15,7 @@ std::string quote(std::string_view text) {
   icu::UnicodeString shown;
   for (std::int32_t at = 0; at < std::min(decoded.length(), longest); at = decoded.moveIndex32(at, 1)) {
     const UChar32 c = decoded.char32At(at);
-    const UChar32 substitute = c == ' ' || c == '\t' || c == '\n' ? ' ' : '?';
+    const UChar32 substitute = c == ' ' || c == '\t' || c == '\n' ? u' ' : u'?';
     shown.append(u_isgraph(c) != 0 && c != undecodable ? c : substitute);
   }
   std::string quoted = "\"";

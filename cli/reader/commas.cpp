@@ -6,6 +6,19 @@
 #include "reader/strings.hpp"
 
 namespace cli {
+namespace {
+
+/// Nobody writes the two numbers of "1,05" or "1,000.5" so.
+void refuse_leading_zero(const Input& input, const Record& row) {
+  for (std::size_t k = 1; k < row.cells.size(); ++k) {
+    if (row.cells[k].size() < 2 || row.cells[k][0] != '0' || !is_digit(row.cells[k][1])) continue;
+    throw BadInput(input.name, {row.line, k + 1},
+                   quote(row.text) + " seems to have a comma inside a number; for one column give " +
+                       "--decimal comma, or else --separator comma");
+  }
+}
+
+}  // namespace
 
 void check_commas(const Input& input, const Layout& layout, const Expectations& expectations, Notes& notes) {
   const Record header = peek({layout.header}, ',');
@@ -23,16 +36,10 @@ void check_commas(const Input& input, const Layout& layout, const Expectations& 
   for (Lines lines = layout.rows;
        (are_single || (layout.separator == ',' && names.empty())) && layout.next(lines, row);) {
     const std::string_view text = trim(row.data);
-    are_single = are_single && (decimal ? parse_number(text).has_value() : is_number(text)) &&
-                 !contains(",)", text.back());
+    are_single =
+        are_single && is_number(text) && (!decimal || parse_number(text)) && !contains(",)", text.back());
     if (example.line == 0 && contains(text, ',')) example = row;
-    // Nobody writes the two numbers of "1,05" or "1,000.5" so.
-    for (std::size_t k = 1; k < row.cells.size() && layout.separator == ','; ++k) {
-      if (row.cells[k].size() < 2 || row.cells[k][0] != '0' || !is_digit(row.cells[k][1])) continue;
-      throw BadInput(input.name, {row.line, k + 1},
-                     quote(text) + " seems to have a comma inside a number; for one column give " +
-                         "--decimal comma, or else --separator comma");
-    }
+    if (layout.separator == ',') refuse_leading_zero(input, row);
   }
   if (!are_single || example.line == 0 || (layout.separator == ',' && !expectations.takes_one_column)) return;
 

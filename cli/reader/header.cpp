@@ -31,7 +31,8 @@ void name_index(const Input& input, Census& header, const Census& row) {
   const std::string_view text = header.record.text;
   const std::string_view index = row.record.cells[0];
   const bool is_whole = !index.empty() && std::all_of(index.begin(), index.end(), is_digit);
-  const bool is_list = header.names.size() > 1 && std::min(text.find(", "), text.find(':')) > text.size();
+  const bool is_list =
+      header.names.size() > 1 && std::min(text.find(", "), text.find_first_of(":[")) > text.size();
   if (header.names.size() + 1 != row.record.width() || header.end.passed != row.start.passed) return;
   if (text[0] == '"' && row.record.text[0] == '"' && !ends_with(row.record.data, "\"")) {
     header.names.emplace(header.names.begin());
@@ -39,6 +40,14 @@ void name_index(const Input& input, Census& header, const Census& row) {
                                       : is_list && (index == "1" || (index == "0" && row.separator != ' '))) {
     refuse_width(input, header, row);
   }
+}
+
+/// Whether the # of a comment names an index, as in "#,depth,force", or it has several names, all known.
+bool is_surely_header(const Census& line, const Census& row, bool goes_by_names) {
+  const bool has_index = row.separator != ' ' && line.record.text.find(row.separator) == 0 &&
+                         line.like_numbers.empty() && line.filled + 1 == line.names.size();
+  return fits(line, row) &&
+         (has_index || (goes_by_names && line.known > 1 && line.known == line.names.size()));
 }
 
 /// The last comment above the rows that names their columns, perhaps after a label such as "columns:". One
@@ -55,11 +64,7 @@ std::optional<Census> header_in_comments(const Input& input, const Census& row,
     Census header({text, lines.passed - 1}, separator_of_record({text}), expectations);
     const Census after_label(unlabelled, separator_of_record(unlabelled), expectations);
     if (2 * after_label.known > header.known) header = after_label;
-    // The # of "#,depth,force" names an index.
-    const bool has_index =
-        row.separator != ' ' && header.filled + 1 == header.names.size() && text.find(row.separator) == 0;
-    const bool is_all_known = enough == 0 && header.known == header.names.size() && header.known > 1;
-    if ((has_index || is_all_known) && header.like_numbers.empty() && fits(header, row)) return header;
+    if (is_surely_header(header, row, enough == 0)) return header;
     if (enough == 0) continue;
     const std::size_t least = best ? std::min(best->known, enough) : 1;
     if (fits(header, row) && header.known >= least) best = header;

@@ -37,7 +37,7 @@ bool tabs_separate(Lines rows, const std::string& file) {
     if (trim(row.text).find("\t\t") != std::string_view::npos) return true;
     if (width == 0) width = row.cells.size();
     is_grid = is_grid && row.cells.size() == width;
-    has_comma = has_comma || contains(row.text, ',');
+    has_comma = has_comma || contains(row.data, ',');
     for (const std::string_view cell : row.cells) {
       if (!holds_several_numbers(cell)) continue;
       is_grid = is_grid && is_number(cell);

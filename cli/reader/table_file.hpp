@@ -124,8 +124,4 @@ class TableFile {
 /// Opens .npy, Matrix Market or a table in text, whichever the bytes are. The table has at least one cell.
 std::unique_ptr<TableFile> open_table(Input input, const Expectations& expectations, Notes& notes);
 
-/// For a table in which only its number says where a row belongs. Refuses an empty row in a lone column,
-/// which is how a missing value is saved, and notes one among more columns.
-void check_gaps(const Outline& outline, Notes& notes);
-
 }  // namespace cli

@@ -21,14 +21,7 @@ class TextFile final : public TableFile {
   }
 
   [[nodiscard]] Table read(const std::vector<Pick>& picks, Notes& notes) const override {
-    // Blanks cannot mark an empty cell. If the first and the last row both lack just their spare cells, those
-    // are what is missing. If only one does, it may as well have lost another.
-    const bool omits_spare_cells = lacks_spare_cell(picks, 0, layout_.rows) &&
-                                   lacks_spare_cell(picks, outline_.rows - 1, layout_.last_row);
-    if (omits_spare_cells && outline_.names.empty()) {
-      notes.push_back(located(input_.name, {outline_.line, 0},
-                              "taking it that this row and the last omit the unused cells"));
-    }
+    const bool omits_spare_cells = lacks_spare_cells(picks, notes);
     const char decimal =
         input_.options.decimal ? *input_.options.decimal : find_decimal_mark(input_, layout_, picks);
     Lines lines = layout_.rows;
@@ -109,10 +102,18 @@ class TextFile final : public TableFile {
     return std::find_if(picks.begin(), picks.end(), is_spare)->column;
   }
 
-  [[nodiscard]] bool lacks_spare_cell(const std::vector<Pick>& picks, std::size_t index, Lines at) const {
-    const Record row = peek(at, ' ');
-    return layout_.separator == ' ' && only_spare_column(picks, index) && !starts_with(row.text, "\t") &&
-           !ends_with(row.text, "\t") && row.cells.size() + 1 == layout_.columns;
+  /// Blanks cannot mark an empty cell. If the first and the last row both lack just their spare cells, those
+  /// are what is missing. If only one does, it may as well have lost another.
+  bool lacks_spare_cells(const std::vector<Pick>& picks, Notes& notes) const {
+    const auto lacks_one = [&](std::size_t index, const Record& row) {
+      return layout_.separator == ' ' && only_spare_column(picks, index) && !starts_with(row.text, "\t") &&
+             !ends_with(row.text, "\t") && row.cells.size() + 1 == layout_.columns;
+    };
+    if (!lacks_one(0, peek(layout_.rows, ' ')) || !lacks_one(outline_.rows - 1, peek(layout_.last_row, ' ')))
+      return false;
+    const std::string note = "taking it that this row and the last omit the unused cells";
+    if (outline_.names.empty()) notes.push_back(located(input_.name, {outline_.line, 0}, note));
+    return true;
   }
 
   [[noreturn]] void fail(Place place, std::string message) const {
