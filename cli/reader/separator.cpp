@@ -73,7 +73,7 @@ char separator_of_table(const Input& input, const std::vector<Census>& preamble)
   if (input.options.separator) return *input.options.separator;
   const Census& row = preamble.back();
   if (preamble.size() > 1) {
-    const Census& header = preamble.end()[-2];
+    const Census& header = preamble[preamble.size() - 2];
     const bool is_one_number = is_number(trim(row.record.data)) && trim(row.record.data).back() != ',';
     if (header.names.size() == 1 && header.known == 1 && is_one_number) return '\t';  // No number holds one.
     const std::size_t width = peek(row.start, '\t').cells.size();

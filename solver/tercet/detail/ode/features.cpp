@@ -133,7 +133,7 @@ class Remainder {
 
 /// Adds the edges of the cells that matter, and returns the error as a multiple of what is allowed.
 double weigh(const Remainder& remainder, const std::vector<double>& edges, const Allowance& allowed,
-             std::vector<double>& needed) {
+             double length, std::vector<double>& needed) {
   std::vector<double> errors(edges.size() - 1);
   for (std::size_t c = 0; c < errors.size(); ++c) {
     const Missed missed = remainder.in_cell(static_cast<Index>(c), edges[c + 1] - edges[c]);
@@ -144,10 +144,14 @@ double weigh(const Remainder& remainder, const std::vector<double>& edges, const
   const double sum = std::accumulate(errors.begin(), errors.end(), 0.0);
   // What is allowed will grow with the solution.
   const double threshold = std::max(1.0, 1e-12 * std::min(sum, DBL_MAX));
+  // Across a shorter interval, one rounding of u would be a huge slope.
+  const auto are_apart = [length](double start, double end) {
+    return can_split(start, end) && end - start > 1e-18 * length;
+  };
   for (std::size_t c = 0; c < errors.size(); ++c) {
     for (const double edge : {edges[c], edges[c + 1]}) {
       const double before = needed.empty() ? edges.front() : std::max(needed.back(), edges.front());
-      if (errors[c] > threshold && can_split(before, edge) && can_split(edge, edges.back()))
+      if (errors[c] > threshold && are_apart(before, edge) && are_apart(edge, edges.back()))
         needed.push_back(edge);
     }
   }
@@ -197,7 +201,8 @@ Features find_features(Engine& engine, const Problem& problem, const Piecewise& 
         features.lasting =
             std::max(features.lasting, lasting_error(problem, u, remainder, suspects[s], allowances[k]));
       } else {
-        const double error = weigh(remainder, suspects[s].edges, allowances[k], features.edges);
+        const double error =
+            weigh(remainder, suspects[s].edges, allowances[k], problem.b - problem.a, features.edges);
         local[k] = std::max(local[k], std::min(error, DBL_MAX));
       }
     }
