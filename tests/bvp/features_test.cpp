@@ -109,10 +109,11 @@ TEST(BvpFeatures, AnIntegrableSingularityIsSolved) {
   EXPECT_NEAR(at(0, "u'' = log(abs(x - 0.3))", "u' = 0"), 0.9943984264, 1e-8);
   EXPECT_NEAR(at(0, "u'' = abs(x - 0.5)^-0.25", "u' = 0"), -std::pow(0.5, 0.75) * 4 / 3, 1e-8);
   EXPECT_NEAR(Typed({"u'' = x^-0.75", 0, 1, "u' = 0", "u = 0"}).solve({1e-4}).u(0), -3.2, 1e-4);
-  for (const std::string width : {"1e-3", "1e-5", "1e-8"})
-    EXPECT_NEAR(at(0.5, "-u'' = sqrt(max(0, 1 - ((x - 0.7)/" + width + ")^2))/" + width, "u = 0"), 0.075 * pi,
-                1e-8)
-        << width;
+  const auto semicircle = [](const std::string& width) {
+    return "-u'' = sqrt(max(0, 1 - ((x - 0.7)/" + width + ")^2))/" + width;
+  };
+  for (const char* width : {"1e-3", "1e-5", "1e-8"})
+    EXPECT_NEAR(at(0.5, semicircle(width), "u = 0"), 0.075 * pi, 1e-8) << width;
 }
 
 TEST(BvpFeatures, ASwitchOnTheSlopeIsNotRefinedIntoRoundingErrors) {
