@@ -43,4 +43,17 @@ tercet::Integral<Real> as_functor(const Known& known, const Adaptive& options = 
                            static_cast<Real>(known.a), static_cast<Real>(known.b), options);
 }
 
+/// `formula` with `meaning` in place of the name of one letter.
+inline std::string substitute(const std::string& formula, char name, const std::string& meaning) {
+  const auto is_letter = [&](std::size_t k) {
+    return k < formula.size() && 'a' <= formula[k] && formula[k] <= 'z';
+  };
+  std::string result;
+  for (std::size_t k = 0; k < formula.size(); ++k) {
+    const bool is_name = formula[k] == name && (k == 0 || !is_letter(k - 1)) && !is_letter(k + 1);
+    result += is_name ? meaning : formula.substr(k, 1);
+  }
+  return result;
+}
+
 }  // namespace test

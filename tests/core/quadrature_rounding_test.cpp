@@ -5,7 +5,6 @@
 #include <tercet/quadrature.hpp>
 
 #include <cmath>
-#include <regex>
 #include <string>
 #include <vector>
 
@@ -35,8 +34,8 @@ std::vector<Known> in_units(const Known& known) {
   for (const std::string unit :
        {"1e-20", "1.6e-19", "1e-9", "3e-7", "0.003", "0.3", "1", "1.1", "16", "7e4", "7e11", "2e30"}) {
     const double s = std::stod(unit);
-    cases.push_back({std::regex_replace(known.formula, std::regex(R"(\bu\b)"), "(x/" + unit + ")"),
-                     known.a * s, known.b * s, known.value * s});
+    cases.push_back({test::substitute(known.formula, 'u', "(x/" + unit + ")"), known.a * s, known.b * s,
+                     known.value * s});
   }
   return cases;
 }

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <limits>
 #include <random>
-#include <regex>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -217,7 +216,7 @@ TEST(QuadratureScales, UnitsScaleTheAnswerAndChangeNoStatus) {
     const auto in_units = [&](int x, int f) {
       Known scaled{"1e" + std::to_string(f) + "*(", known.a * std::pow(10.0, x), known.b * std::pow(10.0, x)};
       const std::string t = "(x/1e" + std::to_string(x) + ")";
-      scaled.formula += std::regex_replace(known.formula, std::regex(R"(\bt\b)"), t) + ")";
+      scaled.formula += test::substitute(known.formula, 't', t) + ")";
       return scaled;
     };
     const Result plain = as_formula(in_units(0, 0));
