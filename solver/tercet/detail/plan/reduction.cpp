@@ -13,6 +13,11 @@ namespace {
 /// The most that one rounding may be magnified on its way into the residual. Poisson's matrix reaches 3.
 constexpr double most_magnification = 8;
 
+/// The most that elimination may add to or take from a diagonal entry, beside that entry. It is at most 1 for
+/// a matrix that is dominant by rows or columns, an M-matrix or a definite one, however it is scaled. The end
+/// rows of compact schemes need more.
+constexpr double most_growth = 3;
+
 /// A node over the rows [s, e), with all its unknowns but x[s] eliminated. With the two values of its
 /// summary,
 ///
@@ -28,8 +33,9 @@ struct Element {
   Number from_first{};
   Number from_next{};
   double scale = 1;
-  double size = 1;       ///< The sum of the magnitudes in row s of the matrix, scaled.
-  State<Number> sums{};  ///< The summary of the row sums, the right side whose solution is all ones.
+  double size = 1;         ///< The sum of the magnitudes in row s of the matrix, scaled.
+  State<Number> sums{};    ///< The summary of the row sums, the right side whose solution is all ones.
+  double growth_left = 0;  ///< What elimination may still add to `diagonal` or take from it.
 
   [[nodiscard]] double share_of_lower() const { return size > 0 ? magnitude(lower) / size : 0; }
 };
@@ -52,6 +58,7 @@ Element<Number> element_of(const DoubleDoubleRow& row) {
       scaled(row.lower), scaled(row.diagonal), scaled(row.upper), one<Number>(), {}, scale};
   element.size = magnitude(element.lower) + magnitude(element.diagonal) + magnitude(element.upper);
   element.sums.first = element.lower + element.diagonal + element.upper;
+  element.growth_left = most_growth * magnitude(element.diagonal);
   return element;
 }
 
@@ -118,8 +125,12 @@ class Reduction {
     store(0, is_regular ? inverse_of(pivot) : Number{});
     store(1, -root->lower);
     if (!stable_) return Verdict::unstable;
-    return is_regular ? Verdict::regular : Verdict::singular;
+    if (!is_regular) return Verdict::singular;
+    const double fill = magnitude((root->lower * (root->from_first + root->from_next)) + root->upper);
+    return has_grown_ || fill > root->growth_left ? Verdict::grown : Verdict::regular;
   }
+
+  [[nodiscard]] bool has_grown() const { return has_grown_; }
 
  private:
   /// The sweeps through the first rows of a node's children, but for the very first.
@@ -154,6 +165,7 @@ class Reduction {
       const Number pivot = own.diagonal + returned + fill;
       stable_ = stable_ && magnitude(pivot) > setting_.noise;
       if (!stable_) break;
+      has_grown_ = has_grown_ || magnitude(returned) + magnitude(fill) > own.growth_left;
       sweeps.gain[i] = inverse_of(pivot);
       sweeps.lower[i] = flushed(-lower * sweeps.gain[i]);
       sweeps.upper[i] = flushed(-own.upper * sweeps.gain[i]);
@@ -216,7 +228,8 @@ class Reduction {
             last.from_first * sweeps.upper[count - 1] + last.from_next,
             1,
             first.size,
-            sums};
+            sums,
+            first.growth_left - magnitude(into_first)};
   }
 
   /// Subnormal weights are slow, and become zeros. Any larger one may be all that an entry of x has.
@@ -239,6 +252,7 @@ class Reduction {
   Elements<Number> elements_;
   double last_lower_ = 0;  ///< The share of the last unknown in the row after it.
   bool stable_ = true;
+  bool has_grown_ = false;
 };
 
 template <class AnyTree>
@@ -266,6 +280,7 @@ Verdict reduce_subdomains_as(const Rows& rows, const Partition& partition, Preci
   const Setting setting(precision, rows.size(), elements_of<Number>(rows.classes(), &rows.of_class(0)));
   const std::vector<Index> starts = subdomain_table_starts(partition);
   Elements<Number> by_class;
+  bool has_grown = false;
   for (const Index subdomain : partition.models()) {
     const Rows own = rows.subdomain(partition.begin(subdomain), partition.rows(subdomain));
     Reduction<Tree, Number> reduction(Tree{own.size()}, own.classes(),
@@ -274,11 +289,14 @@ Verdict reduce_subdomains_as(const Rows& rows, const Partition& partition, Preci
     const auto root = reduction.climb(element_of<Number>(rows[partition.begin(subdomain + 1) % rows.size()]));
     if (!root) return Verdict::unstable;
     by_class.push_back(*root);
+    has_grown = has_grown || reduction.has_grown();
   }
   Elements<Number> leaves;
   for (const Index subdomain : partition.filled()) leaves.push_back(by_class[partition.row_class(subdomain)]);
   const Tree tree = Tree::varied(static_cast<Index>(leaves.size()));
-  return Reduction<Tree, Number>(tree, tree.classes(-1), std::move(leaves), setting, table).run();
+  const Verdict verdict =
+      Reduction<Tree, Number>(tree, tree.classes(-1), std::move(leaves), setting, table).run();
+  return verdict == Verdict::regular && has_grown ? Verdict::grown : verdict;
 }
 
 }  // namespace

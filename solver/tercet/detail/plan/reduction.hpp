@@ -14,6 +14,7 @@ namespace tercet::detail {
 
 enum class Verdict : std::uint8_t {
   regular,
+  grown,     ///< The residual is safe, but |L| |U| far exceeds |A|, which costs small entries their digits.
   singular,  ///< The last pivot is zero. The table then sets x[0] = 0 and satisfies all rows but the first.
   unstable,  ///< The factors would spoil the residual, or do not fit the type.
 };

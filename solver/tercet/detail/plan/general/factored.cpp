@@ -4,7 +4,6 @@
 #include <tercet/detail/plan/regularity.hpp>
 #include <tercet/detail/plan/thomas_pass.hpp>
 #include <tercet/detail/scalars.hpp>
-#include <tercet/detail/schemes/dominant.hpp>
 #include <tercet/detail/schemes/elimination.hpp>
 #include <tercet/detail/schemes/elimination_by_node.hpp>
 
@@ -40,27 +39,6 @@ struct FirstLine {
 };
 
 namespace {
-
-bool is_dominant(const std::vector<DoubleDoubleRow>& rows) {
-  const auto plain = [](const ComplexDoubleDouble& entry) {
-    return number_as<Complex<double>>(rounded(entry));
-  };
-  return std::all_of(rows.begin(), rows.end(), [&](const DoubleDoubleRow& row) {
-    return shortfall_of(plain(row.lower), plain(row.diagonal), plain(row.upper)) <= 0;
-  });
-}
-
-/// Whether elimination without exchanges has |L| |U| near |A|. The tree's own test is of the residual, which
-/// says nothing of the unknowns in columns that are scaled down.
-bool has_little_growth(const std::vector<DoubleDoubleRow>& rows) {
-  std::complex<double> upper = 0;
-  for (const DoubleDoubleRow& row : rows) {
-    const std::complex<double> fill = rounded(row.lower) * upper;
-    if (!(std::abs(fill) <= 2 * std::abs(rounded(row.diagonal)))) return false;
-    upper = rounded(row.upper) / (rounded(row.diagonal) - fill);
-  }
-  return true;
-}
 
 template <class Exec, class Scalar>
 class TreeOfNodes final : public SharedFactors<Scalar> {
@@ -108,7 +86,6 @@ class TreeOfNodes final : public SharedFactors<Scalar> {
     }
 
     Values table;
-    if (!is_dominant(rows) && !has_little_growth(rows)) return false;
     if (reduce_varied_rows(rows, Precision::of<Real>(), table) != Verdict::regular) return false;
     // Even double-doubles can cancel where the stage for dominant lines, which keeps the sums, does not.
     if (!is_regular(given, matrix.traits)) return false;

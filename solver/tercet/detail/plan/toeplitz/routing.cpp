@@ -101,14 +101,17 @@ Outcome Routing::reduce(Index index, const Reducer& reduce_on_tree, Values& tabl
   // A row that exceeds balance by a rounding is solved as it is, unless such excesses are all that keeps the
   // matrix from being singular.
   const Rows balanced = balanced_rows(index);
-  Verdict verdict = reduce_on_tree(balanced, precision_, table);
+  const auto verdict_on = [&](const Rows& rows) {
+    const Verdict own = reduce_on_tree(rows, precision_, table);
+    return own == Verdict::grown && options_.method != Method::automatic ? Verdict::regular : own;
+  };
+  Verdict verdict = verdict_on(balanced);
   if (verdict == Verdict::singular && options_.zero_mean && balanced.sum_to_zero() &&
       !balanced.balancing_weights(precision_.epsilon).empty()) {
     return Outcome::of(Route::zero_mean);
   }
   if (!entries) return Outcome::of(Route::refused, entries);
-  if (verdict == Verdict::regular && balanced.is_altered())
-    verdict = reduce_on_tree(given, precision_, table);
+  if (verdict == Verdict::regular && balanced.is_altered()) verdict = verdict_on(given);
 
   if (verdict == Verdict::regular && !given.are_dominant() && !is_regular_as_given(index))
     verdict = Verdict::singular;
