@@ -139,6 +139,77 @@ TEST_P(ForwardErrors, OfASharedMatrixThatNeedsPivotingAreAFewRoundings) {
   }
 }
 
+/// Its residual is small without pivoting, but the unknown beside the end is a difference of large terms.
+TEST_P(ForwardErrors, OfAToeplitzWithAWeakEndRowAreAFewRoundings) {
+  std::size_t turn = 0;
+  for (const double diagonal : {0x1p-9, 0x1p-12, 0x1p-16}) {
+    for (const std::size_t n : {5, 18, 40, 300}) {
+      const System system = System("weak end", {1, 4, 1}).with_row(-1, {700, diagonal * 900, 0});
+      const Line b(n, 1);
+      const Result result = solve_once(system, {b}, job_by_turns(GetParam(), 1, n, turn++));
+      ASSERT_TRUE(result.status) << to_string(result.status);
+      EXPECT_LE(forward_error(result.x[0], solve_with_extra_digits(Band(system, n), b), GetParam()).entry,
+                few)
+          << diagonal << " and " << n;
+    }
+  }
+}
+
+/// An odd number of rows with a tiny diagonal, and a right side that the couplings alone can produce. Every
+/// other unknown is then a difference of terms that are as large as the diagonal is small.
+Problem cancelling(Type type, std::size_t n, double coupling, double diagonal, Random& random) {
+  Line wanted(n + 2);
+  for (std::size_t i = 1; i <= n; ++i) wanted[i] = static_cast<double>(1 + random.below(9));
+  Line b(n);
+  for (std::size_t i = 0; i < n; ++i) b[i] = wanted[i] + wanted[i + 2];
+  const auto row = [&](std::size_t, std::size_t) {
+    return Row{coupling, diagonal * (2 + random.uniform()), coupling};
+  };
+  return {{"cancelling", type, 1, n, row}, b};
+}
+
+double largest_residual(const Problem& problem, const Line& x) {
+  const Band band = problem.matrix.band(0);
+  double residual = 0;
+  double largest = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const Row& row = band.row(i);
+    const Complex product =
+        (row.lower * x[band.before(i)]) + (row.diagonal * x[i]) + (row.upper * x[band.after(i)]);
+    residual = std::max(residual, std::abs(problem.b[i] - product));
+    largest = std::max(largest, std::abs(x[i]));
+  }
+  return residual / largest;
+}
+
+TEST_P(ForwardErrors, WhatCancelsBeyondTheExtraDigitsIsReported) {
+  Random random(5);
+  // A subdomain must have an inner row to check.
+  const bool is_cut = executor_for(Job::contiguous(GetParam(), 1, 1)) != one_space();
+  const double half_the_digits = std::sqrt(unit_roundoff(GetParam()));
+  for (std::size_t trial = 0; trial < 200; ++trial) {
+    const double diagonal = std::pow(10, -5 - static_cast<double>(trial % (is_single(GetParam()) ? 20 : 40)));
+    const Problem problem =
+        cancelling(GetParam(), (is_cut ? 17 : 3) + (2 * random.below(30)), 1.1, diagonal, random);
+    const Result result = solve(problem, trial);
+    if (result.status) {
+      ASSERT_LE(largest_residual(problem, result.x[0]), 10 * half_the_digits) << trial;
+    } else {
+      ASSERT_LT(diagonal, 10 * unit_roundoff(GetParam())) << trial;
+    }
+  }
+}
+
+TEST(ForwardError, SmallIntegersCancelExactly) {
+  Random random(6);
+  for (std::size_t trial = 0; trial < 40; ++trial) {
+    const Problem problem = cancelling(Type::real_double, 3 + (2 * trial), -1, 1e-30, random);
+    const Result result = solve(problem, trial);
+    ASSERT_TRUE(result.status) << trial;
+    EXPECT_LE(largest_residual(problem, result.x[0]), 100 * unit_roundoff(Type::real_double)) << trial;
+  }
+}
+
 using LargeForwardErrors = ForEachType;
 TEST_EACH_TYPE(LargeForwardErrors);
 

@@ -23,8 +23,6 @@ constexpr Index factored_columns = 256;
 /// While the rows are at most this many times the square of the columns, it pays to factor on one thread and
 /// share out the columns. More threads would favour a plan, but the bits must not depend on their number.
 constexpr Index rows_for_sharing = 256;
-/// Up to this many rows of one column, `eliminate` is faster than a plan that pivots.
-constexpr Index pivoted_rows = 65536;
 
 /// A diagonal that starts `offset` entries from `first`. A plan factors those of rank 1.
 template <class T>
@@ -92,8 +90,7 @@ bool prefers_plan(const Bands& matrix, Index columns, bool is_dominant) {
   const bool is_long = (matrix.rows - 1) / rows_for_sharing >= columns * columns;
   if (is_dominant) return is_long || !is_strongly_dominant(matrix);
   // A plan's factors keep digits without dominance too, if they stay small.
-  return columns >= factored_columns || (columns == 1 && matrix.rows > pivoted_rows) ||
-         is_nearly_dominant(matrix);
+  return columns >= factored_columns || is_nearly_dominant(matrix);
 }
 
 template <class Bands>

@@ -144,6 +144,8 @@ struct Continuants {
     typename Rows::Pair second{{Number{}, closure.denominator}};
     carry = carry.unless(drops_ends, {Equation{second, closure.ends[1]}.normalised(),
                                       Equation{second, -closure.ends[0]}.normalised(), Part{}, Part{}});
+    // Without corners, a plain x = 0 beyond the ends keeps the sweeps of small integers exact.
+    carry = carry.unless(line.share == 0, known({}, extended<HasLow>(constant<Value>(1)), Part{}));
 
     Part change = closure.change;
     TERCET_TRANSFER_LOOP
@@ -200,6 +202,7 @@ struct Continuants {
       if (i + 1 < leaf_size) before.keep_in_range();
       if (i % 2 == 0) solve_cut(before, factors.afters[i / 2], x[i], x[i + 1]);
     }
+    x[0] = choose(has_lost_digits(factors, count, x), constant<Value>(NAN), x[0]);
     Carry onward{before.normalised(), start.after, start.direction, Part{}};
     if (!is_any_set(start.direction != 0)) return onward;
     recur<-1>(factors, count, end, x);
@@ -272,6 +275,26 @@ struct Continuants {
     determinant = unless_underflowed(size_of(determinant), determinant);
     first = quotient(dot(before.rhs, after.terms[0], before.terms[1], -after.rhs), determinant);
     second = quotient(dot(before.terms[0], after.rhs, before.rhs, after.terms[1]), determinant);
+  }
+
+  /// Whether the inner rows of a leaf show that its largest unknown has less than half its digits. Each cut
+  /// rounds on its own, so where numerators cancel by more than the extra digits, the rows between cuts fail.
+  TERCET_FUNCTION static auto has_lost_digits(const Factors& factors, int count,
+                                              const Fixed<Value, leaf_size>& x) {
+    // Rows are scaled to about 1. Below this size, underflow may be all that their residual shows.
+    Part largest = constant<Part>(0x1p-600);
+    Part residual{};
+    TERCET_TRANSFER_LOOP
+    for (int i = 0; i < leaf_size; ++i) {
+      largest = greater(largest, size_of(x[i]));
+      if (i >= count) continue;
+      const auto& row = factors.rows[i];
+      largest = greater(largest, size_of(row.rhs));
+      if (i == 0 || i + 1 == count || i + 1 == leaf_size) continue;
+      residual = greater(residual, size_of(row.rhs - (row.lower * x[i - 1]) - (row.diagonal.high * x[i]) -
+                                           (row.upper * x[i + 1])));
+    }
+    return residual > (HasLow ? 0x1p-26 : 0x1p-12) * largest;
   }
 
   /// Takes a carry through a leaf, each row giving the unknown beyond it, and replaces `x` in the lanes that
