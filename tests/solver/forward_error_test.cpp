@@ -155,6 +155,18 @@ TEST_P(ForwardErrors, OfAToeplitzWithAWeakEndRowAreAFewRoundings) {
   }
 }
 
+/// Pivoting would round the shift away.
+TEST_P(ForwardErrors, OfAFineGridWithAWeakEndRowStaySmall) {
+  const std::size_t n = 3000;
+  const double shift = rounded_to(GetParam(), 10.0 / n / n).real();
+  const System system = System("fine", {-1, 2, -1}).with_row(0, {0, 1, -4}).with_shifts({shift});
+  const Line b(n, 1);
+  const Result result = solve_once(system, {b}, Job::contiguous(GetParam(), 1, n));
+  ASSERT_TRUE(result.status) << to_string(result.status);
+  EXPECT_LE(forward_error(result.x[0], solve_with_extra_digits(Band(system, n), b), GetParam()).norm,
+            10 * few);
+}
+
 /// An odd number of rows with a tiny diagonal, and a right side that the couplings alone can produce. Every
 /// other unknown is then a difference of terms that are as large as the diagonal is small.
 Problem cancelling(Type type, std::size_t n, double coupling, double diagonal, Random& random) {

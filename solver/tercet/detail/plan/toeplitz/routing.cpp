@@ -44,6 +44,23 @@ bool grows_too_much(const Rows& rows, Precision precision) {
 
 Complex<double> plain(const ComplexDoubleDouble& value) { return number_as<Complex<double>>(rounded(value)); }
 
+/// As `pivoting` stores it.
+Complex<double> stored(const ComplexDoubleDouble& value, Precision precision) {
+  const bool is_single = precision.epsilon >= FLT_EPSILON;
+  return is_single ? number_as<Complex<double>>(number_as<Complex<float>>(plain(value))) : plain(value);
+}
+
+/// Whether storing the entries would round away digits of a small excess, as that of a fine grid.
+bool needs_all_its_digits(const Rows& rows, Precision precision) {
+  const DoubleDoubleRow& row = rows[rows.size() / 2];
+  const auto is_rounded = [&](const ComplexDoubleDouble& entry) {
+    return magnitude(entry - to_double_double(stored(entry, precision))) > 0;
+  };
+  const double excess = magnitude(row.diagonal) - magnitude(row.lower) - magnitude(row.upper);
+  return 16 * std::abs(excess) < magnitude(row.diagonal) &&
+         (is_rounded(row.lower) || is_rounded(row.diagonal) || is_rounded(row.upper));
+}
+
 Extent interior_of(const Rows& rows) { return {Rows::special, rows.size() - Rows::special}; }
 
 }  // namespace
@@ -81,10 +98,7 @@ bool Routing::is_regular_as_given(Index index) const {
 }
 
 bool Routing::is_regular_when_rounded(const Rows& rows) const {
-  const auto entry = [&](const ComplexDoubleDouble& value) {
-    const bool is_single = precision_.epsilon >= FLT_EPSILON;
-    return is_single ? number_as<Complex<double>>(number_as<Complex<float>>(plain(value))) : plain(value);
-  };
+  const auto entry = [&](const ComplexDoubleDouble& value) { return stored(value, precision_); };
   const auto read = [&](Index i, bool& /*is_sum*/) {
     return Row<Complex<double>>{entry(rows[i].lower), entry(rows[i].diagonal), entry(rows[i].upper), {}};
   };
@@ -103,7 +117,8 @@ Outcome Routing::reduce(Index index, const Reducer& reduce_on_tree, Values& tabl
   const Rows balanced = balanced_rows(index);
   const auto verdict_on = [&](const Rows& rows) {
     const Verdict own = reduce_on_tree(rows, precision_, table);
-    return own == Verdict::grown && options_.method != Method::automatic ? Verdict::regular : own;
+    const bool keeps_table = options_.method != Method::automatic || needs_all_its_digits(rows, precision_);
+    return own == Verdict::grown && keeps_table ? Verdict::regular : own;
   };
   Verdict verdict = verdict_on(balanced);
   if (verdict == Verdict::singular && options_.zero_mean && balanced.sum_to_zero() &&
