@@ -97,6 +97,22 @@ TEST(BvpFailure, AFormulaThatCancelsIsRefusedAtOnce) {
   EXPECT_TRUE(is_solved({"u'' = expm1(u)", 0, 1, "u = 0", "u = 1e-17", "1e-17*sinh(x)/sinh(1)"}));
 }
 
+TEST(BvpFailure, ASourceOrCoefficientThatCancelsIsRefused) {
+  for (const double length : {1, 3, 10, 30, 100, 1000}) {
+    const Typed kinetic{"u'' = -9e16*(1/sqrt(1 - (x/3e8)^2) - 1)", 0, length, "u = 0", "u = 0"};
+    EXPECT_FALSE(kinetic.solve()) << length;
+  }
+  EXPECT_FALSE(Typed({"-u'' = 1e25*(1 - 1/(1 + exp((x - 1)/0.0259)))", -1, 0.1, "u = 0", "u' = 0"}).solve());
+  EXPECT_TRUE(fails(Typed({"-u'' = 1 - tanh(x)", 20, 21, "u' = 0", "u = 0"}).solve(),
+                    Cause::tolerance_too_tight, "nearly equal"));
+  EXPECT_FALSE(Typed({"u'' = 1e18*(1 - tanh(x))*u", 20, 21, "u = 1", "u = 2"}).solve());
+  EXPECT_FALSE(Typed({"u'' = 1 - (1 - 1e-15)^x + u^3", 0, 1, "u = 0", "u = 0"}).solve());
+  // Here it cancels only where it is negligible.
+  EXPECT_TRUE(is_solved({"u'' = 1 - tanh(x)^2", 0, 40, "u = 0", "u' = 1", "log(cosh(x))"}));
+  EXPECT_TRUE(is_solved({"u'' = 1e3*(1 - tanh((x - 0.37)*1e3)^2)", 0, 1, "u = 0.37", "u = 0.63",
+                         "log(2*cosh((x - 0.37)*1e3))/1e3"}));
+}
+
 TEST(BvpFailure, WhatIsNotFiniteIsLocated) {
   expect_failure({"u'' = sqrt(0.5 - x)", 0, 1, "u = 0", "u = 0"}, Cause::non_finite_value, "near x = 0.5");
   EXPECT_TRUE(fails(Typed{"u'' = sqrt(abs(x - 0.3) - 1e-3)", 0, 1, "u = 0", "u = 0"}.solve(),

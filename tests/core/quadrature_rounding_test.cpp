@@ -202,8 +202,8 @@ TEST(QuadratureRounding, AStatedToleranceIsMetOrRefused) {
   relative.relative = 1e-10;
   Adaptive normwise;
   normwise.normwise = 1e-10;
-  for (const Known& known :
-       {Known{"(abs(x-0.7)<1e-9)", 0, 1}, Known{"log(1+1/x^2)", 0, inf}, Known{"exp(1e-17*x)-1", 0, 1}}) {
+  for (const Known& known : {Known{"(abs(x-0.7)<1e-9)", 0, 1}, Known{"log(1+1/x^2)", 0, inf},
+                             Known{"sin(x)^2+cos(x)^2-1", 0, 1}}) {
     EXPECT_TRUE(as_formula(known).status) << known.formula;
     for (const Adaptive& options : {relative, normwise})
       EXPECT_EQ(as_formula(known, options).status.cause, Cause::tolerance_too_tight) << known.formula;

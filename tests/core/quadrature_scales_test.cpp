@@ -125,6 +125,26 @@ TEST(QuadratureScales, ATrueZeroSucceeds) {
   EXPECT_TRUE(as_functor(noise, {1e-12, {}, 4096, 200000}).status);
 }
 
+TEST(QuadratureScales, OnlyATrueZeroMayBeAllRoundingError) {
+  for (const char* zero : {"(x+1)^2-x^2-2*x-1", "exp(log(x))-x", "x/3*3-x", "cosh(x)^2-sinh(x)^2-1"})
+    EXPECT_TRUE(as_formula({zero, 1, 2}).status) << zero;
+  for (const Known& lost : std::vector<Known>{{"1e25*(1-1/(1+exp((x-1)/0.0259)))", -1, 0},
+                                              {"1/sqrt(1-(x/3e8)^2)-1", 0, 3},
+                                              {"1-erf(x)", 6, 7},
+                                              {"exp(1e-17*x)-1", 0, 1},
+                                              {"1-exp(-1e-18/x)", 1, inf},
+                                              {"1-(1-1e-18)^x", 0, 1e9}})
+    EXPECT_FALSE(as_formula(lost).status) << lost.formula;
+}
+
+TEST(QuadratureScales, TheEstimateHasWhatAConstantLoses) {
+  for (const auto& [formula, p] : {std::pair("1-(1-1e-9)^x", 1e-9), std::pair("1-(1-1e-15)^x", 1e-15)}) {
+    const Result result = as_formula({formula, 0, 1 / p});
+    const double rate = std::log1p(-p);
+    EXPECT_LE(std::abs(result.value - ((1 / p) - (std::expm1(rate / p) / rate))), result.error_estimate) << p;
+  }
+}
+
 TEST(QuadratureScales, OverflowWhereTheIntegrandHasDiedAwayDoesNoHarm) {
   const double moment = std::ldexp(std::tgamma(20.0), 19);
   const double planck = std::pow(pi, 4) / 15;

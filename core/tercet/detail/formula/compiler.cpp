@@ -1,3 +1,4 @@
+#include <tercet/detail/compensated.hpp>
 #include <tercet/detail/formula/arithmetic.hpp>
 #include <tercet/detail/formula/compiler.hpp>
 #include <tercet/detail/formula/syntax.hpp>
@@ -5,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <utility>
 
 namespace tercet::detail::formula {
@@ -24,7 +26,8 @@ struct Step {
 /// The code of a subtree.
 struct Fragment {
   std::vector<Step> steps;
-  int depth = 1;  ///< The most values that it holds at once.
+  int depth = 1;    ///< The most values that it holds at once.
+  double lost = 0;  ///< By a constant that is a sum, if that has taken many digits from its smaller term.
 
   [[nodiscard]] bool is_leaf() const { return steps.size() == 1; }
   [[nodiscard]] bool is_constant() const { return is_leaf() && steps[0].source == Source::constant; }
@@ -38,6 +41,19 @@ struct Fragment {
 };
 
 Fragment constant(double number) { return {{{Operation::number, Source::constant, 0, false, number}}}; }
+
+Fragment folded(Operation operation, double a, double b) {
+  Fragment result = constant(value_of(operation, a, b));
+  if (operation != Operation::add && operation != Operation::subtract) return result;
+  const double lost = Compensated<double>::of(a, operation == Operation::add ? b : -b).error;
+  if (std::abs(lost) > 0x1p-40 * std::min(std::abs(a), std::abs(b))) result.lost = lost;
+  return result;
+}
+
+/// A constant such as 1 - 1e-15 adds what it has lost. That changes no value, but an error analysis sees it.
+void expose_loss(Fragment& a) {
+  if (a.lost != 0) a.steps.push_back({Operation::add, Source::constant, 0, false, std::exchange(a.lost, 0)});
+}
 
 [[noreturn]] void refuse_name(const Node& node, const std::vector<std::string>& variables,
                               const std::map<std::string, double>& parameters) {
@@ -76,7 +92,9 @@ Fragment unary(Operation operation, Fragment a) {
 
 /// The deeper operand goes first, as Sethi and Ullman order them.
 Fragment binary(Operation operation, Fragment a, Fragment b) {
-  if (a.is_constant() && b.is_constant()) return constant(value_of(operation, a.number(), b.number()));
+  if (a.is_constant() && b.is_constant()) return folded(operation, a.number(), b.number());
+  expose_loss(a);
+  expose_loss(b);
   const bool is_swapped = !b.is_leaf() && (a.is_leaf() || b.depth > a.depth);
   if (is_swapped) std::swap(a, b);
   if (b.is_leaf()) {

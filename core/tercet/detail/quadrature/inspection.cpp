@@ -243,7 +243,8 @@ Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>
     // At a round number, many operations are exact.
     const ComputedValue left = compute(program, cell.low + (0.2763932 * width), precision);
     const ComputedValue right = compute(program, cell.low + (0.7236068 * width), precision);
-    rounding.is_all = rounding.is_all && cell.magnitude < width * std::max(left.error, right.error);
+    rounding.is_all = rounding.is_all && cell.magnitude < width * std::max(left.error, right.error) &&
+                      !left.hides_a_value(precision) && !right.hides_a_value(precision);
     const double area = width * std::min(left.actual_error() + right.actual_error(), height);
     rounding.sum += area;
     bias += std::clamp(

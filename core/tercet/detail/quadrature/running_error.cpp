@@ -41,11 +41,15 @@ struct Machine {
   using Value = ComputedValue;
   double x;
   Precision precision;
+  const std::function<double(int)>* others = nullptr;
 
   static ComputedValue constant(const double* number) {
     return {*number, 0, 0, 0, {*number}, std::isnan(*number)};
   }
-  [[nodiscard]] ComputedValue variable(int /*index*/, int /*slot*/) const { return {x, 0, 0, 0, {x}}; }
+  [[nodiscard]] ComputedValue variable(int index, int /*slot*/) const {
+    const double value = index > 0 && others != nullptr ? (*others)(index) : x;
+    return {value, 0, 0, 0, {value}};
+  }
   static ComputedValue choose(const ComputedValue& condition, const ComputedValue& a, const ComputedValue& b,
                               int /*slot*/) {
     return condition.value != 0 ? a : b;
@@ -121,14 +125,22 @@ struct Machine {
   }
 };
 
-}  // namespace
-
-ComputedValue compute(const formula::Program& program, double x, Precision precision) {
-  Machine machine{precision.rounded(x), precision};
-  ComputedValue result = formula::run(program.code(), machine);
+ComputedValue run_on(Machine machine, const formula::Code<double>& code) {
+  const Precision precision = machine.precision;
+  ComputedValue result = formula::run(code, machine);
   const double extended = std::clamp(result.extended.value(), -precision.largest(), precision.largest());
   result.extended = {precision.rounded(extended)};
   return result;
+}
+
+}  // namespace
+
+ComputedValue compute(const formula::Program& program, double x, Precision precision) {
+  return run_on({precision.rounded(x), precision}, program.code());
+}
+
+ComputedValue compute(const formula::Code<double>& code, double x, const std::function<double(int)>& others) {
+  return run_on({x, Precision{false}, &others}, code);
 }
 
 }  // namespace tercet::detail::quadrature

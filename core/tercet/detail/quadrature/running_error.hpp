@@ -8,6 +8,7 @@
 #include <tercet/detail/quadrature/precision.hpp>
 
 #include <cmath>
+#include <functional>
 
 namespace tercet::detail::quadrature {
 
@@ -25,7 +26,12 @@ struct ComputedValue {
 
   /// The error at this very point, which may be far below the bound.
   [[nodiscard]] double actual_error() const { return lesser(error, std::abs(correction) + uncertainty); }
-  /// Whether such an operation has changed the value, or made it NaN.
+  /// Whether it is all rounding error, and yet surely not zero. The correction is only of first order.
+  [[nodiscard]] bool hides_a_value(Precision precision) const {
+    return std::abs(value) <= error && correction != 0 &&
+           std::abs(value + correction) > (4 * uncertainty) + (64 * precision.epsilon() * error);
+  }
+  /// Whether a range error has changed the value, or made it NaN.
   [[nodiscard]] bool is_spoilt() const {
     return has_range_error && !std::isinf(value) && !std::isnan(extended.factor) && !extended.is(value);
   }
@@ -44,5 +50,8 @@ struct ComputedValue {
 };
 
 ComputedValue compute(const formula::Program& program, double x, Precision precision);
+
+/// In double, for a formula with `others(1)`, `others(2)`, ... as its variables after x.
+ComputedValue compute(const formula::Code<double>& code, double x, const std::function<double(int)>& others);
 
 }  // namespace tercet::detail::quadrature

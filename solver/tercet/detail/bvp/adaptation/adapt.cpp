@@ -235,6 +235,9 @@ class Adaptation {
     note_imbalance(roughness.curable + lasting);
     worst_ = *std::max_element(errors_.local.begin(), errors_.local.end());
     if (worst_ <= 1) {
+      const double lost = share_lost();
+      attempt_.error = std::max(attempt_.error, lost);
+      if (lost > no_digits) return Ending::cancelled;
       const bool is_solved =
           attempt_.error <= demand_.tolerance && errors_.of_ends <= 1 && !is_too_sensitive();
       const Ending ending = is_solved ? Ending::solved : limit_of_rounding();
@@ -251,6 +254,12 @@ class Adaptation {
     history_.roughness = std::min(history_.roughness, roughness.curable);
     if (history_.spreads > 4 && roughness.curable > demand_.tolerance) return limit_of_rounding();
     return {};
+  }
+
+  /// By a formula that cancels. It does not matter on the way to a solution, or for one that is zero.
+  double share_lost() {
+    if ((!demand_.is_result && !problem_.is_linear) || least_scale_ > 0) return 0;
+    return share_lost_in_terms(engine_, problem_, attempt_.u, demand_.diffusion, demand_.tolerance / 100);
   }
 
   /// What the errors of the quadrature cannot explain.

@@ -33,6 +33,7 @@ enum class Ending : std::uint8_t {
   degenerate,   ///< The equation leaves no room for the condition at an end.
   diverged,     ///< Newton's method failed, or its solutions do not settle as the mesh is refined.
   turned_back,  ///< Continuation met a fold.
+  cancelled,    ///< A source or a coefficient is mostly rounding error.
   node_limit,
   rounding_limit,
 };

@@ -13,12 +13,12 @@ namespace tercet::detail::ode {
 namespace {
 
 /// Sets point `k` to the middle of interval `i`.
-void place_in_middle(const Piecewise& u, Index i, const Coefficients& near, const Points& points, Index k) {
+void place_in_middle(const Piecewise& u, Index i, double curvature, const Points& points, Index k) {
   const Jet jet = u.polynomial(i)(0.5);
   points.x()[k] = u.edges[i] + (u.width(i) / 2);
   points.argument(by_u)[k] = jet.value;
   points.argument(by_slope)[k] = jet.slope / u.width(i);
-  points.argument(by_curvature)[k] = near.source;
+  points.argument(by_curvature)[k] = curvature;
 }
 
 /// Whether rounding leaves each condition its response to a change of u that is well within the tolerance.
@@ -37,23 +37,42 @@ bool conditions_resolve(const Problem& problem, const Piecewise& u, const Tolera
   return true;
 }
 
-}  // namespace
+/// For each interval, the equation's rounding error where that has taken seven digits or more, and else zero.
+/// Its terms cancel at the solution as they should, so this looks well beside that.
+std::vector<double> errors_beside(const Problem& problem, const Piecewise& u) {
+  const double length = problem.b - problem.a;
+  const double curvature = u.size() / length / length;
+  HostPoints memory(1);
+  const Points point = memory.get();
+  std::vector<double> errors(u.intervals());
+  for (Index i = 0; i < u.intervals(); ++i) {
+    place_in_middle(u, i, curvature, point, 0);
+    point.argument(by_u)[0] *= 0.7;
+    point.argument(by_slope)[0] *= 0.4;
+    const formula::Rounded bound = rounded_at(problem.formulas[0], point, 0);
+    const double least = 1e-9 * std::abs(bound.value);
+    if (!(bound.error > least)) continue;
+    // With their signs, random errors cancel as they do in the solution.
+    const quadrature::ComputedValue at = computed_at(problem.formulas[0], point, 0);
+    const double error = std::clamp(at.correction + at.uncertainty, -at.error, at.error);
+    if (at.actual_error() > least && std::isfinite(error)) errors[i] = error;
+  }
+  return errors;
+}
 
-double cancellation_error(Engine& engine, const Problem& problem, const Piecewise& u, double diffusion,
-                          double limit) {
-  if (problem.formulas.empty() || problem.is_linear) return 0;
+/// For each interval, the rounding error that swamps the part of u in the equation.
+std::vector<double> errors_in_u(Engine& engine, const Problem& problem, const Piecewise& u,
+                                const std::vector<Coefficients>& all) {
   constexpr double share = 1e-3;
-  const std::vector<Coefficients> all = coefficients_near(engine, problem, u);
   HostPoints memory(2 * u.intervals());
   const Points points = memory.get();
   for (Index i = 0; i < u.intervals(); ++i) {
-    for (const Index k : {2 * i, (2 * i) + 1}) place_in_middle(u, i, all[i], points, k);
+    for (const Index k : {2 * i, (2 * i) + 1}) place_in_middle(u, i, all[i].source, points, k);
     points.argument(by_u)[(2 * i) + 1] *= 1 + share;
   }
   engine.sample(problem.equation, points);
 
-  std::vector<double> loads(u.intervals());
-  double crude = 0;
+  std::vector<double> errors(u.intervals());
   for (Index i = 0; i < u.intervals(); ++i) {
     const Number first = points.result(2 * i);
     const Number second = points.result((2 * i) + 1);
@@ -61,16 +80,61 @@ double cancellation_error(Engine& engine, const Problem& problem, const Piecewis
     // The bound may be far too high. The error shows if a change of u does not do what the derivative says.
     const double miss =
         second.value - first.value - (step * (first.derivatives[by_u] + second.derivatives[by_u]) / 2);
-    const double error =
-        std::min(std::abs(miss) / share, rounded_at(problem.formulas[0], points, 2 * i).error);
-    const double load = error * u.width(i) / std::abs(all[i].weight);
-    if (!(load > 0)) continue;
+    errors[i] = std::min(std::abs(miss) / share, rounded_at(problem.formulas[0], points, 2 * i).error);
+  }
+  return errors;
+}
+
+bool hides_a_value(const quadrature::ComputedValue& at) { return at.hides_a_value({false}); }
+
+/// Whether `holds` is true of any formula for u = 0, at any node of `u`.
+template <class Holds>
+bool any_at_zero(const Problem& problem, const Piecewise& u, const Holds& holds) {
+  std::array<double, Points::words> point{};
+  for (Index k = 0; k < u.intervals() * (low_degree + 1); ++k) {
+    point[0] = Interval::of(u.mesh(), problem.is_periodic, k / (low_degree + 1))
+                   .x(basis<low_degree>(), static_cast<int>(k % (low_degree + 1)));
+    for (const Program& program : problem.formulas) {
+      if (holds(computed_at(program, {point.data(), 1}, 0))) return true;
+    }
+  }
+  return false;
+}
+
+/// How far such `errors` move u. Below `limit` it is a crude bound.
+double effect_of(const std::vector<double>& errors, Engine& engine, const Problem& problem,
+                 const Piecewise& u, const std::vector<Coefficients>& all, double diffusion, double limit) {
+  std::vector<double> loads(u.intervals());
+  double crude = 0;
+  for (Index i = 0; i < u.intervals(); ++i) {
+    const double load = errors[i] * u.width(i) / std::abs(all[i].weight);
+    if (!(std::abs(load) > 0)) continue;
     loads[i] = load / diffusion / stiffness_of(all[i]);
-    crude += load * (problem.b - problem.a) / std::abs(all[i].conductivity);
+    crude += std::abs(load) * (problem.b - problem.a) / std::abs(all[i].conductivity);
   }
   if (crude <= limit) return crude;
   const double error = u.size() * engine.response(loads, u.size());
   return std::isfinite(error) ? error : 0;
+}
+
+}  // namespace
+
+double cancellation_error(Engine& engine, const Problem& problem, const Piecewise& u, double diffusion,
+                          double limit) {
+  if (problem.formulas.empty() || problem.is_linear) return 0;
+  const std::vector<Coefficients> all = coefficients_near(engine, problem, u);
+  return effect_of(errors_in_u(engine, problem, u, all), engine, problem, u, all, diffusion, limit);
+}
+
+double share_lost_in_terms(Engine& engine, const Problem& problem, const Piecewise& u, double diffusion,
+                           double limit) {
+  if (problem.formulas.empty()) return 0;
+  const double size = u.size();
+  if (size == 0) return any_at_zero(problem, u, hides_a_value) ? 1 : 0;
+  const std::vector<double> errors = errors_beside(problem, u);
+  if (std::all_of(errors.begin(), errors.end(), [](double error) { return error == 0; })) return 0;
+  const std::vector<Coefficients> all = coefficients_near(engine, problem, u);
+  return effect_of(errors, engine, problem, u, all, diffusion, limit * size) / size;
 }
 
 double sensitivity_of_formulas(Engine& engine, const Problem& problem, const Piecewise& u,
@@ -84,7 +148,7 @@ double sensitivity_of_formulas(Engine& engine, const Problem& problem, const Pie
   for (Index i = 0; i < u.intervals(); ++i) {
     // Against strong convection, a coupling is so small that it has lost its digits.
     if (!(std::abs(all[i].drift) < 5)) return HUGE_VAL;
-    place_in_middle(u, i, all[i], point, 0);
+    place_in_middle(u, i, all[i].source, point, 0);
     const auto error_of = [&](std::size_t formula) {
       return u.width(i) * rounded_at(problem.formulas[formula], point, 0).error;
     };
@@ -102,16 +166,9 @@ bool is_zero_but_for_rounding(const Problem& problem, const Piecewise& u) {
   for (const Condition& condition : problem.conditions) {
     if (condition && condition_at(condition, 0, 0).value != 0) return false;
   }
-  std::array<double, Points::words> point{};
-  for (Index k = 0; k < u.intervals() * (low_degree + 1); ++k) {
-    point[0] = Interval::of(u.mesh(), problem.is_periodic, k / (low_degree + 1))
-                   .x(basis<low_degree>(), static_cast<int>(k % (low_degree + 1)));
-    for (const Program& program : problem.formulas) {
-      const formula::Rounded at = rounded_at(program, {point.data(), 1}, 0);
-      if (std::abs(at.value) > at.error) return false;
-    }
-  }
-  return !problem.formulas.empty();
+  return !problem.formulas.empty() && !any_at_zero(problem, u, [](const quadrature::ComputedValue& at) {
+    return std::abs(at.value) > at.error || hides_a_value(at);
+  });
 }
 
 }  // namespace tercet::detail::ode

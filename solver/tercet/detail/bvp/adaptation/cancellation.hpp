@@ -14,6 +14,11 @@ namespace tercet::detail::ode {
 double cancellation_error(Engine& engine, const Problem& problem, const Piecewise& u, double diffusion,
                           double limit);
 
+/// The same as a share of the largest |u|, where a source or a coefficient cancels, as 1 - tanh(x) does for a
+/// large x. That is known only once the mesh shows every feature.
+double share_lost_in_terms(Engine& engine, const Problem& problem, const Piecewise& u, double diffusion,
+                           double limit);
+
 /// As `Engine::sensitivity`, with a bound on them in place of a source that might hide in the equation. That
 /// is far less where little holds the level of u, as between insulators. The engine has just solved for `u`,
 /// which has `high_degree`. It is infinite where there is no such bound.

@@ -121,4 +121,12 @@ formula::Rounded rounded_at(const Program& program, const Points& points, Index 
   return formula::enclose(program.code, {x, x}, variables).ends[0];
 }
 
+quadrature::ComputedValue computed_at(const Program& program, const Points& points, Index k) {
+  const double x = points.x()[k];
+  return quadrature::compute(program.code, x, [&](int variable) {
+    return variable >= first_table ? table_over(program, variable, {x, x}).ends[0].value
+                                   : points.argument(variable - 1)[k];
+  });
+}
+
 }  // namespace tercet::detail::ode

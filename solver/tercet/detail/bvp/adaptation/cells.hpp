@@ -7,6 +7,7 @@
 
 #include <tercet/detail/bvp/adaptation/end_residuals.hpp>
 #include <tercet/detail/formula/features.hpp>
+#include <tercet/detail/quadrature/running_error.hpp>
 
 #include <vector>
 
@@ -32,5 +33,8 @@ class CellFinder {
 
 /// The value of `program` at point `k`, with a bound on its rounding error.
 formula::Rounded rounded_at(const Program& program, const Points& points, Index k);
+
+/// The same with a closer analysis, which takes longer.
+quadrature::ComputedValue computed_at(const Program& program, const Points& points, Index k);
 
 }  // namespace tercet::detail::ode

@@ -63,6 +63,11 @@ std::pair<Cause, std::string> explain(const Attempt& attempt, Index max_nodes) {
           "no solution was found: there is one with u'' multiplied by " + text_of(attempt.place, 5) +
               ", but there its branch turns back; weaken the nonlinear terms by that factor, or give a guess "
               "near another branch"};
+    case Ending::cancelled:
+      return {
+          Cause::tolerance_too_tight,
+          "rounding errors swamp the equation, since its formula subtracts numbers that are nearly equal; "
+          "write it without that difference, as with expm1, log1p or erfc"};
     case Ending::node_limit:
       return {
           Cause::node_limit,

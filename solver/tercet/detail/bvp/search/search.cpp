@@ -60,7 +60,8 @@ class Search {
 
   /// Whether the problem is to blame, and not the guess.
   static bool is_hopeless(const Attempt& attempt) {
-    return attempt.ending == Ending::degenerate || (attempt.ending == Ending::singular && attempt.floats);
+    return attempt.ending == Ending::degenerate || attempt.ending == Ending::cancelled ||
+           (attempt.ending == Ending::singular && attempt.floats);
   }
 
   Attempt attempt_from(const Piecewise& start) {
