@@ -16,7 +16,7 @@ class MatrixMarketFile final : public TableFile {
   MatrixMarketFile(Input input, const Expectations& expectations)
       : TableFile(std::move(input), expectations), entries_{input_.bytes} {
     Record record;
-    while (record.read(entries_, ' ') && record.is_empty()) continue;
+    while (record.read(entries_, ' ') && (record.is_empty() || !is_matrix_market(record.cells[0]))) continue;
     const auto word = [&](std::size_t k, std::initializer_list<std::string_view> choices) {
       std::string found = lower_case(k < record.cells.size() ? record.cells[k] : "");
       if (is_one_of(found, choices)) return found;
@@ -147,9 +147,12 @@ class MatrixMarketFile final : public TableFile {
 }  // namespace
 
 bool is_matrix_market(std::string_view text) {
-  consume_while(text, [](char c) { return contains(" \t\n", c); });
-  return !consume_while(text, [](char c) { return c == '%'; }).empty() &&
-         lower_case(text.substr(0, 12)) == "matrixmarket";
+  for (;;) {
+    consume_while(text, [](char c) { return contains(" \t\n", c); });
+    if (consume_while(text, [](char c) { return c == '%' || c == '#'; }).empty()) return false;
+    if (lower_case(consume_while(text, [](char c) { return c != '\n'; }).substr(0, 12)) == "matrixmarket")
+      return true;
+  }
 }
 
 std::unique_ptr<TableFile> open_matrix_market(Input input, const Expectations& expectations) {

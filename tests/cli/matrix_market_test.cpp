@@ -28,6 +28,12 @@ TEST(MatrixMarket, IsATable) {
   EXPECT_TRUE(is(reading::system(market("array real general\n1 4\n0\n4\n0\n8\n")), "0 4 0 = 8"));
 }
 
+TEST(MatrixMarket, CommentsMayComeBeforeTheBanner) {
+  const std::string file = market("coordinate real general\n3 1 3\n1 1 6\n2 1 12\n3 1 14\n");
+  for (const std::string comment : {"% made by hand\n", "# run 7\n\n%\n"})
+    EXPECT_TRUE(is(right_sides(comment + file), "6 / 12 / 14")) << comment;
+}
+
 TEST(MatrixMarket, EntriesOfOnePlaceAddUp) {
   EXPECT_TRUE(is(right_sides(market("coordinate real general\n2 1 3\n2 1 1\n1 1 5\n2 1 2\n")), "5 / 3"));
   EXPECT_TRUE(is(matrix("coordinate real general\n1 1 2\n1 1 1\n1 1 2\n"), "0 3 0 = "));
