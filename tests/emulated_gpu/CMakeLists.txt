@@ -33,5 +33,7 @@ target_link_libraries(tercet_emulated_gpu_tests PRIVATE tercet_emulated_solver t
 set(quick Batch.Every*:Filters.EveryMethod*:TridiagonalFailure*:TridiagonalPivots.Every*)
 add_test(NAME emulated_gpu.quick COMMAND tercet_emulated_gpu_tests --gtest_filter=${quick})
 add_test(NAME emulated_gpu.thorough COMMAND tercet_emulated_gpu_tests --gtest_filter=-Large*:${quick})
+add_test(NAME emulated_gpu.large COMMAND tercet_emulated_gpu_tests --gtest_filter=LargeShapes*)
+set_tests_properties(emulated_gpu.large PROPERTIES LABELS "emulated_gpu;large" RESOURCE_LOCK memory)
 set_tests_properties(emulated_gpu.quick PROPERTIES LABELS emulated_gpu)
 set_tests_properties(emulated_gpu.thorough PROPERTIES LABELS "emulated_gpu;thorough" COST 100)

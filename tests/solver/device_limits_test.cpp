@@ -5,6 +5,7 @@
 #include <tercet/detail/engine/drivers/make_stage.hpp>
 #include <tercet/detail/engine/drivers/table_pass.hpp>
 #include <tercet/detail/engine/gpu/one_launch.hpp>
+#include <tercet/detail/engine/gpu/thread_tiles.hpp>
 #include <tercet/detail/fold/team_chunks.hpp>
 #include <tercet/detail/schemes/centring.hpp>
 #include <tercet/detail/schemes/elimination.hpp>
@@ -199,12 +200,16 @@ void launch_stage(const Model& model, const detail::Batch& batch) {
 }
 
 TEST_P(DeviceLimits, VariableCoefficients) {
-  expect_to_fit({"tercet::reduced_system", "tercet::variable_tiles"}, [](const Model& model, auto scalar) {
+  const Labels labels{"tercet::reduced_system", "tercet::thread_tiles", "tercet::variable_tiles"};
+  expect_to_fit(labels, [](const Model& model, auto scalar) {
     using Scalar = decltype(scalar);
     using OneLaunch = detail::OneLaunch<Model, Scalar>;
     for_each_batch<Scalar>([&](const detail::Batch& batch) {
       launch_stage<Scalar, detail::Dominant>(model, batch);
       launch_stage<Scalar, detail::Cramer>(model, batch);
+      using ThreadTiles = detail::ThreadTiles<Model, Scalar>;
+      if (ThreadTiles::suits(model, batch))
+        queue_each_phase(*detail::make_stage<Scalar, detail::Cramer, Model, ThreadTiles>(model, batch, 1));
       const detail::StageJob<Scalar> job{};
       if (OneLaunch::takes(model, batch)) OneLaunch::queue(model, batch, &job, &job, {});
     });

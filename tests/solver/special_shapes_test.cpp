@@ -111,5 +111,43 @@ TEST_P(SpecialShapes, CollidingLinesThatAreLeftAloneOrShortBreakUpTheirGroup) {
   }
 }
 
+/// A GPU then routes each line by a sample of its rows.
+TEST_P(SpecialShapes, APlanMadeForLinesThatPivotSolvesOthersAsANewOneDoes) {
+  const auto skew = [](const auto& is_weak) {
+    return General("skew", GetParam(), 9, 2100, [&](std::size_t line, std::size_t i) {
+      return Row{-1, (is_weak(line, i) ? 0.5 : 3) + (std::sin(i) / 4), 1};
+    });
+  };
+  const General weak = skew([](std::size_t, std::size_t) { return true; });
+  const General mixed =
+      skew([](std::size_t line, std::size_t i) { return line % 3 == 0 || (line % 3 == 1 && i == 1001); });
+  for (const std::size_t turn : {0, 1, 2, 3}) {
+    const Job job = job_for(weak, turn);
+    const auto driver = make_driver(weak, job);
+    for (const General& matrix : {weak, mixed, weak, dominant_matrix(GetParam(), 9, 2100)}) {
+      driver->prepare_update(matrix)();
+      const Lines b = right_sides(matrix);
+      const Result result = driver->solve(b);
+      ASSERT_TRUE(is_truthful(matrix, job, b, result));
+      const Result fresh = solve_once(matrix, b, job);
+      ASSERT_EQ(result.method, fresh.method);
+      ASSERT_TRUE(result.x == fresh.x) << describe(matrix, job);
+    }
+  }
+}
+
+/// A GPU gives each of its threads a tile of such lines.
+TEST(LargeShapes, LongLinesOfWhichSomeNeedPivoting) {
+  for (const Job& job :
+       {Job::contiguous(Type::real_double, 3, 2'800'077), Job::strided(Type::complex_float, 33, 254'205)}) {
+    Random random(1);
+    const General matrix("mixed", job.type, job.lines(), job.length(), [&](std::size_t line, std::size_t i) {
+      const bool is_weak = line % 3 == 0 || (line % 3 == 1 && i == 1001);
+      return Row{-1, (is_weak ? 0.5 : 3) + (random.uniform() / 4), 1};
+    });
+    ASSERT_TRUE(solves(matrix.periodic(job.lines() == 3), job, Method::pivoting));
+  }
+}
+
 }  // namespace
 }  // namespace test

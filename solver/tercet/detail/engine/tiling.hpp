@@ -21,6 +21,11 @@ struct Span {
   }
 };
 
+struct TilePlace {
+  Index slot;
+  Index tile;
+};
+
 /// How lines are cut into *tiles*, the nodes whose rows stay on chip between the ways up and down. Unless a
 /// tile is the whole line, or that is folded across a CPU's vector, it has a power of two of leaves.
 struct VariableTiling {
@@ -40,6 +45,15 @@ struct VariableTiling {
 
   TERCET_FUNCTION int rows_of(Index tile) const {
     return tile + 1 < tiles ? tile_rows : static_cast<int>(rows - (tile * tile_rows));
+  }
+
+  /// Numbers the tiles of all lines, so that neighbours in memory follow each other.
+  TERCET_FUNCTION TilePlace locate(Index item) const {
+    if (lines == 1) return {0, item};
+    const Index period = is_interleaved ? lines : tiles;
+    const Index slow = quotient(item, period);
+    const Index fast = item - (slow * period);
+    return is_interleaved ? TilePlace{fast, slow} : TilePlace{slow, fast};
   }
 
   TERCET_FUNCTION static int leaves_in(int count) { return (count + leaf_size - 1) / leaf_size; }

@@ -64,7 +64,7 @@ TridiagonalDescription part_of(const TridiagonalDescription& matrix, const Batch
                               part_of(matrix.shifts, batch, box),
                               part_of(matrix.begins, batch, box),
                               part_of(matrix.ends, batch, box)};
-  part.may_probe = false;
+  part.may_probe = part.probes_again = false;
   for (std::size_t k = 0; k < part.diagonals.size(); ++k) {
     if (auto& view = part.diagonals[k].view) view->descriptor = views_in(chunk)[k];
   }

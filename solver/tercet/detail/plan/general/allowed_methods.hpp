@@ -29,7 +29,7 @@ struct AllowedMethods {
         factored(dominant && is_shared && batch.lines() >= tuning::factored_lines &&
                  batch.rows() <= tuning::factored_rows),
         probed(dominant && pivoted && matrix.may_probe && !matrix.are_sums),
-        probed_again(probed && matrix.probes_again),
+        probed_again(dominant && pivoted && matrix.probes_again && !matrix.are_sums),
         traits{matrix.periodic, pivoted, options.allow_nearly_singular} {}
 
   bool dominant;

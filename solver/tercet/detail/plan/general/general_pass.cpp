@@ -44,6 +44,9 @@ class GeneralPass final : public AdaptivePass<Scalar> {
       if (allowed.pivoted && !is_periodic) extended_thomas_.emplace(host_for(exec), batch, Form::extended);
     }
     prepare(matrix);
+    // A solve on a GPU cannot wait for a sample. Lines that need pivoting now will most often need it then.
+    if (!is_host<Exec> && !is_one_launch_ && allowed.probed_again)
+      routes_by_sample_ = probe_.all_need_pivoting(matrix_.current(), batch.lines());
   }
 
   [[nodiscard]] bool has_room_for(const TridiagonalDescription& description) const override {
@@ -68,7 +71,7 @@ class GeneralPass final : public AdaptivePass<Scalar> {
     }
 
     if (allowed_.probed_again && !allowed_.dominant) probe();
-    const StageJob<Scalar> first{task, current(), diagnosis_.next()};
+    StageJob<Scalar> first{task, current(), diagnosis_.next()};
     const StageJob<Scalar> second = first.pivoting(allowed_.dominant);
     const auto epilogue = diagnosis_.epilogue(
         first.matrix, allowed_.pivoted, NanFill<Scalar>::template of<Exec>(batch_, task, matrix_.extents()));
@@ -77,6 +80,11 @@ class GeneralPass final : public AdaptivePass<Scalar> {
         OneLaunch<Exec, Scalar>::queue(exec_, batch_, allowed_.dominant ? &first : nullptr,
                                        allowed_.pivoted ? &second : nullptr, epilogue);
         return;
+      }
+      if (routes_by_sample_ && allowed_.probed_again && allowed_.dominant) {
+        for_each("tercet::probe", exec_, batch_.lines(), 1,
+                 RouteBySample<Scalar>{first.matrix, first.verdicts});
+        first = first.passed();
       }
     }
     if (allowed_.dominant) queue_stage(thomas_, *dominant_, first, whole);
@@ -153,6 +161,7 @@ class GeneralPass final : public AdaptivePass<Scalar> {
   bool is_real_ = true;
   bool is_factored_ = false;
   bool is_one_launch_ = false;
+  bool routes_by_sample_ = false;
 };
 
 }  // namespace

@@ -1,10 +1,34 @@
 #pragma once
 
-#include <tercet/detail/engine/diagonals.hpp>
+#include <tercet/detail/engine/stage.hpp>
 #include <tercet/detail/launch.hpp>
 #include <tercet/detail/schemes/dominant.hpp>
 
 namespace tercet::detail {
+
+/// Whether any of `samples` rows of line `slot` is not dominant.
+template <class Scalar>
+KOKKOS_FUNCTION bool sample_needs_pivoting(const Diagonals<PartOf<Scalar>>& matrix, Index slot, int samples) {
+  const MatrixLine<Plain<Scalar>> line(matrix, slot);
+  const Extent extent = line.extent();
+  const Index step = ceil_div(extent.end - extent.begin, samples);
+  for (Index i = extent.begin; i < extent.end; i += step) {
+    const auto row = line.entries(i);
+    if (shortfall_of(row.lower, row.centre, row.upper) > 0) return true;
+  }
+  return false;
+}
+
+/// Routes each line by a few of its rows, for a solve that cannot wait for a `Probe`.
+template <class Scalar>
+struct RouteBySample {
+  Diagonals<PartOf<Scalar>> matrix;
+  Verdicts verdicts;
+
+  KOKKOS_FUNCTION void operator()(Index slot) const {
+    verdicts.record(slot, sample_needs_pivoting<Scalar>(matrix, slot, 3) ? Route::pivoting : Route::regular);
+  }
+};
 
 /// Samples the rows of a batch, to spare one that needs pivoting throughout the attempt to do without.
 template <class Exec, class Scalar>
@@ -21,21 +45,13 @@ class Probe {
   }
 
   struct Kernel {
-    static constexpr int samples = 32;
-
     Diagonals<PartOf<Scalar>> matrix;
     int* mark;
     int turn;
 
     KOKKOS_FUNCTION void operator()(Index slot) const {
-      const MatrixLine<Plain<Scalar>> line(matrix, slot);
-      const Extent extent = line.extent();
-      const Index step = ceil_div(extent.end - extent.begin, samples);
-      for (Index i = extent.begin; i < extent.end; i += step) {
-        const auto row = line.entries(i);
-        if (shortfall_of(row.lower, row.centre, row.upper) > 0) return;
-      }
-      static_cast<void>(Kokkos::atomic_exchange(mark, turn));
+      if (!sample_needs_pivoting<Scalar>(matrix, slot, 32))
+        static_cast<void>(Kokkos::atomic_exchange(mark, turn));
     }
   };
 
