@@ -16,14 +16,14 @@ TERCET_FUNCTION Complex<Real> shared_entry(const Diagonals<Real>& matrix, const 
 
 /// The shifts of the lines, and the rows that each has.
 template <class Real, int Parts, bool IsPeriodic, int Bytes = vector_bytes>
-class PanelLines {
+class ShiftsAndRanges {
   using S = Simd<Real, Bytes>;
   using Vector = typename S::Vector;
   using Coefficient = ValueOf<Vector, Parts>;
 
  public:
   // NOLINTNEXTLINE(*-member-init): `advance` sets the rest.
-  PanelLines(const ThomasJob<Real>& job, const PanelGroups<Real>& groups)
+  ShiftsAndRanges(const ThomasJob<Real>& job, const PanelGroups<Real>& groups)
       : matrix_(job.matrix), groups_(groups) {}
 
   /// Follows `PanelGroups::advance`.
@@ -88,8 +88,8 @@ class PanelLines {
   Span common_rows_;
 };
 
-/// Adds the three diagonals, each in a `BandStage`, to a kind of `PanelLines`. A diagonal that differs from
-/// line to line must not lag.
+/// Adds the three diagonals, each in a `BandStage`, to a kind of `ShiftsAndRanges`. A diagonal that differs
+/// from line to line must not lag.
 template <class Real, int Parts, class Base, int Bytes = vector_bytes>
 class StagedDiagonals : public Base {
   using Stage = BandStage<const Real, Parts>;
@@ -148,7 +148,7 @@ class StagedDiagonals : public Base {
 };
 
 /// The same for a matrix that has no array with a value for each line and row.
-struct UnstagedDiagonals {
+struct SharedByLines {
   TERCET_FUNCTION static bool is_direct() { return true; }
   TERCET_FUNCTION static void read(int /*begin*/, int /*end*/) {}
   template <int Width>

@@ -239,7 +239,7 @@ bool solve_form(const ThomasJob<Real>& job, const LineRange& lines) {
 
 template <class Real, int Parts, int Bytes>
 bool solve_by_thomas(const ThomasJob<Real>& job, const LineRange& lines) {
-  if (job.is_extended) return solve_with<Real, Parts, ExtendedRows<Real, Parts>>(job, lines);
+  if (job.is_extended) return solve_with<Real, Parts, ExtendedThomasRows<Real, Parts>>(job, lines);
   if (job.matrix.is_periodic)
     return job.is_real ? solve_form<Real, Parts, 1, true>(job, lines)
                        : solve_form<Real, Parts, Parts, true>(job, lines);

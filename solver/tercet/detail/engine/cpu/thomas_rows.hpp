@@ -25,7 +25,7 @@ enum class RowKinds : std::uint8_t { inner, near_ends, both };
 
 /// One matrix for all lines, factored beforehand.
 template <class Real, int Parts, bool IsPeriodic, int Bytes = vector_bytes>
-class TableRows : public UnstagedDiagonals {
+class TableRows : public SharedByLines {
   using S = Simd<Real, Bytes>;
   using Coefficient = ValueOf<typename S::Vector, Parts>;
 
@@ -76,7 +76,7 @@ class TableRows : public UnstagedDiagonals {
 
 /// What the forms share that are factored in each solve.
 template <class Real, int Parts, bool IsPeriodic, bool Screens, int Bytes = vector_bytes>
-class GivenRows : public PanelLines<Real, Parts, IsPeriodic> {
+class GivenRows : public ShiftsAndRanges<Real, Parts, IsPeriodic> {
  protected:
   using S = Simd<Real, Bytes>;
   using Vector = typename S::Vector;
@@ -103,7 +103,7 @@ class GivenRows : public PanelLines<Real, Parts, IsPeriodic> {
   }
 
  protected:
-  using PanelLines<Real, Parts, IsPeriodic>::PanelLines;
+  using ShiftsAndRanges<Real, Parts, IsPeriodic>::ShiftsAndRanges;
 
   /// The centre of `row` is its sum.
   template <class Value, class Sweep>
@@ -139,7 +139,7 @@ class GivenRows : public PanelLines<Real, Parts, IsPeriodic> {
 
 /// The lines differ at most in their shifts and ranges. Unless it `Screens`, the centres are sums.
 template <class Real, int Parts, bool IsPeriodic, bool Screens, int Bytes = vector_bytes>
-class SharedRows : public GivenRows<Real, Parts, IsPeriodic, Screens>, public UnstagedDiagonals {
+class SharedRows : public GivenRows<Real, Parts, IsPeriodic, Screens>, public SharedByLines {
   using Base = GivenRows<Real, Parts, IsPeriodic, Screens>;
   using Coefficient = typename Base::Coefficient;
   using Number = ValueOf<Real, Parts>;
@@ -258,8 +258,8 @@ class OwnRows : public StagedDiagonals<Real, Parts, GivenRows<Real, Parts, IsPer
 /// Any matrix without corners, in extended precision. The arithmetic of a row is too long to gain by
 /// unrolling.
 template <class Real, int Parts, int Bytes = vector_bytes>
-class ExtendedRows : public StagedDiagonals<Real, Parts, PanelLines<Real, Parts, false>> {
-  using Stages = StagedDiagonals<Real, Parts, PanelLines<Real, Parts, false>>;
+class ExtendedThomasRows : public StagedDiagonals<Real, Parts, ShiftsAndRanges<Real, Parts, false>> {
+  using Stages = StagedDiagonals<Real, Parts, ShiftsAndRanges<Real, Parts, false>>;
   using Vector = typename Simd<Real, Bytes>::Vector;
   using Value = ValueOf<Vector, Parts>;
 

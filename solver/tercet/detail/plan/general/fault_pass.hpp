@@ -32,15 +32,15 @@ struct SubdomainLine {
 };
 
 /// What a subdomain holds of the two columns that a cut crosses.
-struct SideOfCut {
+struct PatternAtCut {
   bool has_column = false;    ///< Whether its end row's column has an entry within the subdomain.
   bool has_coupling = false;  ///< Whether that row has an entry in the column beyond the cut.
 };
 
 struct FaultSummary {
   std::uint64_t code = Verdicts::no_fault;  ///< Of the gravest fault within the subdomain.
-  SideOfCut first;
-  SideOfCut last;
+  PatternAtCut first;
+  PatternAtCut last;
 };
 
 template <class Scalar>
