@@ -26,7 +26,8 @@ target_link_libraries(tercet_emulated_solver PRIVATE Tercet::tercet)
 target_precompile_headers(tercet_emulated_solver PRIVATE as_device.hpp)
 set_target_properties(tercet_emulated_solver PROPERTIES DISABLE_PRECOMPILE_HEADERS OFF EXPORT_COMPILE_COMMANDS OFF)
 
-tercet_add_tests(tercet_emulated_gpu_tests kokkos executor.cpp gpu.cpp ../support/uncut.cpp)
+tercet_add_tests(tercet_emulated_gpu_tests kokkos executor.cpp gpu.cpp ../solver/special_shapes_test.cpp
+                 ../support/uncut.cpp)
 target_link_libraries(tercet_emulated_gpu_tests PRIVATE tercet_emulated_solver tercet_driven_tests tercet_oracles Tercet::tercet
                                                         Boost::context)
 
