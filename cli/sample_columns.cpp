@@ -34,16 +34,16 @@ bool is_counter(std::string_view name) {
                                   "step", "scan", "frame"});
 }
 
-bool is_length(std::string_view unit) { return is_one_of(unit, {"m", "km", "cm", "mm", "um", "nm"}); }
-
-bool is_time(std::string_view unit) {
-  return is_one_of(unit, {"s", "sec", "seconds", "ms", "us", "ns", "min", "h"});
-}
-
 /// A name such as "Time(s)" or "t/ms" in its two parts.
 std::pair<std::string_view, std::string> stem_and_unit(std::string_view name) {
   const std::size_t end = std::min(name.find_first_of("([/_"), name.size());
-  return {trim(name.substr(0, end)), lower_case(identifier_of(name.substr(std::min(end + 1, name.size()))))};
+  return {trim(name.substr(0, end)), lower_case(identifier_of(name.substr(end)))};
+}
+
+/// These too are called X and t.
+bool is_reactance_or_temperature(std::string_view name) {
+  return is_one_of(stem_and_unit(name).second, {"ohm", "ohms", "c", "degc", "k"}) ||
+         name.find("\u03a9") != std::string_view::npos || name.find("\u00b0C") != std::string_view::npos;
 }
 
 /// Sorts the columns of a file into x, y and the rest.
@@ -163,14 +163,17 @@ class Chooser {
                                      : "if the file has an x, name it so and remove this line"));
   }
 
-  /// Whether the names leave it open if the grid is column `x` or the `other`. "X (Ohm)" is a reactance.
+  /// Whether the names leave it open if the grid is column `x` or the `other`.
   [[nodiscard]] bool rivals(std::size_t other, std::size_t x) const {
     const auto [stem, unit] = stem_and_unit(name(other));
-    if (lower_case(stem) == "timestamp") return (other < x || !named_x()) && file_.holds_numbers(other);
-    if (!named_x()) return lower_case(stem) == "x" && is_length(unit);
-    const std::string own = stem_and_unit(name(x)).second;
-    return other == free_.front() && !own.empty() && !is_length(own) && !is_time(own) &&
-           !is_ordinate(name(other)) && file_.holds_numbers(other);
+    const std::string word = lower_case(stem);
+    if (!named_x()) {
+      if (word == "x") return is_one_of(unit, {"m", "km", "cm", "mm", "um", "nm"});
+      return is_counter(name(x)) && is_one_of(word, {"time", "timestamp"}) && file_.holds_numbers(other);
+    }
+    const bool is_an_axis = word == "timestamp" && name(x) == "X";
+    return other == free_.front() && (is_an_axis || is_reactance_or_temperature(name(x))) &&
+           file_.holds_numbers(other);
   }
 
   [[nodiscard]] std::size_t default_x() const {
@@ -213,7 +216,8 @@ class Chooser {
 /// A capital T is more often a temperature.
 bool is_abscissa(std::string_view name) {
   const auto [stem, unit] = stem_and_unit(name);
-  if (lower_case(stem) == "time" ? is_time(unit) || unit.empty() : stem == "t" && is_time(unit)) return true;
+  const bool is_in_time = is_one_of(unit, {"s", "sec", "seconds", "ms", "us", "ns", "min", "h"});
+  if (lower_case(stem) == "time" ? is_in_time || unit.empty() : stem == "t" && is_in_time) return true;
   return identifier_of(name) == "t" || is_one_of(key_of(name), {"x", "time"});
 }
 

@@ -142,16 +142,17 @@ TEST_F(CliSamples, AUnitMayTouchTheNameOfX) {
   EXPECT_EQ(run("integrate -", "Force(N),Time(s)\n1,0\n2,1\n4,2\n").out, "4.5\n");
   EXPECT_EQ(run("integrate -", "Scan,t/ms,F\n1,0,2\n2,2,4\n3,4,2\n").out, "12\n");
   expect_refusal("integrate -", "F(N),x(m)\n1,0\n2,1\n", "choose it with --x");
-  EXPECT_EQ(run("integrate - --y F", "Sample,Time_s,F\n1,0,2\n2,3,4\n3,4,2\n").out, "12\n");
 }
 
 TEST_F(CliSamples, AnotherQuantityMayBeNamedXOrT) {
   const std::string rows = "\n100,1,5\n200,2,6\n400,3,7\n";
-  for (const std::string header : {"Frequency (Hz),R (Ohm),X (Ohm)", "Depth (m),t (C),S", "Timestamp,X,Y"})
+  for (const std::string header : {"Frequency (Hz),R (Ohm),X (Ohm)", "Depth (m),t (\u00b0C),S",
+                                   "Timestamp,X,Y", "Sample,Time_s,V", "Sample,Timestamp,V"})
     expect_refusal("integrate -", header + rows, "x may be");
-  expect_refusal("integrate -", "Sample,Timestamp,V\n1,0,2\n2,3,4\n3,4,2\n", "x may be");
-  for (const std::string header : {"F (N),x (m),G", "y,t (years),G", "F,x,Timestamp"})
+  for (const std::string header : {"F (N),x (in),G", "V,Time (hr),G", "Timestamp,Time (s),V"})
     EXPECT_EQ(run("integrate -", header + rows).out, "450 12\n") << header;
+  for (const std::string header : {"Wavelength_nm,Abs,Time_s", "Elapsed (s),Power (W),Timestamp"})
+    EXPECT_EQ(run("integrate -", header + rows).out, "650 1850\n") << header;
 }
 
 TEST_F(CliSamples, ReadsPastSettingsUnitsAndQuotes) {
