@@ -236,7 +236,8 @@ TEST(BvpAdaptive, ZeroIsASolution) {
     ASSERT_TRUE(solution) << equation;
     EXPECT_EQ(largest_of(solution), 0) << equation;
   }
-  for (const char* equation : {"u'' = sin(x)^2 + cos(x)^2 - 1", "u'' = sin(u + pi)"})
+  for (const char* equation :
+       {"u'' = sin(x)^2 + cos(x)^2 - 1", "u'' = sin(u + pi)", "u'' = sin(pi*x) - sin(pi*(1 - x))"})
     EXPECT_NEAR(Typed({equation, 0, 1, "u = 0", "u = 0"}).solve().u(0.5), 0, 1e-15) << equation;
 }
 

@@ -107,6 +107,9 @@ TEST(BvpFailure, ASourceOrCoefficientThatCancelsIsRefused) {
                     Cause::tolerance_too_tight, "nearly equal"));
   EXPECT_FALSE(Typed({"u'' = 1e18*(1 - tanh(x))*u", 20, 21, "u = 1", "u = 2"}).solve());
   EXPECT_FALSE(Typed({"u'' = 1 - (1 - 1e-15)^x + u^3", 0, 1, "u = 0", "u = 0"}).solve());
+  for (const char* equation : {"u'' = cosh(1e-10*x) - 1", "u'' = sqrt(1 - tanh(x)^2)", "u'' = 1 - tanh(2*x)"})
+    EXPECT_FALSE(Typed({equation, 20, 30, "u = 0", "u = 0"}).solve()) << equation;
+  EXPECT_FALSE(Typed({"((1 - tanh(x))*u')' = 0", 17, 18, "u = 0", "u = 1"}).solve());
   // Here it cancels only where it is negligible.
   EXPECT_TRUE(is_solved({"u'' = 1 - tanh(x)^2", 0, 40, "u = 0", "u' = 1", "log(cosh(x))"}));
   EXPECT_TRUE(is_solved({"u'' = 1e3*(1 - tanh((x - 0.37)*1e3)^2)", 0, 1, "u = 0.37", "u = 0.63",

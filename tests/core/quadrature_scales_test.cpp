@@ -126,11 +126,18 @@ TEST(QuadratureScales, ATrueZeroSucceeds) {
 }
 
 TEST(QuadratureScales, OnlyATrueZeroMayBeAllRoundingError) {
-  for (const char* zero : {"(x+1)^2-x^2-2*x-1", "exp(log(x))-x", "x/3*3-x", "cosh(x)^2-sinh(x)^2-1"})
+  for (const char* zero :
+       {"(x+1)^2-x^2-2*x-1", "exp(log(x))-x", "x/3*3-x", "cosh(x)^2-sinh(x)^2-1", "sin(x)+sin(x+pi)",
+        "0.1*x+0.2*x-0.3*x", "x/3-x*(1/3)", "sqrt(2*x)-sqrt(2)*sqrt(x)", "(x+0.1)^2-x^2-0.2*x-0.01"})
     EXPECT_TRUE(as_formula({zero, 1, 2}).status) << zero;
   for (const Known& lost : std::vector<Known>{{"1e25*(1-1/(1+exp((x-1)/0.0259)))", -1, 0},
                                               {"1/sqrt(1-(x/3e8)^2)-1", 0, 3},
                                               {"1-erf(x)", 6, 7},
+                                              {"log(1+exp(-x))", 40, 50},
+                                              {"x-sin(x)", 0, 1e-9},
+                                              {"1-erf(x)", 10, 12},
+                                              {"cosh(1e-9*x)-1", 0, 1},
+                                              {"(1-tanh(x))^2", 20, 30},
                                               {"exp(1e-17*x)-1", 0, 1},
                                               {"1-exp(-1e-18/x)", 1, inf},
                                               {"1-(1-1e-18)^x", 0, 1e9}})

@@ -244,7 +244,7 @@ Rounding weigh_rounding(const formula::Program& program, const std::vector<Cell>
     const ComputedValue left = compute(program, cell.low + (0.2763932 * width), precision);
     const ComputedValue right = compute(program, cell.low + (0.7236068 * width), precision);
     rounding.is_all = rounding.is_all && cell.magnitude < width * std::max(left.error, right.error) &&
-                      !left.hides_a_value(precision) && !right.hides_a_value(precision);
+                      !left.hides_a_value() && !right.hides_a_value();
     const double area = width * std::min(left.actual_error() + right.actual_error(), height);
     rounding.sum += area;
     bias += std::clamp(

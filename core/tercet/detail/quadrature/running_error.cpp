@@ -28,6 +28,8 @@ std::optional<double> residual(Operation operation, double a, double b, double v
     case Operation::sqrt: return value > 0 ? std::fma(-value, value, a) / (2 * value) : 0;
     case Operation::exp: if (value == 1) return a; break;
     case Operation::cos: if (value == 1 && std::abs(a) < 1) return -a * a / 2; break;
+    case Operation::sin: if (value == a) return -a * a * a / 6; break;
+    case Operation::cosh: if (value == 1) return a * a / 2; break;
     case Operation::tanh: if (std::abs(value) == 1) return -2 * value * std::exp(-2 * std::abs(a)); break;
     case Operation::erf: if (std::abs(value) == 1) return -value * std::erfc(std::abs(a)); break;
     case Operation::erfc: if (value == 2) return -std::erfc(-a); break;
@@ -37,14 +39,30 @@ std::optional<double> residual(Operation operation, double a, double b, double v
   return std::nullopt;
 }
 
+/// Only another term can make up for a value that is lost.
+bool has_cancelled(Operation operation, const ComputedValue& a, const ComputedValue& b,
+                   const ComputedValue& result) {
+  const auto is_zero = [](const ComputedValue& term) { return term.value == 0 && term.error == 0; };
+  const bool is_sum = operation == Operation::add || operation == Operation::subtract;
+  if ((a.has_cancelled || b.has_cancelled) && (!is_sum || is_zero(a) || is_zero(b))) return true;
+  return std::abs(result.value) <= result.error &&
+         std::abs(result.value + result.correction) > (4 * result.uncertainty) + result.slack;
+}
+
 struct Machine {
   using Value = ComputedValue;
   double x;
   Precision precision;
   const std::function<double(int)>* others = nullptr;
 
-  static ComputedValue constant(const double* number) {
-    return {*number, 0, 0, 0, {*number}, std::isnan(*number)};
+  [[nodiscard]] ComputedValue constant(const double* number) const {
+    ComputedValue result{*number, 0, 0, 0, {*number}, std::isnan(*number)};
+    // A number that half the bits can hold, or very nearly, is taken to be exact.
+    int exponent = 0;
+    const double scaled = std::ldexp(std::frexp(*number, &exponent), precision.is_float ? 12 : 26);
+    if (std::abs(scaled - std::nearbyint(scaled)) > 0x1p-10)
+      result.slack = 2 * precision.epsilon() * std::abs(*number);
+    return result;
   }
   [[nodiscard]] ComputedValue variable(int index, int /*slot*/) const {
     const double value = index > 0 && others != nullptr ? (*others)(index) : x;
@@ -67,6 +85,7 @@ struct Machine {
     } else if (std::isfinite(result.value) && has_finite_operands && !formula::is_step(operation)) {
       propagate(operation, a, b, wide, result);
     }
+    result.has_cancelled = has_cancelled(operation, a, b, result);
     extend_range(operation, a, b, result);
     return result;
   }
@@ -94,6 +113,7 @@ struct Machine {
       result.error = wide.error;
       result.correction = winner.correction;
       result.uncertainty = winner.uncertainty;
+      result.slack = winner.slack;
       return;
     }
     const double size = std::abs(result.value);
@@ -106,8 +126,12 @@ struct Machine {
     const std::optional<double> own = residual(operation, a.value, b.value, wide.value);
     result.correction = own.value_or(0) + (wide.value - result.value);
     result.uncertainty = underflow + (own ? 0 : std::numeric_limits<double>::epsilon() / 2 * size);
+    result.slack = 64 * precision.epsilon() * std::abs(result.correction);
+    const bool varies_with_b = b.error + b.slack != 0;
+    if (a.error + a.slack == 0 && !varies_with_b) return;
+    const auto [by_a, by_b] = formula::partials_of(operation, a.value, b.value, wide.value, varies_with_b);
+    result.slack += times(std::abs(by_a), a.slack) + times(std::abs(by_b), b.slack);
     if (a.error == 0 && b.error == 0) return;
-    const auto [by_a, by_b] = formula::partials_of(operation, a.value, b.value, wide.value, b.error != 0);
     if (std::isinf(by_a) || std::isinf(by_b)) {
       // The logarithm of a subnormal number has an infinite slope, and yet changes little.
       const double moved = formula::value_of(operation, a.value + std::copysign(a.error, a.value),
@@ -130,6 +154,9 @@ ComputedValue run_on(Machine machine, const formula::Code<double>& code) {
   ComputedValue result = formula::run(code, machine);
   const double extended = std::clamp(result.extended.value(), -precision.largest(), precision.largest());
   result.extended = {precision.rounded(extended)};
+  // To first order, a square of such a zero has no error.
+  if (result.has_cancelled && result.error == 0 && result.value == 0)
+    result.error = result.uncertainty = std::abs(result.extended.factor);
   return result;
 }
 

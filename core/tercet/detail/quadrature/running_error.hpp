@@ -23,14 +23,15 @@ struct ComputedValue {
   /// Whether it is NaN for another reason than overflow or 0/0, such as the root of -1.
   bool is_outside_domain = false;
   bool has_range_error = false;  ///< Whether an operation on the way overflowed, or underflowed to zero.
+  /// What the corrected value may be if the true one is zero, beside the `uncertainty`. That comes of rounded
+  /// constants, and of terms of second order.
+  double slack = 0;
+  bool has_cancelled = false;  ///< Whether rounding has swamped a value on the way that is not zero.
 
   /// The error at this very point, which may be far below the bound.
   [[nodiscard]] double actual_error() const { return lesser(error, std::abs(correction) + uncertainty); }
-  /// Whether it is all rounding error, and yet surely not zero. The correction is only of first order.
-  [[nodiscard]] bool hides_a_value(Precision precision) const {
-    return std::abs(value) <= error && correction != 0 &&
-           std::abs(value + correction) > (4 * uncertainty) + (64 * precision.epsilon() * error);
-  }
+  /// Whether it is all rounding error, and yet surely not zero.
+  [[nodiscard]] bool hides_a_value() const { return has_cancelled && std::abs(value) <= error; }
   /// Whether a range error has changed the value, or made it NaN.
   [[nodiscard]] bool is_spoilt() const {
     return has_range_error && !std::isinf(value) && !std::isnan(extended.factor) && !extended.is(value);

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <vector>
 
 namespace tercet::detail::ode {
@@ -37,9 +38,9 @@ bool conditions_resolve(const Problem& problem, const Piecewise& u, const Tolera
   return true;
 }
 
-/// For each interval, the equation's rounding error where that has taken seven digits or more, and else zero.
+/// For each interval, a formula's rounding error where that has taken seven digits or more, and else zero.
 /// Its terms cancel at the solution as they should, so this looks well beside that.
-std::vector<double> errors_beside(const Problem& problem, const Piecewise& u) {
+std::vector<double> errors_beside(const Program& formula, const Problem& problem, const Piecewise& u) {
   const double length = problem.b - problem.a;
   const double curvature = u.size() / length / length;
   HostPoints memory(1);
@@ -49,11 +50,11 @@ std::vector<double> errors_beside(const Problem& problem, const Piecewise& u) {
     place_in_middle(u, i, curvature, point, 0);
     point.argument(by_u)[0] *= 0.7;
     point.argument(by_slope)[0] *= 0.4;
-    const formula::Rounded bound = rounded_at(problem.formulas[0], point, 0);
+    const formula::Rounded bound = rounded_at(formula, point, 0);
     const double least = 1e-9 * std::abs(bound.value);
     if (!(bound.error > least)) continue;
     // With their signs, random errors cancel as they do in the solution.
-    const quadrature::ComputedValue at = computed_at(problem.formulas[0], point, 0);
+    const quadrature::ComputedValue at = computed_at(formula, point, 0);
     const double error = std::clamp(at.correction + at.uncertainty, -at.error, at.error);
     if (at.actual_error() > least && std::isfinite(error)) errors[i] = error;
   }
@@ -84,8 +85,6 @@ std::vector<double> errors_in_u(Engine& engine, const Problem& problem, const Pi
   }
   return errors;
 }
-
-bool hides_a_value(const quadrature::ComputedValue& at) { return at.hides_a_value({false}); }
 
 /// Whether `holds` is true of any formula for u = 0, at any node of `u`.
 template <class Holds>
@@ -130,11 +129,22 @@ double share_lost_in_terms(Engine& engine, const Problem& problem, const Piecewi
                            double limit) {
   if (problem.formulas.empty()) return 0;
   const double size = u.size();
-  if (size == 0) return any_at_zero(problem, u, hides_a_value) ? 1 : 0;
-  const std::vector<double> errors = errors_beside(problem, u);
-  if (std::all_of(errors.begin(), errors.end(), [](double error) { return error == 0; })) return 0;
+  if (size == 0)
+    return any_at_zero(problem, u, std::mem_fn(&quadrature::ComputedValue::hides_a_value)) ? 1 : 0;
+  const std::vector<double> errors = errors_beside(problem.formulas[0], problem, u);
+  std::vector<double> of_flux(u.intervals());
+  if (problem.formulas.size() > 1) of_flux = errors_beside(problem.formulas[1], problem, u);
+  const std::vector<double> none(u.intervals());
+  if (errors == none && of_flux == none) return 0;
+
   const std::vector<Coefficients> all = coefficients_near(engine, problem, u);
-  return effect_of(errors, engine, problem, u, all, diffusion, limit * size) / size;
+  double rise = 0;  // The error of u from those of the flux.
+  double largest_rise = 0;
+  for (Index i = 0; i < u.intervals(); ++i) {
+    if (of_flux[i] != 0) rise += of_flux[i] * u.width(i) / std::abs(all[i].conductivity);
+    largest_rise = std::max(largest_rise, std::abs(rise));
+  }
+  return (effect_of(errors, engine, problem, u, all, diffusion, limit * size) + largest_rise) / size;
 }
 
 double sensitivity_of_formulas(Engine& engine, const Problem& problem, const Piecewise& u,
@@ -167,7 +177,7 @@ bool is_zero_but_for_rounding(const Problem& problem, const Piecewise& u) {
     if (condition && condition_at(condition, 0, 0).value != 0) return false;
   }
   return !problem.formulas.empty() && !any_at_zero(problem, u, [](const quadrature::ComputedValue& at) {
-    return std::abs(at.value) > at.error || hides_a_value(at);
+    return std::abs(at.value) > at.error || at.hides_a_value();
   });
 }
 
