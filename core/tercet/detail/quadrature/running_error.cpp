@@ -12,6 +12,23 @@ namespace {
 
 using formula::times;
 
+/// The next term of a function's series, where rounding has left only the first in `value`.
+std::optional<double> lost_term(Operation operation, double a, double value) {
+  // clang-format off
+  switch (operation) {
+    case Operation::exp: if (value == 1) return a; break;
+    case Operation::cos: if (value == 1 && std::abs(a) < 1) return -a * a / 2; break;
+    case Operation::sin: if (value == a) return -a * a * a / 6; break;
+    case Operation::cosh: if (value == 1) return a * a / 2; break;
+    case Operation::tanh: if (std::abs(value) == 1) return -2 * value * std::exp(-2 * std::abs(a)); break;
+    case Operation::erf: if (std::abs(value) == 1) return -value * std::erfc(std::abs(a)); break;
+    case Operation::erfc: if (value == 2) return -std::erfc(-a); break;
+    default: break;
+  }
+  // clang-format on
+  return std::nullopt;
+}
+
 /// The exact result of an operation in double less the rounded `value`, where that can be had.
 std::optional<double> residual(Operation operation, double a, double b, double value) {
   // clang-format off
@@ -26,14 +43,7 @@ std::optional<double> residual(Operation operation, double a, double b, double v
       if (std::abs(a) == 1) return 0;
       break;
     case Operation::sqrt: return value > 0 ? std::fma(-value, value, a) / (2 * value) : 0;
-    case Operation::exp: if (value == 1) return a; break;
-    case Operation::cos: if (value == 1 && std::abs(a) < 1) return -a * a / 2; break;
-    case Operation::sin: if (value == a) return -a * a * a / 6; break;
-    case Operation::cosh: if (value == 1) return a * a / 2; break;
-    case Operation::tanh: if (std::abs(value) == 1) return -2 * value * std::exp(-2 * std::abs(a)); break;
-    case Operation::erf: if (std::abs(value) == 1) return -value * std::erfc(std::abs(a)); break;
-    case Operation::erfc: if (value == 2) return -std::erfc(-a); break;
-    default: break;
+    default: return lost_term(operation, a, value);
   }
   // clang-format on
   return std::nullopt;
@@ -51,12 +61,12 @@ bool has_cancelled(Operation operation, const ComputedValue& a, const ComputedVa
 
 struct Machine {
   using Value = ComputedValue;
-  double x;
-  Precision precision;
+  double x = 0;
+  Precision precision{};
   const std::function<double(int)>* others = nullptr;
 
   [[nodiscard]] ComputedValue constant(const double* number) const {
-    ComputedValue result{*number, 0, 0, 0, {*number}, std::isnan(*number)};
+    ComputedValue result{*number, 0, 0, 0, {*number}, 0, std::isnan(*number)};
     // A number that half the bits can hold, or very nearly, is taken to be exact.
     int exponent = 0;
     const double scaled = std::ldexp(std::frexp(*number, &exponent), precision.is_float ? 12 : 26);

@@ -20,13 +20,13 @@ struct ComputedValue {
   double uncertainty = 0;  ///< A bound on what the correction misses.
   /// The value if no operation on the way overflowed, or gave zero by underflow or cancellation.
   ExtendedRange extended{};
-  /// Whether it is NaN for another reason than overflow or 0/0, such as the root of -1.
-  bool is_outside_domain = false;
-  bool has_range_error = false;  ///< Whether an operation on the way overflowed, or underflowed to zero.
   /// What the corrected value may be if the true one is zero, beside the `uncertainty`. That comes of rounded
   /// constants, and of terms of second order.
   double slack = 0;
-  bool has_cancelled = false;  ///< Whether rounding has swamped a value on the way that is not zero.
+  /// Whether it is NaN for another reason than overflow or 0/0, such as the root of -1.
+  bool is_outside_domain = false;
+  bool has_range_error = false;  ///< Whether an operation on the way overflowed, or underflowed to zero.
+  bool has_cancelled = false;    ///< Whether rounding has swamped a value on the way that is not zero.
 
   /// The error at this very point, which may be far below the bound.
   [[nodiscard]] double actual_error() const { return lesser(error, std::abs(correction) + uncertainty); }

@@ -71,7 +71,7 @@ class GeneralPass final : public AdaptivePass<Scalar> {
     }
 
     if (allowed_.probed_again && !allowed_.dominant) probe();
-    StageJob<Scalar> first{task, current(), diagnosis_.next()};
+    const StageJob<Scalar> first{task, current(), diagnosis_.next()};
     const StageJob<Scalar> second = first.pivoting(allowed_.dominant);
     const auto epilogue = diagnosis_.epilogue(
         first.matrix, allowed_.pivoted, NanFill<Scalar>::template of<Exec>(batch_, task, matrix_.extents()));
@@ -81,13 +81,8 @@ class GeneralPass final : public AdaptivePass<Scalar> {
                                        allowed_.pivoted ? &second : nullptr, epilogue);
         return;
       }
-      if (routes_by_sample_ && allowed_.probed_again && allowed_.dominant) {
-        for_each("tercet::probe", exec_, batch_.lines(), 1,
-                 RouteBySample<Scalar>{first.matrix, first.verdicts});
-        first = first.passed();
-      }
     }
-    if (allowed_.dominant) queue_stage(thomas_, *dominant_, first, whole);
+    if (allowed_.dominant) queue_stage(thomas_, *dominant_, sampled(first), whole);
     if (allowed_.pivoted) queue_stage(extended_thomas_, *pivoted_, second, whole);
     diagnosis_.queue(epilogue);
   }
@@ -113,6 +108,13 @@ class GeneralPass final : public AdaptivePass<Scalar> {
   }
 
  private:
+  /// `job`, without the lines that a GPU sees to need pivoting.
+  [[nodiscard]] StageJob<Scalar> sampled(const StageJob<Scalar>& job) const {
+    if (!routes_by_sample_ || !allowed_.probed_again) return job;
+    for_each("tercet::probe", exec_, batch_.lines(), 1, RouteBySample<Scalar>{job.matrix, job.verdicts});
+    return job.passed();
+  }
+
   /// `stage` solves the lines of `job` that `thomas` leaves.
   void queue_stage(const std::optional<HostThomas<Scalar>>& thomas, PassFor<StageJob<Scalar>>& stage,
                    StageJob<Scalar> job, const Subdomain& whole) const {
