@@ -123,7 +123,7 @@ inline constexpr int tile_sectors = 4;
 inline constexpr int leaves_ahead = 24576;
 
 /// A GPU's thread takes a tile of this many rows through `Cramer`, if the batch has this many real numbers.
-/// Half the rows cost 9% more time. Twice as many save 7%, but outgrow the stack that a GPU reserves anyway.
+/// Twice the rows save 3% of the time, but outgrow the stack that a GPU reserves anyway.
 inline constexpr int thread_tile_rows = 128;
 inline constexpr int least_for_thread_tiles = 1 << 22;
 

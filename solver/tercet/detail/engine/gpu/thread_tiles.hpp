@@ -1,6 +1,6 @@
 /// \file
 /// `Cramer` on a GPU, for a batch so large that each thread can have a tile of its own. A team's tree leaves
-/// most threads idle at each join, and a line of many tiles climbs it twice. This takes half the time, and
+/// most threads idle at each join, and a line of many tiles climbs it twice. This takes 40% less time, and
 /// eight times the workspace.
 #pragma once
 
